@@ -1,0 +1,32 @@
+cmake_minimum_required(VERSION 3.25)
+project(aether VERSION 0.1.0 LANGUAGES CXX
+        DESCRIPTION "Structure-of-arrays storage, kernels and copies on Kokkos")
+
+option(AETHER_BUILD_TESTS "Build the tests (needs GoogleTest)" OFF)
+option(AETHER_BUILD_EXAMPLES "Build the examples" OFF)
+option(AETHER_BUILD_BENCHMARKS "Build perf/ (needs Google Benchmark and Eigen)" OFF)
+option(AETHER_CHECK_BOUNDS "Check every index, in Aether and in what links to it" OFF)
+option(AETHER_NATIVE "Compile tests, examples and benchmarks for this CPU" OFF)
+option(AETHER_WERROR "Treat warnings in Aether's own targets as errors" OFF)
+option(AETHER_PROVISION "Unpack missing dependencies from Debian into the user's cache" OFF)
+
+include(GNUInstallDirs)
+include(cmake/Dependencies.cmake)
+include(cmake/Targets.cmake)
+
+add_subdirectory(src)
+include(cmake/Install.cmake)
+
+if(AETHER_BUILD_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()
+if(AETHER_BUILD_EXAMPLES)
+  add_subdirectory(examples)
+endif()
+if(AETHER_BUILD_BENCHMARKS)
+  add_subdirectory(perf)
+endif()
+if(PROJECT_IS_TOP_LEVEL AND CMAKE_EXPORT_COMPILE_COMMANDS)
+  include(cmake/Lint.cmake)
+endif()

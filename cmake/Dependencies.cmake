@@ -1,0 +1,69 @@
+# Finds what the enabled parts need. Only with AETHER_PROVISION is anything downloaded.
+
+set(AETHER_KOKKOS_FLAVOR "any" CACHE STRING
+    "With AETHER_PROVISION: any (a Kokkos that is found, else OpenMP), serial, cuda or hip")
+set(AETHER_KOKKOS_MINIMUM 4.5)
+
+if(AETHER_PROVISION)
+  include(${CMAKE_CURRENT_LIST_DIR}/provision/Debian.cmake)
+  include(${CMAKE_CURRENT_LIST_DIR}/provision/Kokkos.cmake)
+endif()
+
+# Finds the CMake package `name`, which Debian ships in the packages that follow.
+macro(aether_find_tool name)
+  find_package(${name} CONFIG QUIET)
+  if(NOT ${name}_FOUND AND AETHER_PROVISION)
+    aether_debian_tree(_aether_tree ${name} host ${ARGN})
+    find_package(${name} CONFIG QUIET PATHS ${_aether_tree}/usr)
+  endif()
+  if(NOT ${name}_FOUND)
+    message(FATAL_ERROR "${name} was not found. Install it (Debian: ${ARGV1}) "
+                        "or add its prefix to CMAKE_PREFIX_PATH.")
+  endif()
+endmacro()
+
+if(AETHER_PROVISION AND NOT AETHER_KOKKOS_FLAVOR STREQUAL "any")
+  aether_provision_kokkos(${AETHER_KOKKOS_FLAVOR})
+endif()
+if(NOT TARGET Kokkos::kokkos)
+  # Kokkos accepts a version request only within one major version, so ask for each in turn.
+  # A refusal forgets Kokkos_DIR, and a folder that the user named comes before any search.
+  set(_aether_named_kokkos "${Kokkos_DIR}")
+  foreach(_aether_search "NO_DEFAULT_PATH" "")
+    foreach(_aether_version 5 ${AETHER_KOKKOS_MINIMUM})
+      if(NOT TARGET Kokkos::kokkos)
+        find_package(Kokkos ${_aether_version} CONFIG QUIET PATHS ${_aether_named_kokkos}
+                     ${_aether_search})
+      endif()
+    endforeach()
+  endforeach()
+  if(NOT Kokkos_FOUND AND AETHER_PROVISION)
+    aether_provision_kokkos(openmp)
+    find_package(Kokkos CONFIG REQUIRED)
+  endif()
+  if(NOT Kokkos_FOUND)
+    message(FATAL_ERROR "Kokkos ${AETHER_KOKKOS_MINIMUM} or newer was not found. Install it "
+                        "(spack install kokkos) and add its prefix to CMAKE_PREFIX_PATH.")
+  endif()
+  message(STATUS "Kokkos ${Kokkos_VERSION} (${Kokkos_DEVICES}): ${Kokkos_DIR}")
+endif()
+find_package(Threads REQUIRED)
+
+include(${CMAKE_CURRENT_LIST_DIR}/aetherDLPack.cmake)
+aether_find_dlpack()
+if(NOT TARGET aether::dlpack AND AETHER_PROVISION)
+  aether_debian_tree(_aether_tree dlpack unstable libdlpack-dev)
+  aether_find_dlpack(${_aether_tree}/usr/include)
+endif()
+if(NOT TARGET aether::dlpack)
+  message(FATAL_ERROR "dlpack/dlpack.h of DLPack 1.0 or newer was not found. Install it "
+                      "(spack install dlpack) and add its prefix to CMAKE_PREFIX_PATH.")
+endif()
+
+if(AETHER_BUILD_TESTS)
+  aether_find_tool(GTest libgtest-dev libgmock-dev)
+endif()
+if(AETHER_BUILD_BENCHMARKS)
+  aether_find_tool(benchmark libbenchmark-dev)
+  aether_find_tool(Eigen3 libeigen3-dev)
+endif()
