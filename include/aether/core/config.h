@@ -1,0 +1,69 @@
+#pragma once
+
+#include <Kokkos_Core.hpp>
+
+#include <cstddef>
+#include <cstdint>
+
+static_assert(KOKKOS_VERSION >= 40500, "Aether needs Kokkos 4.5 or newer");
+
+#if defined(KOKKOS_ENABLE_DEBUG_BOUNDS_CHECK) && !defined(AETHER_CHECK_BOUNDS)
+#define AETHER_CHECK_BOUNDS
+#endif
+
+/// Marks a small function for host and device that must be inlined.
+#define AETHER_INLINE KOKKOS_FORCEINLINE_FUNCTION
+
+/// AETHER_UNROLL, before a loop with a constant trip count, asks the compiler to unroll it fully.
+#if defined(__CUDA_ARCH__) || defined(__clang__)
+#define AETHER_UNROLL _Pragma("unroll")
+#elif defined(__NVCC__) || !defined(__OPTIMIZE__)
+#define AETHER_UNROLL
+#else
+#define AETHER_UNROLL _Pragma("GCC unroll 64")
+#endif
+
+// Tells the vectoriser that no iteration of the next loop depends on another. Clang's equivalent
+// also forces vectorisation and warns where that fails, so Clang keeps its run-time alias checks.
+#if defined(__GNUC__) && !defined(__clang__) && !defined(__NVCC__) && defined(__OPTIMIZE__)
+#define AETHER_INDEPENDENT _Pragma("GCC ivdep")
+#else
+#define AETHER_INDEPENDENT
+#endif
+
+namespace aether {
+
+/// The type of every index, extent and stride.
+using index_t = std::int64_t;
+
+/// Where kernels run when no stream says otherwise, and the memory that they use.
+using DeviceExecutionSpace = Kokkos::DefaultExecutionSpace;
+using DeviceSpace = DeviceExecutionSpace::memory_space;
+using HostSpace = Kokkos::HostSpace;
+
+namespace detail {
+
+#ifdef AETHER_CHECK_BOUNDS
+inline constexpr bool check_bounds = true;
+#else
+inline constexpr bool check_bounds = false;
+#endif
+
+template <class ExecutionSpace>
+inline constexpr bool runs_on_host =
+    std::is_same_v<typename ExecutionSpace::memory_space, HostSpace>;
+
+template <class MemorySpace>
+inline constexpr bool host_can_access =
+    Kokkos::SpaceAccessibility<Kokkos::DefaultHostExecutionSpace, MemorySpace>::accessible;
+
+template <class MemorySpace>
+inline constexpr bool device_can_access =
+    Kokkos::SpaceAccessibility<DeviceExecutionSpace, MemorySpace>::accessible;
+
+inline constexpr bool gpu_build = !runs_on_host<DeviceExecutionSpace>;
+inline constexpr std::size_t max_rank = 8;
+inline constexpr index_t cache_line = 64;
+
+}  // namespace detail
+}  // namespace aether

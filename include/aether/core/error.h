@@ -1,0 +1,67 @@
+#pragma once
+
+#include <aether/core/config.h>
+
+#include <concepts>
+#include <span>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+
+namespace aether::detail {
+
+/// One part of a message: text, an integer, or a shape, which prints as "(3, 7)".
+class Phrase {
+ public:
+  Phrase(const char* text) : text_(text) {}
+  Phrase(std::string_view text) : text_(text) {}
+  Phrase(const std::string& text) : text_(text) {}
+  Phrase(std::span<const index_t> shape) : shape_(shape), kind_(Kind::shape) {}
+  template <std::size_t Rank>
+  Phrase(const std::array<index_t, Rank>& shape) : Phrase(std::span<const index_t>(shape)) {}
+  template <std::integral Integer>
+  Phrase(Integer number)
+      : number_(static_cast<index_t>(number)),
+        kind_(std::is_signed_v<Integer> ? Kind::signed_number : Kind::unsigned_number) {}
+
+  void appendTo(std::string& message) const;
+
+ private:
+  enum class Kind { text, signed_number, unsigned_number, shape };
+  std::string_view text_;
+  std::span<const index_t> shape_;
+  index_t number_ = 0;
+  Kind kind_ = Kind::text;
+};
+
+std::string join(std::initializer_list<Phrase> phrases);
+
+/// Throws std::invalid_argument with the message "aether::<function>: <phrases>".
+[[noreturn]] void refuse(const char* function, std::initializer_list<Phrase> phrases);
+
+/// a * b and a + b, or std::length_error on behalf of `function`.
+index_t checked_product(const char* function, index_t a, index_t b);
+index_t checked_sum(const char* function, index_t a, index_t b);
+
+/// The number of elements of `shape`. Refuses negative extents, and extents whose non-zero ones
+/// overflow when multiplied, since strides are such products even in an empty view.
+index_t checked_size(const char* function, std::span<const index_t> shape);
+
+[[noreturn]] void throw_out_of_range(std::size_t axis, index_t index, index_t extent);
+
+/// Does nothing unless the build is checked.
+AETHER_INLINE constexpr void check_index([[maybe_unused]] std::size_t axis,
+                                         [[maybe_unused]] index_t index,
+                                         [[maybe_unused]] index_t extent) {
+  if constexpr (check_bounds) {
+    if (index >= 0 && index < extent) return;
+    KOKKOS_IF_ON_HOST((throw_out_of_range(axis, index, extent);))
+    KOKKOS_IF_ON_DEVICE(
+        (Kokkos::printf("aether: index %lld is out of range on axis %d, whose extent is %lld\n",
+                        static_cast<long long>(index), static_cast<int>(axis),
+                        static_cast<long long>(extent));
+         Kokkos::abort("aether: index out of range");))
+  }
+}
+
+}  // namespace aether::detail

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <aether/core/view.h>
+
+namespace aether::detail {
+
+/// The memory that a strided array covers, without its types. Strides count elements.
+struct Footprint {
+  const void* data = nullptr;
+  index_t elementSize = 1;
+  std::size_t rank = 0;
+  Shape<max_rank> extents{};
+  Shape<max_rank> strides{};
+
+  std::span<const index_t> shape() const { return {extents.data(), rank}; }
+  std::span<const index_t> steps() const { return {strides.data(), rank}; }
+};
+
+template <std::size_t Rank>
+Footprint make_footprint(const void* data, std::size_t element_size, const Shape<Rank>& shape,
+                         const Shape<Rank>& strides) {
+  static_assert(Rank <= max_rank, "aether: the highest rank is 8");
+  Footprint result{data, static_cast<index_t>(element_size), Rank};
+  for (std::size_t axis = 0; axis != Rank; ++axis) {
+    result.extents[axis] = shape[axis];
+    result.strides[axis] = strides[axis];
+  }
+  return result;
+}
+
+template <AnyView Source>
+Footprint footprint_of(const Source& view) {
+  return make_footprint(view.data(), sizeof(typename Source::element_type),
+                        shape_of(view.extents()), strides_of(view));
+}
+
+/// The bytes from the lowest to one past the highest element, relative to `data`.
+struct ByteRange {
+  index_t begin = 0;
+  index_t end = 0;
+};
+
+/// Empty for an empty footprint. Throws std::length_error if the range overflows.
+ByteRange byte_range(const char* function, const Footprint& footprint);
+
+/// False only if the two provably share no byte. Exact unless the search grows too long, which
+/// takes many unrelated strides.
+bool may_overlap(const Footprint& a, const Footprint& b);
+
+/// Refuses a destination in which two indices might name one element.
+void require_distinct_elements(const char* function, const Footprint& destination);
+
+}  // namespace aether::detail

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <aether/core/view.h>
+
+namespace aether {
+namespace detail {
+
+template <class Tag, std::size_t... Axis>
+constexpr auto permuted_layout() {
+  constexpr std::array<std::size_t, sizeof...(Axis)> order{Axis...};
+  constexpr auto is_run = [order](bool reversed) {
+    for (std::size_t k = 0; k != order.size(); ++k) {
+      if (order[k] != (reversed ? order.size() - 1 - k : k)) return false;
+    }
+    return true;
+  };
+  if constexpr (is_run(false)) {
+    return Tag{};
+  } else if constexpr (is_run(true) && std::same_as<Tag, layout_left>) {
+    return layout_right{};
+  } else if constexpr (is_run(true) && std::same_as<Tag, layout_right>) {
+    return layout_left{};
+  } else {
+    return layout_stride{};
+  }
+}
+
+}  // namespace detail
+
+/// The view with its axes reordered: axis k of the result is axis `Axis[k]` of `view`.
+template <std::size_t... Axis, detail::AnyView Source>
+auto permute(const Source& view) {
+  static_assert(
+      sizeof...(Axis) == Source::rank() && (0U | ... | (1U << Axis)) == (1U << Source::rank()) - 1,
+      "aether::permute: name each axis exactly once");
+  using Selected = detail::SelectAxes<typename Source::extents_type, std::index_sequence<Axis...>>;
+  using Tag = decltype(detail::permuted_layout<typename Source::layout_type, Axis...>());
+  return detail::remap<Tag>(view, 0, Selected::from(view.extents()), {view.stride(Axis)...});
+}
+
+}  // namespace aether

@@ -1,0 +1,100 @@
+#pragma once
+
+#include <aether/core/item.h>
+
+namespace aether {
+namespace detail {
+
+/// Specialised by types that stand for several samples at once in the last index of a view, with
+///   template <class T> using value_type      what reading T through it gives
+///   check(index, axis, extent)               the bounds check
+///   access<ViewType>(sample_zero, stride, index)
+///   forWholeSample(index)                    the index with which to read every component once
+template <class Index>
+struct GroupIndex;
+
+template <class Index>
+concept SampleGroup = requires { &GroupIndex<Index>::check; };
+
+template <class T, class Index>
+struct ValueAt {
+  using type = T;
+};
+template <class T, SampleGroup Index>
+struct ValueAt<T, Index> {
+  using type = typename GroupIndex<Index>::template value_type<T>;
+};
+
+}  // namespace detail
+
+/// What `view[i]` returns: a reference to one sample, or to one for each lane. It converts to an
+/// Item and assigns from one; `sample(c...)` is a component.
+template <class ViewType, class Index>
+class SampleRef {
+  using Components = detail::Components<typename ViewType::extents_type>;
+
+ public:
+  using value_type = typename detail::ValueAt<typename ViewType::value_type, Index>::type;
+  using extents_type = typename Components::type;
+
+  AETHER_INLINE constexpr SampleRef(const ViewType& view, const Index& index)
+      : view_(view), index_(index) {}
+  SampleRef(const SampleRef&) = default;
+
+  AETHER_INLINE constexpr extents_type extents() const { return Components::from(view_.extents()); }
+
+  template <detail::Integer... Component>
+  AETHER_INLINE constexpr decltype(auto) operator()(Component... component) const {
+    return view_(component..., index_);
+  }
+  AETHER_INLINE constexpr decltype(auto) operator[](index_t component) const {
+    return view_(component, index_);
+  }
+
+  /// The sample's values, read now.
+  AETHER_INLINE constexpr auto load() const {
+    static_assert(extents_type::rank_dynamic() == 0,
+                  "aether: a whole sample needs static component extents; use with_extents");
+    detail::ItemOf<value_type, extents_type> item(detail::Unset{});
+    if constexpr (detail::SampleGroup<Index>) {
+      const auto index = detail::GroupIndex<Index>::forWholeSample(index_);
+      const SampleRef<ViewType, std::remove_const_t<decltype(index)>> whole(view_, index);
+      detail::copy_components<extents_type::rank()>(extents_type{}, whole, item);
+    } else {
+      detail::copy_components<extents_type::rank()>(extents_type{}, *this, item);
+    }
+    return item;
+  }
+
+  template <class U, std::size_t... Extent>
+    requires(std::same_as<aether::extents<Extent...>, extents_type> &&
+             std::convertible_to<value_type, U>)
+  AETHER_INLINE constexpr operator Item<U, Extent...>() const {
+    return load();
+  }
+
+  // Assignment writes through the reference, so it is const and never rebinds.
+  // NOLINTBEGIN(misc-unconventional-assign-operator,bugprone-unhandled-self-assignment)
+  template <class U, std::size_t... Extent>
+  AETHER_INLINE constexpr const SampleRef& operator=(const Item<U, Extent...>& item) const {
+    static_assert(std::same_as<aether::extents<Extent...>, extents_type>,
+                  "aether: the Item and the sample must have the same static extents");
+    detail::copy_components<extents_type::rank()>(extents_type{}, item, *this);
+    return *this;
+  }
+  template <class OtherView, class OtherIndex>
+  AETHER_INLINE constexpr const SampleRef& operator=(
+      const SampleRef<OtherView, OtherIndex>& other) const {
+    return *this = other.load();
+  }
+  AETHER_INLINE constexpr const SampleRef& operator=(const SampleRef& other) const {
+    return *this = other.load();
+  }
+  // NOLINTEND(misc-unconventional-assign-operator,bugprone-unhandled-self-assignment)
+
+ private:
+  ViewType view_;
+  Index index_;
+};
+
+}  // namespace aether

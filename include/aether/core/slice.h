@@ -1,0 +1,169 @@
+#pragma once
+
+#include <aether/core/view.h>
+
+#include <algorithm>
+
+namespace aether {
+
+/// Keeps a whole axis in `slice`, with its static extent.
+using Kokkos::full_extent;
+
+/// The indices `begin` to `end - 1`.
+struct Range {
+  index_t begin = 0;
+  index_t end = 0;
+};
+
+/// `begin`, `begin + step` and so on, stopping before `end`.
+struct SteppedRange {
+  index_t begin = 0;
+  index_t end = 0;
+  index_t step = 1;
+};
+
+/// A Range whose length becomes a static extent.
+template <std::size_t Begin, std::size_t End>
+struct StaticRange {
+  static_assert(Begin <= End, "aether::static_range: Begin must not exceed End");
+};
+
+template <detail::Integer Begin, detail::Integer End>
+constexpr Range range(Begin begin, End end) {
+  return {static_cast<index_t>(begin), static_cast<index_t>(end)};
+}
+
+/// A negative step runs backwards: `range(n - 1, -1, -1)` reverses an axis.
+template <detail::Integer Begin, detail::Integer End>
+constexpr SteppedRange range(Begin begin, End end, index_t step) {
+  return {static_cast<index_t>(begin), static_cast<index_t>(end), step};
+}
+
+template <std::size_t Begin, std::size_t End>
+inline constexpr StaticRange<Begin, End> static_range{};
+
+namespace detail {
+
+enum class Cut { index, whole, range, stepped };
+
+/// What a slice argument keeps of its axis.
+struct Selection {
+  index_t first = 0;
+  index_t count = 0;
+  index_t step = 1;
+};
+
+/// Refuses a selection that leaves the axis.
+Selection select_index(const char* function, std::size_t axis, index_t extent, index_t index);
+Selection select_range(const char* function, std::size_t axis, index_t extent, SteppedRange range);
+
+template <class Argument>
+concept IndexPair = requires(Argument pair) { range(pair.first, pair.second); };
+
+template <class Argument>
+inline constexpr Cut cut_of = Integer<Argument>                      ? Cut::index
+                              : std::same_as<Argument, SteppedRange> ? Cut::stepped
+                                                                     : Cut::range;
+template <>
+inline constexpr Cut cut_of<Kokkos::full_extent_t> = Cut::whole;
+template <>
+inline constexpr Cut cut_of<Kokkos::ALL_t> = Cut::whole;
+
+template <class Argument>
+inline constexpr std::size_t static_length = dyn;
+template <std::size_t Begin, std::size_t End>
+inline constexpr std::size_t static_length<StaticRange<Begin, End>> = End - Begin;
+
+inline SteppedRange to_stepped(SteppedRange range) { return range; }
+inline SteppedRange to_stepped(Range range) { return {range.begin, range.end}; }
+template <IndexPair Pair>
+SteppedRange to_stepped(const Pair& pair) {
+  return range(pair.first, pair.second, 1);
+}
+template <std::size_t Begin, std::size_t End>
+SteppedRange to_stepped(StaticRange<Begin, End>) {
+  return {Begin, End};
+}
+
+template <class Argument>
+Selection select_on_axis(std::size_t axis, index_t extent, const Argument& argument) {
+  if constexpr (cut_of<Argument> == Cut::index) {
+    return select_index("slice", axis, extent, static_cast<index_t>(argument));
+  } else if constexpr (cut_of<Argument> == Cut::whole) {
+    return {0, extent};
+  } else {
+    return select_range("slice", axis, extent, to_stepped(argument));
+  }
+}
+
+/// Whether cuts, listed from the fastest axis, leave no gap: whole axes, one range, then indices.
+template <class Iterator>
+constexpr bool leaves_no_gap(Iterator cut, Iterator end) {
+  while (cut != end && *cut == Cut::whole) ++cut;
+  if (cut != end && *cut == Cut::range) ++cut;
+  while (cut != end && *cut == Cut::index) ++cut;
+  return cut == end;
+}
+
+template <class Source, class... Argument>
+struct Slice {
+  static constexpr std::array<Cut, sizeof...(Argument)> cuts{cut_of<Argument>...};
+  static constexpr std::size_t rank = (std::size_t{0} + ... + (cut_of<Argument> != Cut::index));
+
+  static constexpr std::size_t sourceAxis(std::size_t kept) {
+    std::size_t axis = 0;
+    while (cuts[axis] == Cut::index || kept-- > 0) ++axis;
+    return axis;
+  }
+
+  static constexpr std::size_t staticExtent(std::size_t kept) {
+    const std::array<std::size_t, sizeof...(Argument)> lengths{static_length<Argument>...};
+    const std::size_t axis = sourceAxis(kept);
+    return cuts[axis] == Cut::whole ? Source::static_extent(axis) : lengths[axis];
+  }
+
+  static constexpr bool keepsLayout() {
+    using Tag = typename Source::layout_type;
+    if (rank == 0) return true;
+    if (std::same_as<Tag, layout_left>) return leaves_no_gap(cuts.begin(), cuts.end());
+    if (std::same_as<Tag, layout_right>) return leaves_no_gap(cuts.rbegin(), cuts.rend());
+    if (cuts.back() == Cut::index || cuts.back() == Cut::stepped) return false;
+    // Indices on the fastest component axes only widen the pitch.
+    auto first = cuts.begin();
+    while (*first == Cut::index) ++first;
+    return leaves_no_gap(first, cuts.end() - 1);
+  }
+
+  template <std::size_t... Kept>
+  static auto apply(const Source& source, std::index_sequence<Kept...>,
+                    const std::array<Selection, sizeof...(Argument)>& kept) {
+    const auto strides = strides_of(source);
+    index_t offset = 0;
+    bool empty = false;
+    for (std::size_t axis = 0; axis != kept.size(); ++axis) {
+      offset += kept[axis].first * strides[axis];
+      empty = empty || kept[axis].count == 0;
+    }
+    using Tag = std::conditional_t<keepsLayout(), typename Source::layout_type, layout_stride>;
+    return remap<Tag>(source, empty ? 0 : offset,
+                      extents<staticExtent(Kept)...>(kept[sourceAxis(Kept)].count...),
+                      {strides[sourceAxis(Kept)] * kept[sourceAxis(Kept)].step...});
+  }
+};
+
+}  // namespace detail
+
+/// Part of a view. Give for each axis an index (which drops it), `full_extent`, a `range`, a
+/// `static_range` or a pair. The layout survives where the types prove it can.
+template <detail::AnyView Source, class... Argument>
+auto slice(const Source& view, const Argument&... arguments) {
+  static_assert(sizeof...(Argument) == Source::rank(),
+                "aether::slice: give one argument for each axis");
+  using Slice = detail::Slice<Source, Argument...>;
+  std::array<detail::Selection, sizeof...(Argument)> kept;
+  [[maybe_unused]] std::size_t axis = 0;
+  ((kept[axis] = detail::select_on_axis(axis, view.extent(axis), arguments), ++axis), ...);
+  return Slice::apply(view, detail::Axes<Slice::rank>{}, kept);
+}
+
+}  // namespace aether

@@ -1,0 +1,181 @@
+#pragma once
+
+#include <aether/core/layouts.h>
+#include <aether/core/sample_ref.h>
+
+#include <tuple>
+
+namespace aether {
+namespace detail {
+
+template <class... T>
+using Last = std::tuple_element_t<sizeof...(T), std::tuple<void, T...>>;
+
+/// In a checked build, stops host code from touching device memory.
+template <class MemorySpace>
+AETHER_INLINE constexpr void check_access() {
+  if constexpr (check_bounds && !host_can_access<MemorySpace>) {
+    KOKKOS_IF_ON_HOST((refuse("View", {"the host cannot index a view of ", MemorySpace::name(),
+                                       " memory; use a host view"});))
+  }
+}
+
+}  // namespace detail
+
+/// A non-owning, trivially copyable window on memory. The last index counts samples. Constness
+/// lives in T, so a view that a lambda captured by value can be written.
+template <class T, class Extents, class Layout = layout_soa, class MemorySpace = HostSpace,
+          class Accessor = Kokkos::default_accessor<T>>
+class View {
+  static_assert(Extents::rank() <= detail::max_rank, "aether::View: the highest rank is 8");
+  static_assert(detail::Layout<Layout>, "aether::View: Layout must be one of Aether's four");
+
+ public:
+  using element_type = T;
+  using value_type = std::remove_cv_t<T>;
+  using extents_type = Extents;
+  using layout_type = Layout;
+  using mapping_type = typename Layout::template mapping<Extents>;
+  using memory_space = MemorySpace;
+  using accessor_type = Accessor;
+  using mdspan_type = Kokkos::mdspan<T, Extents, Layout, Accessor>;
+
+  AETHER_INLINE constexpr View() : View(nullptr, mapping_type{}) {}
+
+  /// Unchecked; make_view checks its sizes.
+  AETHER_INLINE constexpr View(T* data, const mapping_type& mapping)
+      : span_(data, mapping, Accessor{}) {}
+
+  /// Adds const, forgets static extents, or turns any layout into layout_stride.
+  template <class U, class OtherExtents, class OtherLayout, class OtherAccessor>
+    requires(std::is_convertible_v<U (*)[], T (*)[]> &&
+             std::is_convertible_v<OtherExtents, Extents> &&
+             (std::same_as<OtherLayout, Layout> || std::same_as<Layout, layout_stride>))
+  AETHER_INLINE constexpr View(
+      const View<U, OtherExtents, OtherLayout, MemorySpace, OtherAccessor>& other)
+      : View(other.data(), mapping_type(other.mapping())) {}
+
+  AETHER_INLINE static constexpr std::size_t rank() { return Extents::rank(); }
+  AETHER_INLINE static constexpr std::size_t static_extent(std::size_t axis) {
+    return Extents::static_extent(axis);
+  }
+
+  /// The element whose indices are all zero.
+  AETHER_INLINE constexpr T* data() const { return span_.data_handle(); }
+  AETHER_INLINE constexpr const mapping_type& mapping() const { return span_.mapping(); }
+  AETHER_INLINE constexpr const Extents& extents() const { return mapping().extents(); }
+  AETHER_INLINE constexpr index_t extent(std::size_t axis) const { return extents().extent(axis); }
+  AETHER_INLINE constexpr index_t stride(std::size_t axis) const { return mapping().stride(axis); }
+  AETHER_INLINE constexpr bool empty() const { return size() == 0; }
+  AETHER_INLINE constexpr std::size_t size() const {
+    return static_cast<std::size_t>(detail::size_of(extents()));
+  }
+
+  /// The last extent.
+  AETHER_INLINE constexpr std::size_t samples() const
+    requires(Extents::rank() > 0)
+  {
+    return static_cast<std::size_t>(extent(rank() - 1));
+  }
+
+  /// One element. The last index may be Lanes, or a Pack of sample numbers.
+  template <class... Index>
+  AETHER_INLINE constexpr decltype(auto) operator()(const Index&... index) const {
+    static_assert(sizeof...(Index) == rank(), "aether::View: give one index for each axis");
+    detail::check_access<MemorySpace>();
+    if constexpr (detail::SampleGroup<detail::Last<Index...>>) {
+      return group(index...);
+    } else {
+      static_assert((std::is_convertible_v<Index, index_t> && ...) &&
+                        !(std::is_floating_point_v<Index> || ...),
+                    "aether::View: indices are integers, and only the last may be Lanes");
+      if constexpr (detail::check_bounds) {
+        [[maybe_unused]] std::size_t axis = 0;
+        ((detail::check_index(axis, static_cast<index_t>(index), extent(axis)), ++axis), ...);
+      }
+      // mdspan's offsets are unsigned, and ours may be negative.
+      return Accessor{}.access(data() + mapping()(static_cast<index_t>(index)...), 0);
+    }
+  }
+
+  /// A sample as a whole: a SampleRef, or the element itself where samples are scalars.
+  template <class Index>
+  AETHER_INLINE constexpr decltype(auto) operator[](const Index& sample) const {
+    if constexpr (rank() == 1) {
+      return (*this)(sample);
+    } else if constexpr (detail::SampleGroup<Index>) {
+      return SampleRef<View, Index>(*this, sample);
+    } else {
+      return SampleRef<View, index_t>(*this, sample);
+    }
+  }
+
+ private:
+  /// A component's index as it is, and zero in place of the group.
+  template <class Index>
+  AETHER_INLINE constexpr index_t scalarIndex(const Index& index, std::size_t axis) const {
+    if constexpr (detail::SampleGroup<Index>) {
+      detail::GroupIndex<Index>::check(index, axis, extent(axis));
+      return 0;
+    } else {
+      detail::check_index(axis, static_cast<index_t>(index), extent(axis));
+      return static_cast<index_t>(index);
+    }
+  }
+
+  template <std::size_t... Axis, class... Index>
+  AETHER_INLINE T* sampleZero(std::index_sequence<Axis...>, const Index&... index) const {
+    return data() + mapping()(scalarIndex(index, Axis)...);
+  }
+
+  template <class First, class... Rest>
+  AETHER_INLINE static constexpr const auto& last([[maybe_unused]] const First& first,
+                                                  const Rest&... rest) {
+    if constexpr (sizeof...(Rest) == 0) {
+      return first;
+    } else {
+      return last(rest...);
+    }
+  }
+
+  template <class... Index>
+  AETHER_INLINE auto group(const Index&... index) const {
+    static_assert((int{detail::SampleGroup<Index>} + ...) == 1,
+                  "aether::View: only the last index may be Lanes");
+    constexpr bool adjacent = std::same_as<Layout, layout_soa> ||
+                              std::same_as<Layout, layout_right> ||
+                              (std::same_as<Layout, layout_left> && rank() == 1);
+    return detail::GroupIndex<detail::Last<Index...>>::template access<View>(
+        sampleZero(detail::Axes<rank()>{}, index...), adjacent ? 1 : stride(rank() - 1),
+        last(index...));
+  }
+
+  mdspan_type span_;
+};
+
+namespace detail {
+
+template <class T>
+inline constexpr bool is_view = false;
+template <class T, class E, class L, class M, class A>
+inline constexpr bool is_view<View<T, E, L, M, A>> = true;
+
+template <class T>
+concept AnyView = is_view<std::remove_cvref_t<T>>;
+
+/// A view of the same memory, element type and accessor as `Source`, with another mapping.
+template <class LayoutTag, AnyView Source, class Extents>
+auto remap(const Source& source, index_t offset, const Extents& shape,
+           const Shape<Extents::rank()>& strides) {
+  return View<typename Source::element_type, Extents, LayoutTag, typename Source::memory_space,
+              typename Source::accessor_type>(source.data() + offset,
+                                              mapping_with_strides<LayoutTag>(shape, strides));
+}
+
+template <AnyView Source>
+Shape<Source::rank()> strides_of(const Source& view) {
+  return strides_of<Source::rank()>(view.mapping());
+}
+
+}  // namespace detail
+}  // namespace aether

@@ -1,0 +1,67 @@
+#pragma once
+
+#include <aether/core/error.h>
+#include <aether/memory/device.h>
+#include <aether/memory/runtime.h>
+
+#include <memory>
+
+namespace aether::detail {
+
+/// Holds one Kokkos::View, whatever its type, until the last user lets go or Kokkos stops.
+class Buffer final : Resource {
+ public:
+  template <class KokkosView>
+  explicit Buffer(const KokkosView& view,
+                  Device device = device_of_space<typename KokkosView::memory_space>())
+      : Buffer(std::make_shared<KokkosView>(view), view.data(), device) {}
+  ~Buffer() override;
+
+  std::byte* data() const { return data_; }
+  Device device() const { return device_; }
+  bool released() const { return !view_; }
+
+  /// KokkosView must be the type given to the constructor.
+  template <class KokkosView>
+  const KokkosView& view() const {
+    return *static_cast<const KokkosView*>(view_.get());
+  }
+
+ private:
+  Buffer(std::shared_ptr<const void> view, void* data, Device device);
+  void release() noexcept override { view_.reset(); }
+
+  std::shared_ptr<const void> view_;
+  std::byte* data_;
+  Device device_;
+};
+
+using BufferPtr = std::shared_ptr<Buffer>;
+
+/// Throws a std::bad_alloc that carries what Kokkos reported.
+[[noreturn]] void throw_bad_alloc(const char* reason);
+
+/// Asks the system to back a large host allocation with huge pages. Structure-of-arrays kernels
+/// touch one page for each component at once, which exhausts the TLB with small ones.
+void advise_huge_pages(void* data, std::size_t bytes);
+
+/// An uninitialised KokkosView, held as a Stored. The caller has checked its size for overflow.
+template <class KokkosView, class Stored = KokkosView>
+BufferPtr allocate_buffer(const std::string& label,
+                          const typename KokkosView::array_layout& layout) {
+  try {
+    const KokkosView view(Kokkos::view_alloc(Kokkos::WithoutInitializing, label), layout);
+    if constexpr (std::is_same_v<typename KokkosView::memory_space, HostSpace>) {
+      advise_huge_pages(view.data(), view.span() * sizeof(typename KokkosView::value_type));
+    }
+    return std::make_shared<Buffer>(Stored(view),
+                                    device_of_space<typename KokkosView::memory_space>());
+  } catch (const std::runtime_error& error) {
+    throw_bad_alloc(error.what());
+  }
+}
+
+BufferPtr allocate_bytes(const char* function, Device device, std::size_t bytes,
+                         const std::string& label);
+
+}  // namespace aether::detail

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <aether/core/config.h>
+
+namespace aether::detail {
+
+/// Starts Kokkos unless it runs, and then also stops it at exit. Throws std::logic_error on behalf
+/// of `function` once Kokkos has been finalized.
+void require_kokkos(const char* function);
+
+[[noreturn]] void throw_finalized(const char* function);
+
+/// Something that holds Kokkos resources and may outlive Kokkos::finalize, which calls `release`.
+/// A derived class calls `enlist` last in its constructor and `delist` first in its destructor.
+class Resource {
+ public:
+  /// Pending work is drained before the memory that it uses is freed.
+  enum class Kind { queue, memory };
+
+  Resource(const Resource&) = delete;
+  Resource& operator=(const Resource&) = delete;
+
+  virtual void release() noexcept = 0;
+
+ protected:
+  explicit Resource(Kind kind) : kind_(kind) {}
+  virtual ~Resource() = default;
+
+  void enlist();
+  void delist() noexcept;
+
+ private:
+  Kind kind_;
+};
+
+}  // namespace aether::detail

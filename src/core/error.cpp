@@ -1,0 +1,69 @@
+#include <aether/core/error.h>
+
+namespace aether::detail {
+
+void Phrase::appendTo(std::string& message) const {
+  switch (kind_) {
+    case Kind::text:
+      message += text_;
+      break;
+    case Kind::signed_number:
+      message += std::to_string(number_);
+      break;
+    case Kind::unsigned_number:
+      message += std::to_string(static_cast<std::uint64_t>(number_));
+      break;
+    case Kind::shape:
+      message += '(';
+      for (std::size_t axis = 0; axis < shape_.size(); ++axis) {
+        if (axis > 0) message += ", ";
+        message += std::to_string(shape_[axis]);
+      }
+      message += ')';
+      break;
+  }
+}
+
+std::string join(std::initializer_list<Phrase> phrases) {
+  std::string message;
+  for (const Phrase& phrase : phrases) phrase.appendTo(message);
+  return message;
+}
+
+void refuse(const char* function, std::initializer_list<Phrase> phrases) {
+  throw std::invalid_argument(join({"aether::", function, ": ", join(phrases)}));
+}
+
+index_t checked_product(const char* function, index_t a, index_t b) {
+  index_t product = 0;
+  if (__builtin_mul_overflow(a, b, &product)) {
+    throw std::length_error(join({"aether::", function, ": a size overflows: ", a, " * ", b}));
+  }
+  return product;
+}
+
+index_t checked_sum(const char* function, index_t a, index_t b) {
+  index_t sum = 0;
+  if (__builtin_add_overflow(a, b, &sum)) {
+    throw std::length_error(join({"aether::", function, ": a size overflows: ", a, " + ", b}));
+  }
+  return sum;
+}
+
+index_t checked_size(const char* function, std::span<const index_t> shape) {
+  index_t size = 1;
+  bool empty = false;
+  for (const index_t extent : shape) {
+    if (extent < 0) refuse(function, {"the shape ", shape, " has a negative extent"});
+    empty = empty || extent == 0;
+    if (extent > 0) size = checked_product(function, size, extent);
+  }
+  return empty ? 0 : size;
+}
+
+void throw_out_of_range(std::size_t axis, index_t index, index_t extent) {
+  throw std::out_of_range(join(
+      {"aether: index ", index, " is out of range on axis ", axis, ", whose extent is ", extent}));
+}
+
+}  // namespace aether::detail

@@ -1,0 +1,122 @@
+#include <aether/core/footprint.h>
+
+#include <algorithm>
+#include <numeric>
+
+namespace aether::detail {
+namespace {
+
+/// Decides whether some sum of `step * k`, with 0 <= k <= limit for each term, lies in a window.
+/// The problem is NP-complete, so the search has a budget and says yes when that runs out.
+class WindowSearch {
+ public:
+  void add(const Footprint& footprint) {
+    for (std::size_t axis = 0; axis < footprint.rank; ++axis) {
+      const index_t limit = footprint.extents[axis] - 1;
+      if (limit == 0 || footprint.strides[axis] == 0) continue;
+      const index_t step = std::abs(footprint.strides[axis]) * footprint.elementSize;
+      std::size_t at = 0;
+      while (at < count_ && terms_[at].step > step) ++at;
+      if (terms_[at].step != step) {
+        for (std::size_t k = count_++; k > at; --k) terms_[k] = terms_[k - 1];
+        terms_[at] = {step};
+      }
+      terms_[at].limit += limit;
+    }
+  }
+
+  bool reaches(index_t low, index_t high) {
+    for (std::size_t k = count_; k-- > 0;) {
+      terms_[k].reach = terms_[k + 1].reach + terms_[k].step * terms_[k].limit;
+      terms_[k].divisor = std::gcd(terms_[k + 1].divisor, terms_[k].step);
+    }
+    return search(0, low, high);
+  }
+
+ private:
+  struct Term {
+    index_t step = 0;
+    index_t limit = 0;
+    index_t reach = 0;    // the largest sum of this and all later terms
+    index_t divisor = 0;  // divides every such sum
+  };
+
+  bool search(std::size_t k, index_t low, index_t high) {
+    const Term& term = terms_[k];
+    if (high < 0 || low > term.reach) return false;
+    if (low <= 0 || --budget_ < 0) return true;
+    if (high / term.divisor * term.divisor < low) return false;
+    const index_t missing = std::max<index_t>(low - terms_[k + 1].reach, 0);
+    const index_t most = std::min(term.limit, high / term.step);
+    for (index_t n = (missing + term.step - 1) / term.step; n <= most; ++n) {
+      if (search(k + 1, low - n * term.step, high - n * term.step)) return true;
+    }
+    return false;
+  }
+
+  std::array<Term, 2 * max_rank + 1> terms_{};  // by falling step, then a zero term
+  std::size_t count_ = 0;
+  index_t budget_ = 1 << 20;
+};
+
+}  // namespace
+
+ByteRange byte_range(const char* function, const Footprint& footprint) {
+  ByteRange range{0, footprint.elementSize};
+  for (const index_t extent : footprint.shape()) {
+    if (extent == 0) return {};
+  }
+  for (std::size_t axis = 0; axis < footprint.rank; ++axis) {
+    const index_t reach = checked_product(
+        function, checked_product(function, footprint.extents[axis] - 1, footprint.strides[axis]),
+        footprint.elementSize);
+    index_t& side = reach < 0 ? range.begin : range.end;
+    side = checked_sum(function, side, reach);
+  }
+  // Leaves room to add two spans without overflow.
+  checked_product(function,
+                  checked_sum(function, range.end, checked_product(function, range.begin, -1)), 4);
+  return range;
+}
+
+bool may_overlap(const Footprint& a, const Footprint& b) {
+  const ByteRange in_a = byte_range("may_alias", a);
+  const ByteRange in_b = byte_range("may_alias", b);
+  if (in_a.end == 0 || in_b.end == 0) return false;
+  const auto distance = static_cast<index_t>(reinterpret_cast<std::uintptr_t>(b.data) -
+                                             reinterpret_cast<std::uintptr_t>(a.data));
+  if (distance >= in_a.end - in_b.begin || distance <= in_a.begin - in_b.end) return false;
+
+  // Walk up from a's lowest byte and down from b's highest; do two elements ever meet?
+  const index_t gap = distance + in_b.end - 1 - in_a.begin;
+  WindowSearch search;
+  search.add(a);
+  search.add(b);
+  return search.reaches(gap - (a.elementSize - 1) - (b.elementSize - 1), gap);
+}
+
+void require_distinct_elements(const char* function, const Footprint& destination) {
+  for (std::size_t axis = 0; axis < destination.rank; ++axis) {
+    if (destination.extents[axis] > 1 && destination.strides[axis] == 0) {
+      refuse(function, {"the destination broadcasts axis ", axis, ": its shape is ",
+                        destination.shape(), " and its strides are ", destination.steps()});
+    }
+  }
+  for (std::size_t axis = 0; axis < destination.rank; ++axis) {
+    if (destination.extents[axis] <= 1) continue;
+    const index_t step = std::abs(destination.strides[axis]);
+    index_t reach = 0;
+    for (std::size_t other = 0; other < destination.rank; ++other) {
+      if (other == axis || destination.extents[other] <= 1) continue;
+      const index_t other_step = std::abs(destination.strides[other]);
+      if (other_step <= step) reach += (destination.extents[other] - 1) * other_step;
+    }
+    if (step <= reach) {
+      refuse(function,
+             {"the destination's strides ", destination.steps(), " interleave for its shape ",
+              destination.shape(), "; each must exceed the reach of all smaller ones"});
+    }
+  }
+}
+
+}  // namespace aether::detail

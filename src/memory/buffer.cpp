@@ -1,0 +1,62 @@
+#include <aether/memory/buffer.h>
+
+#include <limits>
+
+#ifdef __linux__
+#include <sys/mman.h>
+#endif
+
+namespace aether::detail {
+namespace {
+
+class AllocationFailure : public std::bad_alloc {
+ public:
+  explicit AllocationFailure(const char* reason) : message_(join({"aether: ", reason})) {}
+  const char* what() const noexcept override { return message_.what(); }
+
+ private:
+  std::runtime_error message_;  // a string whose copy cannot throw
+};
+
+template <class MemorySpace>
+BufferPtr allocate_in(std::size_t bytes, const std::string& label) {
+  return allocate_buffer<Kokkos::View<std::byte*, Kokkos::LayoutLeft, MemorySpace>>(
+      label, Kokkos::LayoutLeft(bytes));
+}
+
+}  // namespace
+
+Buffer::Buffer(std::shared_ptr<const void> view, void* data, Device device)
+    : Resource(Kind::memory),
+      view_(std::move(view)),
+      data_(static_cast<std::byte*>(data)),
+      device_(device) {
+  enlist();
+}
+
+Buffer::~Buffer() { delist(); }
+
+void throw_bad_alloc(const char* reason) { throw AllocationFailure(reason); }
+
+void advise_huge_pages([[maybe_unused]] void* data, [[maybe_unused]] std::size_t bytes) {
+#ifdef MADV_HUGEPAGE
+  constexpr std::size_t huge_page = std::size_t{2} << 20;
+  if (bytes >= 2 * huge_page && std::align(huge_page, huge_page, data, bytes) != nullptr) {
+    madvise(data, bytes / huge_page * huge_page, MADV_HUGEPAGE);  // Only advice; it may fail.
+  }
+#endif
+}
+
+BufferPtr allocate_bytes(const char* function, Device device, std::size_t bytes,
+                         const std::string& label) {
+  require_kokkos(function);
+  require_available(function, device);
+  if (bytes > static_cast<std::size_t>(std::numeric_limits<index_t>::max())) {
+    throw std::length_error(join({"aether::", function, ": a size overflows: ", bytes, " bytes"}));
+  }
+  if (device == Device::host()) return allocate_in<HostSpace>(bytes, label);
+  if (device == Device::pinned()) return allocate_in<PinnedSpace>(bytes, label);
+  return allocate_in<DeviceSpace>(bytes, label);
+}
+
+}  // namespace aether::detail
