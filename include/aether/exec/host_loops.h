@@ -1,0 +1,111 @@
+#pragma once
+
+// A loop nest on a CPU: each thread gets a box of the index space and runs plain nested loops.
+
+#include <aether/core/extents.h>
+#include <aether/exec/chunks.h>
+
+#include <algorithm>
+
+namespace aether::detail {
+
+/// Cuts the axes whose bits are set in `divisible` into parts, at most `threads` in all, and
+/// returns their number. It prefers the outermost axis that balances well.
+int divide_among_threads(std::span<const index_t> shape, unsigned divisible, int threads,
+                         std::span<int> parts);
+
+/// How many steps of the last loop to run for all components before going on, so that kernels
+/// that revisit a sample find it in cache. `width` is the number of samples in a step.
+index_t cache_block(std::span<const index_t> shape, int width);
+
+template <class Loops>
+class HostNest {
+  using Counters = typename Loops::Counters;
+  static constexpr std::size_t rank = Counters::rank();
+
+  /// Short static loops keep their constant bounds.
+  static constexpr unsigned divisible = [] {
+    unsigned axes = 0;
+    for (std::size_t axis = 0; axis != rank; ++axis) {
+      if (Counters::static_extent(axis) > 32) axes |= 1U << axis;
+    }
+    return axes == 0 ? 1U : axes;
+  }();
+
+  static constexpr bool unrolls(std::size_t axis) {
+    std::size_t steps = 1;
+    for (; axis != rank; ++axis) {
+      if ((divisible >> axis & 1U) != 0) return false;
+      steps *= Counters::static_extent(axis);
+    }
+    return steps <= 32;
+  }
+
+  struct Box {
+    index_t begin[rank + 1];
+    index_t end[rank + 1];
+  };
+
+ public:
+  HostNest(const Loops& loops, int threads)
+      : loops_(loops),
+        shape_(shape_of(loops.counters)),
+        chunks_(divide_among_threads(shape_, divisible, threads, parts_)) {}
+
+  int chunks() const { return chunks_; }
+
+  /// Calls `function(index..., extra...)` for each index of one chunk.
+  template <class Function, class... Extra>
+  [[gnu::flatten]] void run(int chunk, const Function& function, Extra&... extra) const {
+    // With local copies the compiler knows that stores change no captured pointer or extent.
+    const std::conditional_t<std::is_trivially_copyable_v<Function>, Function, const Function&>
+        local = function;
+    const Loops loops = loops_;
+    Box box{};
+    for (std::size_t axis = rank; axis-- > 0; chunk /= parts_[axis]) {
+      box.begin[axis] = part_begin(shape_[axis], parts_[axis], chunk % parts_[axis]);
+      box.end[axis] = part_begin(shape_[axis], parts_[axis], chunk % parts_[axis] + 1);
+    }
+    if constexpr (rank > 1 && (divisible >> (rank - 1) & 1U) != 0) {
+      const index_t block = cache_block(shape_, Loops::width);
+      const index_t end = box.end[rank - 1];
+      for (index_t& begin = box.begin[rank - 1]; begin < end; begin = box.end[rank - 1]) {
+        box.end[rank - 1] = begin + std::min(block, end - begin);
+        nest(loops, box, std::tie(local, extra...));
+      }
+    } else {
+      nest(loops, box, std::tie(local, extra...));
+    }
+  }
+
+ private:
+  template <class Arguments, class... Counter>
+  static void nest(const Loops& loops, const Box& box, const Arguments& arguments,
+                   Counter... outer) {
+    constexpr std::size_t axis = sizeof...(Counter);
+    if constexpr (axis == rank) {
+      const index_t counter[] = {outer..., 0};
+      std::apply([&](auto&... argument) { loops.call(Axes<rank>{}, counter, argument...); },
+                 arguments);
+    } else if constexpr (constexpr auto fixed = static_cast<index_t>(Counters::static_extent(axis));
+                         unrolls(axis)) {
+      AETHER_UNROLL
+      for (index_t k = 0; k < fixed; ++k) nest(loops, box, arguments, outer..., k);
+    } else if constexpr ((divisible >> axis & 1U) == 0) {
+      for (index_t k = 0; k < fixed; ++k) nest(loops, box, arguments, outer..., k);
+    } else if constexpr (const index_t end = box.end[axis];
+                         axis + 1 == rank && std::tuple_size_v<Arguments> == 1) {
+      AETHER_INDEPENDENT
+      for (index_t k = box.begin[axis]; k < end; ++k) nest(loops, box, arguments, outer..., k);
+    } else {
+      for (index_t k = box.begin[axis]; k < end; ++k) nest(loops, box, arguments, outer..., k);
+    }
+  }
+
+  Loops loops_;
+  Shape<rank> shape_;
+  std::array<int, rank> parts_{};
+  int chunks_;
+};
+
+}  // namespace aether::detail

@@ -1,0 +1,64 @@
+#pragma once
+
+#include <aether/core/view.h>
+#include <aether/exec/math.h>
+
+namespace aether {
+
+/// A register's worth of consecutive samples on a CPU, and one sample on a GPU. As the last index
+/// of a view it reads and writes Packs. In a short last group, the spare lanes read the last
+/// sample again and write nothing.
+template <class T, int Width = detail::native_width<T>>
+class Lanes {
+ public:
+  static constexpr int width = Width;
+
+  /// The samples `first` to `first + count - 1`, with count from 1 to `width`.
+  AETHER_INLINE constexpr explicit Lanes(index_t first, int count = Width)
+      : first_(first), count_(count) {}
+
+  AETHER_INLINE constexpr index_t first() const { return first_; }
+  AETHER_INLINE constexpr int count() const { return Width == 1 ? 1 : count_; }
+
+  /// The sample that lane `lane` stands for.
+  AETHER_INLINE constexpr index_t operator[](int lane) const {
+    return first_ + (lane < count() ? lane : count() - 1);
+  }
+
+  /// Each lane's sample number. A Pack of integers can index a view too, to reach any samples.
+  AETHER_INLINE Pack<index_t, Width> indices() const {
+    return Pack<index_t, Width>::generate([this](int lane) { return (*this)[lane]; });
+  }
+
+  /// The neighbours at a fixed distance.
+  AETHER_INLINE constexpr Lanes operator+(index_t shift) const {
+    return Lanes(first_ + shift, count_);
+  }
+  AETHER_INLINE constexpr Lanes operator-(index_t shift) const { return *this + -shift; }
+
+  /// Sum, minimum and maximum over the lanes that hold samples.
+  template <class U>
+  AETHER_INLINE U sum(const Pack<U, Width>& pack) const {
+    U result = pack[0];
+    for (int lane = 1; lane < count(); ++lane) result += pack[lane];
+    return result;
+  }
+  template <class U>
+  AETHER_INLINE U min(const Pack<U, Width>& pack) const {
+    U result = pack[0];
+    for (int lane = 1; lane < count(); ++lane) result = aether::min(result, pack[lane]);
+    return result;
+  }
+  template <class U>
+  AETHER_INLINE U max(const Pack<U, Width>& pack) const {
+    U result = pack[0];
+    for (int lane = 1; lane < count(); ++lane) result = aether::max(result, pack[lane]);
+    return result;
+  }
+
+ private:
+  index_t first_;
+  int count_;
+};
+
+}  // namespace aether

@@ -1,0 +1,196 @@
+#pragma once
+
+// How Lanes, and a Pack of sample numbers, read and write a view.
+
+#include <aether/exec/lanes.h>
+
+namespace aether {
+namespace detail {
+
+template <class T, int Width>
+using PackOrMask =
+    std::conditional_t<std::is_same_v<T, bool>, Mask<std::int8_t, Width>, Pack<T, Width>>;
+
+// A short group is rare, so its code stays out of line and unrolled kernels stay small.
+template <class T>
+[[gnu::noinline]] void load_short(T* to, const T* from, index_t stride, int count, int width) {
+  for (int lane = 0; lane < width; ++lane) {
+    to[lane] = from[(lane < count ? lane : count - 1) * stride];
+  }
+}
+template <class T>
+[[gnu::noinline]] void store_short(const T* from, T* to, index_t stride, int count) {
+  for (int lane = 0; lane < count; ++lane) to[lane * stride] = from[lane];
+}
+
+/// Where the elements of consecutive samples lie. `ManyStreams` says that a sample has more
+/// components than the CPU's prefetcher can follow.
+template <class T, int Width, bool ManyStreams>
+struct Consecutive {
+  using Value = std::remove_const_t<T>;
+  using Values = PackOrMask<Value, Width>;
+  static constexpr bool is_register = Width > 1 && !std::is_same_v<Value, bool>;
+
+  T* first;
+  index_t stride;
+  int count;
+
+  AETHER_INLINE void fetchAhead() const {
+    if constexpr (is_register && ManyStreams) {
+      // As an integer, since the address may lie past the array.
+      const auto ahead = reinterpret_cast<std::uintptr_t>(first) + 2 * cache_line;
+      __builtin_prefetch(
+          reinterpret_cast<const void*>(ahead));  // NOLINT(performance-no-int-to-ptr)
+    }
+  }
+
+  template <class Accessor>
+  AETHER_INLINE Values load() const {
+    if constexpr (is_register) {
+      if (count == Width && stride == 1) return Values::load(first);
+      if (count != Width) {
+        Value values[Width];
+        load_short<Value>(values, first, stride, count, Width);
+        return Values::load(values);
+      }
+    }
+    Values result(Value{});
+    for (int lane = 0; lane < Width; ++lane) {
+      result.set(lane, Accessor{}.access(first + (lane < count ? lane : count - 1) * stride, 0));
+    }
+    return result;
+  }
+
+  AETHER_INLINE void store(const Values& pack) const {
+    fetchAhead();
+    if constexpr (is_register) {
+      if (count == Width && stride == 1) return pack.store(first);
+      if (count != Width) {
+        Value values[Width];
+        pack.store(values);
+        return store_short<Value>(values, first, stride, count);
+      }
+    }
+    for (int lane = 0; lane < count; ++lane) first[lane * stride] = pack[lane];
+  }
+};
+
+/// Where the elements of arbitrary samples lie.
+template <class T, class Integer, int Width>
+struct Scattered {
+  using Value = std::remove_const_t<T>;
+  using Values = PackOrMask<Value, Width>;
+
+  T* zero;
+  index_t stride;
+  Pack<Integer, Width> samples;
+
+  template <class Accessor>
+  AETHER_INLINE Values load() const {
+    Values result(Value{});
+    AETHER_UNROLL
+    for (int lane = 0; lane < Width; ++lane) result.set(lane, Accessor{}.access(at(lane), 0));
+    return result;
+  }
+
+  AETHER_INLINE void store(const Values& pack) const {
+    for (int lane = 0; lane < Width; ++lane) *at(lane) = pack[lane];
+  }
+
+  AETHER_INLINE T* at(int lane) const {
+    return zero + static_cast<index_t>(samples[lane]) * stride;
+  }
+};
+
+/// The elements' values, read when it was made, and a way to overwrite them. Only a temporary can
+/// be assigned to: for a named one, `auto x = v(e); x += 1;`, neither meaning would be safe.
+template <class Place>
+class PackRef : public Place::Values {
+  using Values = typename Place::Values;
+
+ public:
+  AETHER_INLINE PackRef(const Values& values, const Place& place) : Values(values), place_(place) {}
+  PackRef(const PackRef&) = default;
+
+  // NOLINTBEGIN(misc-unconventional-assign-operator)
+  AETHER_INLINE void operator=(const Values& values) && { place_.store(values); }
+  AETHER_INLINE void operator=(const PackRef& other) && { place_.store(other); }
+  // NOLINTEND(misc-unconventional-assign-operator)
+  AETHER_INLINE void operator+=(const Values& other) && { place_.store(*this + other); }
+  AETHER_INLINE void operator-=(const Values& other) && { place_.store(*this - other); }
+  AETHER_INLINE void operator*=(const Values& other) && { place_.store(*this * other); }
+  AETHER_INLINE void operator/=(const Values& other) && { place_.store(*this / other); }
+
+ private:
+  Place place_;
+};
+
+template <class Accessor, class Place>
+AETHER_INLINE auto access_place(const Place& place) {
+  if constexpr (std::is_const_v<typename Accessor::element_type>) {
+    return place.template load<Accessor>();
+  } else {
+    return PackRef<Place>(place.template load<Accessor>(), place);
+  }
+}
+
+template <class ViewType>
+AETHER_INLINE constexpr bool has_many_streams() {
+  std::size_t components = 1;
+  for (std::size_t axis = 0; axis + 1 < ViewType::rank(); ++axis) {
+    if (ViewType::static_extent(axis) != dyn) components *= ViewType::static_extent(axis);
+  }
+  return components >= 16 && std::is_same_v<typename ViewType::layout_type, layout_soa>;
+}
+
+/// Marks the loads of a whole sample. Like stores, they touch each component once, so they can
+/// prefetch; other loads may repeat, and so would their prefetches.
+struct WholeSample;
+
+template <class Lane, int Width>
+struct GroupIndex<Lanes<Lane, Width>> {
+  template <class T>
+  using value_type = PackOrMask<T, Width>;
+
+  AETHER_INLINE static void check(const Lanes<Lane, Width>& lanes, std::size_t axis,
+                                  index_t extent) {
+    check_index(axis, lanes.first(), extent);
+    check_index(axis, lanes.first() + lanes.count() - 1, extent);
+  }
+
+  template <class ViewType, class T>
+  AETHER_INLINE static auto access(T* zero, index_t stride, const Lanes<Lane, Width>& lanes) {
+    const Consecutive<T, Width, has_many_streams<ViewType>()> place{zero + lanes.first() * stride,
+                                                                    stride, lanes.count()};
+    if constexpr (std::is_same_v<Lane, WholeSample>) place.fetchAhead();
+    return access_place<typename ViewType::accessor_type>(place);
+  }
+
+  AETHER_INLINE static auto forWholeSample(const Lanes<Lane, Width>& lanes) {
+    return Lanes<WholeSample, Width>(lanes.first(), lanes.count());
+  }
+};
+
+template <AnyPack Samples>
+  requires std::integral<typename Samples::value_type>
+struct GroupIndex<Samples> {
+  template <class T>
+  using value_type = PackOrMask<T, Samples::width>;
+
+  AETHER_INLINE static void check(const Samples& samples, std::size_t axis, index_t extent) {
+    for (int lane = 0; lane < Samples::width; ++lane) {
+      check_index(axis, static_cast<index_t>(samples[lane]), extent);
+    }
+  }
+
+  AETHER_INLINE static Samples forWholeSample(const Samples& samples) { return samples; }
+
+  template <class ViewType, class T>
+  AETHER_INLINE static auto access(T* zero, index_t stride, const Samples& samples) {
+    return access_place<typename ViewType::accessor_type>(
+        Scattered<T, typename Samples::value_type, Samples::width>{zero, stride, samples});
+  }
+};
+
+}  // namespace detail
+}  // namespace aether

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <aether/exec/device_loops.h>
+#include <aether/exec/host_loops.h>
+#include <aether/exec/ranges.h>
+#include <aether/exec/stream.h>
+#include <aether/memory/runtime.h>
+
+namespace aether {
+
+/// Calls `function(index...)` once for each index of `range`: a count, `extents`, `indices(view)`
+/// or `lanes<T>(...)`. The calls must be independent of each other.
+template <class Range, class Function, detail::ExecutionSpace Space>
+void parallel_for(const std::string& label, const Range& range, const Function& function,
+                  const Space& space) {
+  detail::require_kokkos("parallel_for");
+  const auto loops = detail::to_loops("parallel_for", range);
+  if constexpr (detail::runs_on_host<Space>) {
+    const detail::HostNest nest(loops, space.concurrency());
+    detail::run_chunks(label, space, nest.chunks(), [&](int chunk) { nest.run(chunk, function); });
+  } else {
+    const detail::FlatNest nest(loops, function);
+    Kokkos::parallel_for(label, nest.policy(space), nest);
+  }
+}
+
+template <class Range, class Function>
+void parallel_for(const std::string& label, const Range& range, const Function& function) {
+  detail::require_kokkos("parallel_for");
+  aether::parallel_for(label, range, function, DeviceExecutionSpace());
+}
+
+template <class Range, class Function>
+void parallel_for(const std::string& label, const Range& range, const Function& function,
+                  const Stream& stream) {
+  stream.submit([label, loops = detail::to_loops("parallel_for", range),
+                 function](const DeviceExecutionSpace& space) {
+    aether::parallel_for(label, loops, function, space);
+  });
+}
+
+}  // namespace aether

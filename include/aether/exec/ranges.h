@@ -1,0 +1,192 @@
+#pragma once
+
+// What parallel_for and parallel_reduce run over. Each range becomes a loop nest: extents listed
+// from the slowest loop to the fastest, and a `call` that turns loop counters into arguments.
+
+#include <aether/core/view.h>
+#include <aether/exec/pack_ref.h>
+
+#include <algorithm>
+#include <tuple>
+
+namespace aether {
+namespace detail {
+
+/// Loop k runs over axis Order[k].
+template <class Extents, class Order>
+struct OrderedLoops;
+template <class Extents, std::size_t... Order>
+struct OrderedLoops<Extents, std::index_sequence<Order...>> {
+  using Selected = SelectAxes<Extents, std::index_sequence<Order...>>;
+  using Counters = typename Selected::type;
+  static constexpr int width = 1;
+
+  Counters counters;
+
+  AETHER_INLINE static constexpr std::size_t loopOf(std::size_t axis) {
+    std::size_t loop = 0;
+    static_cast<void>(((Order != axis && (++loop, true)) && ...));
+    return loop;
+  }
+
+  template <std::size_t... Axis, class Function, class... Extra>
+  AETHER_INLINE void call(std::index_sequence<Axis...>, [[maybe_unused]] const index_t* counter,
+                          const Function& function, Extra&... extra) const {
+    function(counter[std::integral_constant<std::size_t, loopOf(Axis)>::value]..., extra...);
+  }
+};
+
+/// The order of the loops is known only at run time.
+template <std::size_t Rank>
+struct SortedLoops {
+  using Counters = DynamicExtents<Rank>;
+  static constexpr int width = 1;
+
+  Counters counters;
+  Kokkos::Array<std::uint8_t, Rank> loopOf;
+
+  template <std::size_t... Axis, class Function, class... Extra>
+  AETHER_INLINE void call(std::index_sequence<Axis...>, const index_t* counter,
+                          const Function& function, Extra&... extra) const {
+    function(pick(counter, loopOf[Axis], Axes<Rank>{})..., extra...);
+  }
+
+  /// counter[loop], without the indexing that would force a GPU to keep them in memory.
+  template <std::size_t... Loop>
+  AETHER_INLINE static index_t pick(const index_t* counter, std::size_t loop,
+                                    std::index_sequence<Loop...>) {
+    return ((loop == Loop ? counter[Loop] : 0) + ...);
+  }
+};
+
+/// The last loop counts groups of `Width` samples.
+template <class T, int Width, class Extents>
+struct LaneLoops {
+  static constexpr std::size_t last = Extents::rank() - 1;
+  template <std::size_t... Axis>
+  static extents<(Axis == last ? dyn : Extents::static_extent(Axis))...> countersOf(
+      std::index_sequence<Axis...>);
+  using Counters = decltype(countersOf(Axes<Extents::rank()>{}));
+  using Group = Lanes<T, Width>;
+  static constexpr int width = Width;
+
+  Counters counters;
+  index_t samples;
+
+  template <class AllAxes, class Function, class... Extra>
+  AETHER_INLINE void call(AllAxes, const index_t* counter, const Function& function,
+                          Extra&... extra) const {
+    const index_t first = counter[last] * Width;
+    if constexpr (Width > 1) {
+      if (first + Width > samples) [[unlikely]] {
+        // Only copies go out of line, so that the originals can stay in registers.
+        Kokkos::Array<index_t, last + 1> copied;
+        for (std::size_t axis = 0; axis <= last; ++axis) copied[axis] = counter[axis];
+        std::tuple<Extra...> results(extra...);
+        callShort(copied.data(), Group(first, static_cast<int>(samples - first)), function,
+                  results);
+        std::tie(extra...) = results;
+        return;
+      }
+    }
+    callGroup(Axes<last>{}, counter, Group(first), function, extra...);
+  }
+
+  template <std::size_t... Axis, class Function, class... Extra>
+  AETHER_INLINE static void callGroup(std::index_sequence<Axis...>,
+                                      [[maybe_unused]] const index_t* counter, const Group& group,
+                                      const Function& function, Extra&... extra) {
+    function(counter[Axis]..., group, extra...);
+  }
+
+  template <class Function, class Results>
+  [[gnu::noinline, gnu::cold]] static void callShort(const index_t* counter, Group group,
+                                                     Function function, Results& results) {
+    std::apply([&](auto&... extra) { callGroup(Axes<last>{}, counter, group, function, extra...); },
+               results);
+  }
+};
+
+template <class Tag, std::size_t... Loop>
+auto memory_order(std::index_sequence<Loop...>) {
+  [[maybe_unused]] constexpr std::size_t last = sizeof...(Loop) - 1;
+  if constexpr (std::same_as<Tag, layout_left>) {
+    return std::index_sequence<(last - Loop)...>{};
+  } else if constexpr (std::same_as<Tag, layout_soa>) {
+    return std::index_sequence<(Loop == last ? last : last - 1 - Loop)...>{};
+  } else {
+    return std::index_sequence<Loop...>{};
+  }
+}
+
+template <class Loops>
+concept LoopNest = requires { typename Loops::Counters; };
+
+template <LoopNest Loops>
+const Loops& to_loops(const char*, const Loops& loops) {
+  return loops;
+}
+
+template <class Index, std::size_t... Extent>
+auto to_loops(const char* function, const Kokkos::extents<Index, Extent...>& shape) {
+  using Extents = extents<Extent...>;
+  return OrderedLoops<Extents, Axes<Extents::rank()>>{
+      checked_extents<Extents>(function, shape_of(shape))};
+}
+
+template <Integer Count>
+auto to_loops(const char* function, Count count) {
+  return to_loops(function, make_extents<extents<dyn>>(function, count));
+}
+
+}  // namespace detail
+
+/// Every index of `view`, visited in its memory order and passed in its index order.
+template <detail::AnyView Source>
+auto indices(const Source& view) {
+  constexpr std::size_t rank = Source::rank();
+  using Tag = typename Source::layout_type;
+  if constexpr (std::same_as<Tag, layout_stride> && rank > 1) {
+    std::array<std::size_t, rank> order{};
+    for (std::size_t axis = 0; axis < rank; ++axis) order[axis] = axis;
+    // Axes that do not advance through memory go outermost.
+    const auto step = [&](std::size_t axis) {
+      const index_t stride = view.extent(axis) > 1 ? std::abs(view.stride(axis)) : 0;
+      return std::pair(static_cast<std::uint64_t>(stride - 1), rank - axis);
+    };
+    std::ranges::sort(order, std::greater{}, step);
+    detail::SortedLoops<rank> loops{};
+    detail::Shape<rank> shape{};
+    for (std::size_t loop = 0; loop < rank; ++loop) {
+      shape[loop] = view.extent(order[loop]);
+      loops.loopOf[order[loop]] = static_cast<std::uint8_t>(loop);
+    }
+    loops.counters = detail::DynamicExtents<rank>(shape);
+    return loops;
+  } else {
+    using Loops = detail::OrderedLoops<typename Source::extents_type,
+                                       decltype(detail::memory_order<Tag>(detail::Axes<rank>{}))>;
+    return Loops{Loops::Selected::from(view.extents())};
+  }
+}
+
+/// Every index of `shape`, with Lanes<T> in place of the last.
+template <class T, int Width = detail::native_width<T>, std::size_t... Extent>
+auto lanes(const extents<Extent...>& shape) {
+  static_assert(sizeof...(Extent) > 0, "aether::lanes: the extents need a sample axis");
+  static_assert(Width == 1 || !detail::gpu_build, "aether::lanes: a GPU build has one lane");
+  using Loops = detail::LaneLoops<T, Width, extents<Extent...>>;
+  auto counters = detail::shape_of(shape);
+  detail::checked_size("lanes", counters);
+  const index_t samples = counters.back();
+  counters.back() = samples / Width + index_t{samples % Width != 0};
+  return Loops{typename Loops::Counters(counters), samples};
+}
+
+/// `samples` samples, as Lanes<T>.
+template <class T, int Width = detail::native_width<T>, detail::Integer Count>
+auto lanes(Count samples) {
+  return lanes<T, Width>(detail::make_extents<extents<dyn>>("lanes", samples));
+}
+
+}  // namespace aether
