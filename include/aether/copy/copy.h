@@ -1,0 +1,115 @@
+#pragma once
+
+#include <aether/copy/operand.h>
+#include <aether/memory/runtime.h>
+
+namespace aether {
+
+/// What `copy` would do, and why.
+struct CopyDescription {
+  CopyKernel kernel = CopyKernel::none;
+  /// The number of axes that are left after dropping and merging.
+  int rank = 0;
+  /// Whether the copy crosses between host and device memory.
+  bool crossesSpaces = false;
+  std::string text;
+};
+
+std::ostream& operator<<(std::ostream& stream, const CopyDescription& description);
+
+namespace detail {
+
+CopyDescription describe(const CopyJob& job);
+
+/// Whether the extents can be equal once those of length 1 are dropped.
+template <class A, class B>
+constexpr bool can_match_squeezed(std::size_t a = 0, std::size_t b = 0) {
+  const bool in_a = a != A::rank();
+  const bool in_b = b != B::rank();
+  const std::size_t x = in_a ? A::static_extent(a) : 0;
+  const std::size_t y = in_b ? B::static_extent(b) : 0;
+  return (!in_a && !in_b) ||
+         (in_a && in_b && (x == y || x == dyn || y == dyn) &&
+          can_match_squeezed<A, B>(a + 1, b + 1)) ||
+         ((x == 1 || x == dyn) && can_match_squeezed<A, B>(a + 1, b)) ||
+         ((y == 1 || y == dyn) && can_match_squeezed<A, B>(a, b + 1));
+}
+
+/// `Everywhere` compiles every route even in a CPU build, for the tests.
+template <class From, class To, bool Everywhere>
+constexpr Movers make_movers() {
+  using Source = typename From::access_type;
+  using Destination = typename To::access_type;
+  using Value = typename Source::value_type;
+  constexpr bool from_device = From::on_device || Everywhere;
+  constexpr bool to_device = To::on_device || Everywhere;
+  constexpr bool crosses = (From::on_host && to_device) || (from_device && To::on_host);
+  Movers movers;
+  movers.direct =
+      make_mover<Source, Destination, From::on_host && To::on_host, from_device && to_device>();
+  if constexpr (crosses && std::is_trivially_copyable_v<Value> &&
+                std::is_assignable_v<Value&, typename Source::reference> &&
+                std::is_assignable_v<typename Destination::reference, const Value&>) {
+    movers.pack = make_mover<Source, PlainAccess<Value>, From::on_host, from_device>();
+    movers.unpack = make_mover<PlainAccess<const Value>, Destination, To::on_host, to_device>();
+  } else {
+    movers.canStage = false;
+  }
+  return movers;
+}
+
+template <bool Everywhere = false, class Source, class Destination>
+CopyJob make_job(const Source& source, Destination& destination, bool keep_alive) {
+  static_assert(Copyable<Source> && Copyable<Destination>,
+                "aether::copy: each side must be a View, an Array, a Kokkos::View or an mdspan");
+  using From = CopyOperand<Source>;
+  using To = CopyOperand<std::remove_const_t<Destination>>;
+  using Reference = typename To::access_type::reference;
+  constexpr bool tracked = requires { &To::willWrite; };
+  constexpr bool writable = !std::is_const_v<std::remove_reference_t<Reference>> &&
+                            !(tracked && std::is_const_v<Destination>);
+  constexpr bool assignable =
+      std::is_assignable_v<Reference, typename From::access_type::reference>;
+  static_assert(writable, "aether::copy: the destination is const; the source comes first");
+  static_assert(!writable || assignable,
+                "aether::copy: the source's elements cannot be assigned to the destination's");
+  static_assert(can_match_squeezed<typename From::extents_type, typename To::extents_type>(),
+                "aether::copy: the static extents of source and destination cannot match");
+  if constexpr (writable && assignable) {
+    require_kokkos("copy");
+    static constexpr Movers movers = make_movers<From, To, Everywhere>();
+    if constexpr (tracked) {
+      return {From::side(source, keep_alive), To::destinationSide(destination), &movers, {}};
+    } else {
+      return {From::side(source, keep_alive), To::side(destination, keep_alive), &movers, {}};
+    }
+  } else {
+    return {};
+  }
+}
+
+}  // namespace detail
+
+/// Assigns each element of `source` to the same index of `destination`, whatever their layouts,
+/// element types and memory spaces. With a stream it only enqueues, and keeps Arrays and
+/// Kokkos::Views alive until it is done. Bad arguments throw before anything is written.
+template <class Source, class Destination>
+void copy(const Source& source, Destination&& destination, const detail::StreamRef& stream = {}) {
+  using From = detail::CopyOperand<Source>;
+  using To = detail::CopyOperand<std::remove_cvref_t<Destination>>;
+  const detail::CopyJob job = detail::make_job(source, destination, stream.deferred());
+  const detail::CopyPlan plan = detail::check_copy("copy", job);
+  if constexpr (requires { From::willRead(source, stream); }) From::willRead(source, stream);
+  if constexpr (requires { To::willWrite(destination, stream); }) {
+    To::willWrite(destination, stream);
+  }
+  detail::run_copy(job, plan, stream);
+}
+
+/// Makes the checks of `copy` and says which kernel it would run, without copying.
+template <class Source, class Destination>
+CopyDescription describe_copy(const Source& source, Destination&& destination) {
+  return detail::describe(detail::make_job(source, destination, false));
+}
+
+}  // namespace aether

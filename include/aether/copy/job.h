@@ -1,0 +1,68 @@
+#pragma once
+
+// A copy without its types, as the compiled engine in src/copy/ takes it.
+
+#include <aether/copy/mover.h>
+#include <aether/exec/stream.h>
+#include <aether/memory/device.h>
+
+namespace aether::detail {
+
+struct CopySide {
+  Footprint footprint;  ///< `data` is null for an accessor whose handle is no pointer
+  Device device;
+  index_t alignment = 1;  ///< that `data` must have, or 0 if it is not an address
+  std::shared_ptr<const void> owner;
+  const void* customAccess = nullptr;  ///< kept alive by `owner`
+
+  const void* erased() const { return customAccess != nullptr ? customAccess : footprint.data; }
+};
+
+/// Between host and device, `pack` writes the source's values into a staging buffer and `unpack`
+/// assigns them from another.
+struct Movers {
+  Mover direct;
+  Mover pack;
+  Mover unpack;
+  bool canStage = true;
+};
+
+constexpr Movers bitwise_movers(index_t element_size) {
+  const Mover mover = bitwise_mover(element_size);
+  return {mover, mover, mover};
+}
+
+enum class CopyRoute { host, device, upload, download };
+
+/// The instruction sets of the host kernels. `wide_portable` is the AVX-512 code in plain C++.
+enum class Isa { portable, wide_portable, avx2, avx512 };
+
+bool isa_supported(Isa isa);
+
+/// What the engine otherwise decides itself; tests set these to reach every path.
+struct CopyTuning {
+  std::optional<Isa> isa;
+  std::optional<CopyRoute> route;
+  std::optional<bool> streaming;
+  index_t stagingBytes = index_t{16} << 20;
+  index_t bytesPerThread = index_t{64} << 10;
+};
+
+struct CopyJob {
+  CopySide source;
+  CopySide destination;
+  const Movers* movers = nullptr;  ///< static, or kept alive by an owner
+  CopyTuning tuning;
+};
+
+/// Checks everything that `copy` promises to check, and plans it.
+CopyPlan check_copy(const char* function, const CopyJob& job);
+
+CopyRoute route_of(const CopyJob& job);
+
+void run_copy(const CopyJob& job, const CopyPlan& plan, const StreamRef& stream);
+
+/// The bytes that staging buffers hold now, on both sides together.
+index_t staging_bytes_held();
+
+}  // namespace aether::detail

@@ -1,0 +1,132 @@
+#pragma once
+
+// What can be copied. A specialisation of CopyOperand<T> has
+//   access_type, extents_type     how its elements are reached, and their static extents
+//   on_host, on_device            where they can be
+//   side(operand, keep_alive)     its CopySide
+// and, if it tracks its use, destinationSide(operand), willRead and willWrite(operand, stream).
+
+#include <aether/copy/job.h>
+
+namespace aether::detail {
+
+template <class T>
+struct CopyOperand;
+
+template <class T>
+concept Copyable = requires { typename CopyOperand<std::remove_cvref_t<T>>::access_type; };
+
+template <class Element, class Extents, class MemorySpace>
+struct PlainOperand {
+  using access_type = PlainAccess<Element>;
+  using extents_type = Extents;
+  static constexpr bool on_host = host_can_access<MemorySpace>;
+  static constexpr bool on_device = !on_host;
+
+  static CopySide sideOf(const Footprint& footprint, std::shared_ptr<const void> owner = {}) {
+    return {footprint, device_of_space<MemorySpace>(), alignof(Element), std::move(owner)};
+  }
+};
+
+template <class T, class Extents, class LayoutTag, class MemorySpace, class Accessor>
+struct CopyOperand<View<T, Extents, LayoutTag, MemorySpace, Accessor>>
+    : PlainOperand<T, Extents, MemorySpace> {
+  static CopySide side(const View<T, Extents, LayoutTag, MemorySpace, Accessor>& view, bool) {
+    return CopyOperand::sideOf(footprint_of(view));
+  }
+};
+
+template <class KokkosView, std::size_t... Axis>
+auto kokkos_extents(std::index_sequence<Axis...>) {
+  constexpr std::size_t dynamic = KokkosView::rank_dynamic();
+  return extents<(Axis < dynamic ? dyn
+                                 : std::extent_v<typename KokkosView::data_type,
+                                                 static_cast<unsigned>(Axis - dynamic)>)...>{};
+}
+
+/// The extents of a Kokkos::View, in its own index order.
+template <class KokkosView>
+using KokkosExtents = decltype(kokkos_extents<KokkosView>(Axes<KokkosView::rank()>{}));
+
+template <class KokkosView>
+Shape<KokkosView::rank()> kokkos_shape(const KokkosView& view) {
+  Shape<KokkosView::rank()> shape{};
+  for (std::size_t axis = 0; axis != shape.size(); ++axis) {
+    shape[axis] = static_cast<index_t>(view.extent(axis));
+  }
+  return shape;
+}
+
+template <class Data, class... Properties>
+struct CopyOperand<Kokkos::View<Data, Properties...>>
+    : PlainOperand<typename Kokkos::View<Data, Properties...>::value_type,
+                   KokkosExtents<Kokkos::View<Data, Properties...>>,
+                   typename Kokkos::View<Data, Properties...>::memory_space> {
+  using KokkosView = Kokkos::View<Data, Properties...>;
+
+  static CopySide side(const KokkosView& view, bool keep_alive) {
+    return CopyOperand::sideOf(
+        make_footprint(view.data(), sizeof(typename KokkosView::value_type), kokkos_shape(view),
+                       strides_of<KokkosView::rank()>(view)),
+        keep_alive ? std::make_shared<KokkosView>(view) : nullptr);
+  }
+};
+
+/// Kokkos's, the standard's and CUDA's mdspan are different templates with one interface.
+template <class T>
+concept Mdspan = requires(const T& span) {
+  span.data_handle();
+  span.mapping();
+  span.accessor();
+};
+
+/// Whether an mdspan has the accessor that its template gives by default, or Kokkos's wrapper
+/// around that.
+template <class Span>
+inline constexpr bool has_default_accessor = false;
+template <template <class...> class Span, class T, class Extents, class LayoutTag, class Accessor>
+inline constexpr bool has_default_accessor<Span<T, Extents, LayoutTag, Accessor>> =
+    std::is_same_v<Span<T, Extents, LayoutTag, Accessor>, Span<T, Extents, LayoutTag>> || requires {
+      typename Accessor::memory_space;
+      requires std::is_same_v<typename Accessor::nested_accessor_type, Kokkos::default_accessor<T>>;
+    };
+
+template <class Extents, std::size_t... Axis>
+extents<Extents::static_extent(Axis)...> same_static_extents(std::index_sequence<Axis...>);
+
+template <Mdspan Span>
+struct CopyOperand<Span> {
+  static_assert(Span::is_always_strided(), "aether::copy: an mdspan's layout must be strided");
+  using Accessor = typename Span::accessor_type;
+  using Element = typename Span::element_type;
+  static constexpr bool plain = has_default_accessor<Span>;
+  static constexpr bool names_space = requires { typename Accessor::memory_space; };
+
+  using access_type = std::conditional_t<plain, PlainAccess<Element>, CustomAccess<Accessor>>;
+  using extents_type =
+      decltype(same_static_extents<typename Span::extents_type>(Axes<Span::rank()>{}));
+  static constexpr bool on_host =
+      !requires { requires !host_can_access<typename Accessor::memory_space>; };
+  static constexpr bool on_device = !on_host || (gpu_build && plain && !names_space);
+
+  static CopySide side(const Span& span, bool) {
+    CopySide result{make_footprint(nullptr, sizeof(Element), shape_of(span.extents()),
+                                   strides_of<Span::rank()>(span)),
+                    Device::host(), 0, nullptr};
+    // A handle of another type says nothing about where the elements lie.
+    if constexpr (std::is_convertible_v<typename Span::data_handle_type, const Element*>) {
+      result.footprint.data = span.data_handle();
+      result.alignment = alignof(Element);
+      result.device = device_of_pointer(result.footprint.data);
+    }
+    if constexpr (names_space) result.device = device_of_space<typename Accessor::memory_space>();
+    if constexpr (!plain) {
+      result.owner =
+          std::make_shared<access_type>(access_type{span.data_handle(), span.accessor()});
+      result.customAccess = result.owner.get();
+    }
+    return result;
+  }
+};
+
+}  // namespace aether::detail

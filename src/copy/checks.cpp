@@ -1,0 +1,69 @@
+#include <aether/copy/job.h>
+
+namespace aether::detail {
+namespace {
+
+void check_side(const char* function, const char* name, const CopySide& side) {
+  byte_range(function, side.footprint);
+  if (!side.device.hostAccessible()) require_available(function, side.device);
+  if (side.alignment == 0) return;
+  if (side.footprint.data == nullptr) {
+    refuse(function, {"the ", name, " is null but has the shape ", side.footprint.shape()});
+  }
+  const auto excess = reinterpret_cast<std::uintptr_t>(side.footprint.data) &
+                      static_cast<std::uintptr_t>(side.alignment - 1);
+  if (excess != 0) {
+    refuse(function, {"the ", name, " is misaligned: its address is ", excess, " modulo ",
+                      side.alignment, ", the alignment of its elements"});
+  }
+}
+
+void check_route(const char* function, const CopyJob& job) {
+  const auto runs = [](const Mover& mover, bool on_device) {
+    return mover.kind == Mover::Kind::bitwise ||
+           (on_device ? mover.device != nullptr : mover.row != nullptr);
+  };
+  const CopyRoute route = route_of(job);
+  const bool from_device = route == CopyRoute::device || route == CopyRoute::download;
+  const bool to_device = route == CopyRoute::device || route == CopyRoute::upload;
+  const Movers& movers = *job.movers;
+  const bool possible =
+      from_device == to_device
+          ? runs(movers.direct, to_device)
+          : movers.canStage && runs(movers.pack, from_device) && runs(movers.unpack, to_device);
+  if (!possible) {
+    refuse(function,
+           {"cannot copy from ", job.source.device.name(), " to ", job.destination.device.name(),
+            ": elements that cross must be trivially copyable, and an accessor of device"
+            " memory must declare its memory_space"});
+  }
+}
+
+}  // namespace
+
+CopyRoute route_of(const CopyJob& job) {
+  if (job.tuning.route) return *job.tuning.route;
+  const bool to_host = job.destination.device.hostAccessible();
+  if (job.source.device.hostAccessible()) return to_host ? CopyRoute::host : CopyRoute::upload;
+  return to_host ? CopyRoute::download : CopyRoute::device;
+}
+
+CopyPlan check_copy(const char* function, const CopyJob& job) {
+  const Footprint& source = job.source.footprint;
+  const Footprint& destination = job.destination.footprint;
+  const AxisList axes = match_axes(function, source, destination);
+  if (checked_size(function, source.shape()) == 0) return make_plan(axes);
+
+  check_side(function, "source", job.source);
+  check_side(function, "destination", job.destination);
+  require_distinct_elements(function, destination);
+  if (source.data != nullptr && destination.data != nullptr && may_overlap(source, destination)) {
+    refuse(function, {"source and destination overlap: their shape is ", source.shape(),
+                      ", their strides are ", source.steps(), " and ", destination.steps(),
+                      "; copy through a temporary"});
+  }
+  check_route(function, job);
+  return make_plan(axes);
+}
+
+}  // namespace aether::detail

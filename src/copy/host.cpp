@@ -1,0 +1,119 @@
+// Chooses the instruction set, the driver, the threads and whether to stream.
+
+#include "host.h"
+
+#include <unistd.h>
+
+namespace aether::detail {
+namespace {
+
+/// A shared run shorter than this is too short to stream by itself, so it moves as one element.
+constexpr index_t longest_block = 512;
+
+const HostKernels& kernels_for(Isa isa) {
+#ifdef __x86_64__
+  if (isa == Isa::avx512) return avx512_kernels;
+  if (isa == Isa::avx2) return avx2_kernels;
+#endif
+  return isa == Isa::wide_portable ? wide_portable_kernels : portable_kernels;
+}
+
+Isa best_isa() {
+  static const Isa best = isa_supported(Isa::avx512) ? Isa::avx512
+                          : isa_supported(Isa::avx2) ? Isa::avx2
+                                                     : Isa::portable;
+  return best;
+}
+
+/// An output this large will not stay in cache, so reading its lines first would be wasted.
+index_t streaming_threshold() {
+  static const index_t threshold = [] {
+    index_t cache = 0;
+#ifdef _SC_LEVEL3_CACHE_SIZE
+    cache = sysconf(_SC_LEVEL3_CACHE_SIZE);
+#endif
+    return std::clamp<index_t>(cache / 4, index_t{4} << 20, index_t{16} << 20);
+  }();
+  return threshold;
+}
+
+void set_geometry(HostCopy& copy, const CopyPlan& plan, const Mover& mover) {
+  copy.mover = &mover;
+  copy.kernel = plan.kernel;
+  copy.sourceSize = mover.sourceSize;
+  copy.destinationSize = mover.destinationSize;
+  if (mover.kind == Mover::Kind::opaque) {
+    copy.axes = plan.axes;
+    if (copy.kernel == CopyKernel::tiled) copy.kernel = CopyKernel::generic;
+    return;
+  }
+  for (const CopyAxis& axis : plan.axes) {
+    copy.axes.push(
+        {axis.extent, axis.source * mover.sourceSize, axis.destination * mover.destinationSize});
+  }
+  const CopyAxis& first = plan.axes[0];
+  if (copy.bitwise() && plan.axes.rank > 1 && first.source == 1 && first.destination == 1 &&
+      first.extent * mover.sourceSize <= longest_block) {
+    copy.sourceSize = copy.destinationSize = copy.axes.take(0).extent * mover.sourceSize;
+    const int fastest = fastest_in_source(copy.axes);
+    if (fastest > 0 && copy.axes[0].destination == copy.sourceSize &&
+        std::abs(copy.axes[fastest].source) == copy.sourceSize) {
+      copy.kernel = CopyKernel::tiled;
+    }
+  }
+  if (copy.kernel == CopyKernel::tiled && copy.sourceSize > longest_block) {
+    copy.kernel = CopyKernel::generic;
+  }
+}
+
+const std::string& label_of(CopyKernel kernel) {
+  static const auto& labels =
+      *new std::array<std::string, 5>{"aether::copy", "aether::copy::flat", "aether::copy::rows",
+                                      "aether::copy::tiled", "aether::copy::generic"};
+  return labels.at(static_cast<std::size_t>(kernel));
+}
+
+}  // namespace
+
+bool isa_supported(Isa isa) {
+#if defined(__x86_64__) && !defined(__HIP_DEVICE_COMPILE__)
+  if (isa == Isa::avx2) return __builtin_cpu_supports("avx2");
+  if (isa == Isa::avx512) return __builtin_cpu_supports("avx512bw");
+#endif
+  return isa == Isa::portable || isa == Isa::wide_portable;
+}
+
+CopyKernel host_kernel(const CopyPlan& plan, const Mover& mover) {
+  HostCopy copy;
+  set_geometry(copy, plan, mover);
+  return copy.kernel;
+}
+
+void copy_on_host(const Transfer& transfer, const CopyTuning& tuning, HostThreads threads) {
+  const auto& [plan, mover, source, destination] = transfer;
+  HostCopy copy;
+  set_geometry(copy, plan, mover);
+  copy.source = static_cast<const std::byte*>(source);
+  copy.destination = static_cast<std::byte*>(const_cast<void*>(destination));
+  const index_t bytes = copy.axes.size() * copy.destinationSize;
+  if (mover.kind == Mover::Kind::opaque) {
+    copy.origin = {plan.sourceOffset, plan.destinationOffset};
+  } else {
+    copy.source += plan.sourceOffset * mover.sourceSize;
+    copy.destination += plan.destinationOffset * mover.destinationSize;
+    copy.streaming = tuning.streaming.value_or(bytes >= streaming_threshold());
+  }
+  copy.kernels = &kernels_for(tuning.isa.value_or(best_isa()));
+
+  const auto driver = copy.kernel == CopyKernel::tiled ? copy_tiles : copy_rows;
+  if (threads.inCallback) return driver(copy, 0, 1);
+  if (bytes < 2 * tuning.bytesPerThread) {
+    return run_alone(label_of(copy.kernel), [&](int) { driver(copy, 0, 1); });
+  }
+  const HostExecutionSpace space = threads.space != nullptr ? *threads.space : HostExecutionSpace();
+  const auto parts =
+      static_cast<int>(std::min<index_t>(space.concurrency(), bytes / tuning.bytesPerThread));
+  run_chunks(label_of(copy.kernel), space, parts, [&](int part) { driver(copy, part, parts); });
+}
+
+}  // namespace aether::detail

@@ -1,0 +1,116 @@
+#include <aether/copy/plan.h>
+
+#include <algorithm>
+
+namespace aether::detail {
+namespace {
+
+[[noreturn]] void refuse_shapes(const char* function, const Footprint& source,
+                                const Footprint& destination) {
+  const bool same_size =
+      checked_size(function, source.shape()) == checked_size(function, destination.shape());
+  const bool permuted = std::ranges::is_permutation(source.shape(), destination.shape());
+  const char* const remedy = permuted ? "; permute one of them" : "; reshape one of them";
+  refuse(function, {same_size ? "extents" : "sizes", " differ: source is ", source.shape(),
+                    ", destination is ", destination.shape(), same_size ? remedy : ""});
+}
+
+CopyKernel choose_kernel(const AxisList& axes) {
+  const CopyAxis& first = axes[0];
+  const bool contiguous = first.source == 1 && first.destination == 1;
+  if (contiguous && axes.rank == 1) return CopyKernel::flat;
+  const int fastest = fastest_in_source(axes);
+  if (fastest == 0 || first.source == 0) return CopyKernel::rows;
+  return first.destination == 1 && std::abs(axes[fastest].source) == 1 ? CopyKernel::tiled
+                                                                       : CopyKernel::generic;
+}
+
+}  // namespace
+
+AxisList match_axes(const char* function, const Footprint& source, const Footprint& destination) {
+  AxisList axes;
+  for (std::size_t from = 0, to = 0;; ++from, ++to) {
+    while (from < source.rank && source.extents[from] == 1) ++from;
+    while (to < destination.rank && destination.extents[to] == 1) ++to;
+    if (from == source.rank && to == destination.rank) return axes;
+    if (from == source.rank || to == destination.rank ||
+        source.extents[from] != destination.extents[to]) {
+      refuse_shapes(function, source, destination);
+    }
+    axes.push({source.extents[from], source.strides[from], destination.strides[to]});
+  }
+}
+
+CopyPlan make_plan(const AxisList& axes, index_t source_offset, index_t destination_offset) {
+  CopyPlan plan;
+  plan.sourceOffset = source_offset;
+  plan.destinationOffset = destination_offset;
+  if (std::ranges::any_of(axes, [](const CopyAxis& axis) { return axis.extent == 0; })) {
+    plan.axes.push({0, 1, 1});
+    return plan;
+  }
+
+  AxisList sorted;
+  for (CopyAxis axis : axes) {
+    if (axis.extent == 1) continue;
+    if (axis.destination < 0) {
+      plan.sourceOffset += (axis.extent - 1) * axis.source;
+      plan.destinationOffset += (axis.extent - 1) * axis.destination;
+      axis = {axis.extent, -axis.source, -axis.destination};
+    }
+    int at = sorted.rank++;
+    for (; at > 0 && sorted[at - 1].destination > axis.destination; --at) {
+      sorted[at] = sorted[at - 1];
+    }
+    sorted[at] = axis;
+  }
+
+  plan.axes.push(sorted.rank > 0 ? sorted[0] : CopyAxis{1, 1, 1});
+  for (int k = 1; k < sorted.rank; ++k) {
+    CopyAxis& last = plan.axes[plan.axes.rank - 1];
+    if (sorted[k].source == last.source * last.extent &&
+        sorted[k].destination == last.destination * last.extent) {
+      last.extent *= sorted[k].extent;
+    } else {
+      plan.axes.push(sorted[k]);
+    }
+  }
+  plan.kernel = choose_kernel(plan.axes);
+  return plan;
+}
+
+int fastest_in_source(const AxisList& axes) {
+  int fastest = 0;
+  for (int k = 1; k < axes.rank; ++k) {
+    if (axes[k].source == 0) continue;
+    if (axes[fastest].source == 0 || std::abs(axes[k].source) < std::abs(axes[fastest].source)) {
+      fastest = k;
+    }
+  }
+  return fastest;
+}
+
+Transposition group_axes(const AxisList& axes, index_t wanted) {
+  Transposition result;
+  for (const CopyAxis& axis : axes) result.outer.push(axis);
+  result.x.push(result.outer.take(fastest_in_source(axes)));
+  result.y.push(result.outer.take(0));
+
+  const auto extend = [&](AxisList& run, index_t CopyAxis::* stride) {
+    const index_t size = run.size();
+    for (int k = 0; k < result.outer.rank && size < wanted; ++k) {
+      if (result.outer[k].*stride == run[0].*stride * size) {
+        run.push(result.outer.take(k));
+        return true;
+      }
+    }
+    return false;
+  };
+  const auto extend_x = [&] { return extend(result.x, &CopyAxis::source); };
+  const auto extend_y = [&] { return extend(result.y, &CopyAxis::destination); };
+  while (result.x.size() < result.y.size() ? extend_x() || extend_y() : extend_y() || extend_x()) {
+  }
+  return result;
+}
+
+}  // namespace aether::detail

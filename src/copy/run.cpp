@@ -1,0 +1,28 @@
+#include "engine.h"
+
+namespace aether::detail {
+
+void run_copy(const CopyJob& job, const CopyPlan& plan, const StreamRef& stream) {
+  if (plan.kernel == CopyKernel::none) return;
+  const auto transfer = [](const CopyJob& of, const CopyPlan& with) {
+    return Transfer{with, of.movers->direct, of.source.erased(), of.destination.erased()};
+  };
+  const CopyRoute route = route_of(job);
+  if (route == CopyRoute::host && !stream.deferred()) {
+    stream.finish();
+    copy_on_host(transfer(job, plan), job.tuning, {});
+  } else if (route == CopyRoute::host) {
+    submit_host_copy(stream, [=](HostThreads threads) {
+      copy_on_host(transfer(job, plan), job.tuning, threads);
+    });
+  } else if (route == CopyRoute::device) {
+    stream.submit(
+        [=](const DeviceExecutionSpace& space) { copy_on_device(transfer(job, plan), space); });
+    stream.finish();
+  } else {
+    copy_across(job, plan, stream);
+    stream.finish();
+  }
+}
+
+}  // namespace aether::detail

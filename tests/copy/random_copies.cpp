@@ -1,0 +1,207 @@
+// Random copies against a naive loop, through every instruction set and every route.
+
+#include <aether/copy/copy.h>
+#include <aether/memory/chunk.h>
+#include <support/gate.h>
+#include <support/test.h>
+
+namespace random_copy_tests {
+
+using aether::detail::CopyRoute;
+using aether::detail::CopyTuning;
+using aether::detail::Isa;
+using Sizes = std::array<index_t, 6>;
+
+template <std::size_t Size>
+struct Bytes {
+  Bytes(int seed = 0) {
+    for (std::size_t k = 0; k < Size; ++k)
+      values[k] = static_cast<std::uint8_t>((seed >> k % 3 * 8) + k);
+  }
+  friend bool operator==(const Bytes&, const Bytes&) = default;
+  std::uint8_t values[Size];
+};
+
+struct Side {
+  Sizes strides{};
+  index_t origin = 0;
+  index_t span = 1;
+};
+
+Sizes random_shape(test::Random& random, index_t most) {
+  Sizes shape{1, 1, 1, 1, 1, 1};
+  const index_t rank = random.integer(0, 6);
+  for (index_t axis = 0; axis < rank; ++axis) {
+    const index_t limit = random.oneIn(3) ? most : random.oneIn(2) ? 17 : 70;
+    shape[axis] = random.oneIn(200) ? 0 : random.integer(1, std::min(limit, most));
+    most /= std::max<index_t>(shape[axis], 1);
+  }
+  return shape;
+}
+
+/// Half are dense, since only those reach the fastest kernels.
+Side random_side(test::Random& random, const Sizes& shape, bool may_broadcast) {
+  std::array<int, 6> order{0, 1, 2, 3, 4, 5};
+  std::shuffle(order.begin() + (random.oneIn(4) ? 1 : 0), order.end(), random.engine());
+  const bool dense = random.oneIn(2);
+  Side side{{}, random.integer(0, 17)};
+  index_t stride = !dense && random.oneIn(5) ? 2 : 1;
+  for (const int axis : order) {
+    if (shape[axis] <= 1 || (!dense && may_broadcast && random.oneIn(10))) continue;
+    const bool reversed = !dense && random.oneIn(5);
+    side.strides[axis] = reversed ? -stride : stride;
+    if (reversed) side.origin += (shape[axis] - 1) * stride;
+    stride = stride * shape[axis] + (!dense && random.oneIn(3) ? random.integer(1, 3) : 0);
+  }
+  side.span = stride + 17;
+  return side;
+}
+
+/// Host values mirrored in memory of the given device.
+template <class T>
+class Memory {
+ public:
+  Memory(std::vector<T>& values, bool on_device)
+      : host_(aether::make_view<T, dyn>(values.data(), values.size())),
+        chunk_(
+            aether::Chunk::allocate(on_device ? aether::Device::current() : aether::Device::host(),
+                                    values.size() * sizeof(T))) {
+    aether::copy(host_, whole());
+  }
+  void fetch() const { aether::copy(whole(), host_); }
+
+  /// The route is forced, so the view's memory space only has to compile.
+  auto view(const Sizes& shape, const Side& side) const {
+    return aether::make_strided_view<T, dyn, dyn, dyn, dyn, dyn, dyn>(data() + side.origin, shape,
+                                                                      side.strides);
+  }
+
+ private:
+  T* data() const { return static_cast<T*>(chunk_.data()); }
+  auto whole() const { return Kokkos::mdspan<T, aether::extents<dyn>>(data(), host_.size()); }
+
+  aether::View<T, aether::extents<dyn>> host_;
+  aether::Chunk chunk_;
+};
+
+template <class From, class To>
+void check_copy(test::Random& random, const Sizes& shape, const Side& in, const Side& out,
+                const CopyTuning& tuning, const aether::detail::StreamRef& stream) {
+  std::vector<From> source(in.span);
+  for (From& value : source) value = From(static_cast<int>(random.engine()() % 1000003));
+  std::vector<To> actual(out.span, To(77));
+  std::vector<To> expected = actual;
+  const auto from = test::offsets_of(shape, in.strides, in.origin);
+  const auto to = test::offsets_of(shape, out.strides, out.origin);
+  for (std::size_t k = 0; k < from.size(); ++k) expected[to[k]] = source[from[k]];
+
+  const CopyRoute route = tuning.route.value_or(CopyRoute::host);
+  const Memory<From> input(source, route == CopyRoute::device || route == CopyRoute::download);
+  const Memory<To> output(actual, route == CopyRoute::device || route == CopyRoute::upload);
+  auto destination = output.view(shape, out);
+  auto job = aether::detail::make_job<true>(input.view(shape, in), destination, true);
+  job.tuning = tuning;
+  run_copy(job, aether::detail::check_copy("copy", job), stream);
+  stream.sync();
+  output.fetch();
+  ASSERT_TRUE(actual == expected) << sizeof(From) << "-byte elements, shape "
+                                  << testing::PrintToString(shape) << ", strides "
+                                  << testing::PrintToString(in.strides) << " to "
+                                  << testing::PrintToString(out.strides);
+}
+
+const std::array checks{check_copy<std::uint8_t, std::uint8_t>,
+                        check_copy<std::int16_t, std::int16_t>,
+                        check_copy<float, float>,
+                        check_copy<double, double>,
+                        check_copy<Bytes<3>, Bytes<3>>,
+                        check_copy<Bytes<16>, Bytes<16>>,
+                        check_copy<Bytes<40>, Bytes<40>>,
+                        check_copy<double, float>,
+                        check_copy<std::uint8_t, double>,
+                        check_copy<int, Bytes<3>>};
+
+void check_random_copies(CopyTuning tuning, int trials) {
+  test::Random random(6);
+  const aether::Stream stream;
+  for (int trial = 0; trial < trials && !testing::Test::HasFailure(); ++trial) {
+    const Sizes shape = random_shape(random, random.oneIn(40) ? 100'000 : 3000);
+    tuning.streaming = random.oneIn(2);
+    tuning.bytesPerThread = random.oneIn(2) ? 64 : 1 << 20;
+    tuning.stagingBytes = random.integer(300, 20000);
+    const Side in = random_side(random, shape, true);
+    const Side out = random_side(random, shape, false);
+    checks.at(trial % checks.size())(random, shape, in, out, tuning,
+                                     trial % 7 == 0 ? stream : aether::detail::StreamRef());
+  }
+}
+
+/// Dense transpositions of every thin width, and some that span many tiles.
+void check_transpositions(CopyTuning tuning) {
+  test::Random random(7);
+  for (std::size_t type = 0; type < checks.size(); ++type) {
+    for (const index_t a : {2, 3, 4, 5, 6, 7, 8, 9, 13, 15, 16, 17, 64, 420}) {
+      const index_t b = a < 4 ? 9001 : a == 64 ? 128 : 421;
+      const Side left{{1, a}, a == 64 ? 0 : 3, a * b + 3};
+      const Side right{{b, 1}, a == 64 ? 0 : 1, a * b + 3};
+      if (a == 420 && type > 3) continue;
+      tuning.streaming = random.oneIn(2);
+      checks.at(type)(random, {a, b, 1, 1, 1, 1}, left, right, tuning, {});
+      checks.at(type)(random, {a, b, 1, 1, 1, 1}, right, left, tuning, {});
+    }
+  }
+}
+
+CopyTuning forcing(CopyRoute route) {
+  CopyTuning tuning;
+  tuning.route = route;
+  return tuning;
+}
+
+class OnTheHost : public testing::TestWithParam<Isa> {};
+
+TEST_P(OnTheHost, CopiesMatchANaiveLoop) {
+  if (!isa_supported(GetParam())) GTEST_SKIP() << "this CPU lacks the instructions";
+  CopyTuning tuning;
+  tuning.isa = GetParam();
+  check_random_copies(tuning, 1200);
+  check_transpositions(tuning);
+}
+INSTANTIATE_TEST_SUITE_P(Isa, OnTheHost,
+                         testing::Values(Isa::portable, Isa::wide_portable, Isa::avx2,
+                                         Isa::avx512));
+
+TEST(DeviceKernel, CopiesMatchANaiveLoop) {
+  check_random_copies(forcing(CopyRoute::device), 600);
+  check_transpositions(forcing(CopyRoute::device));
+}
+
+TEST(Staging, CopiesMatchANaiveLoop) {
+  check_random_copies(forcing(CopyRoute::upload), 300);
+  check_random_copies(forcing(CopyRoute::download), 300);
+}
+
+TEST(Staging, IsBoundedAndReusedByPendingCopies) {
+  constexpr index_t n = 300;
+  auto values = test::counting<int>(n * n);
+  std::vector<int> result(2 * n * n);
+  const Memory<int> output(result, true);
+  auto destination = output.view({n, n, 1, 1, 1, 1}, {{2, 2 * n}});
+  auto job = aether::detail::make_job<true>(
+      aether::make_view<int, n, n>(values.data(), aether::layout_right{}), destination, true);
+  job.tuning = forcing(CopyRoute::upload);
+  job.tuning.stagingBytes = 1 << 16;
+
+  const index_t before = aether::detail::staging_bytes_held();
+  const aether::Stream stream;
+  test::Gate gate(stream);
+  for (int k = 0; k < 5; ++k) run_copy(job, aether::detail::check_copy("copy", job), stream);
+  EXPECT_THAT(aether::detail::staging_bytes_held(),
+              testing::AllOf(testing::Gt(0), testing::Le(before + 2 * job.tuning.stagingBytes)));
+  gate.open();
+  stream.sync();
+  output.fetch();
+  EXPECT_EQ(result[2 * 7 + 2 * n * 299], 7 * n + 299);
+}
+
+}  // namespace random_copy_tests
