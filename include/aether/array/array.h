@@ -1,0 +1,358 @@
+#pragma once
+
+#include <aether/array/adoption.h>
+#include <aether/copy/copy.h>
+#include <aether/exec/parallel_for.h>
+
+namespace aether {
+namespace detail {
+
+template <class T>
+concept SizeOrOption = Integer<T> || std::same_as<T, ArrayOptions>;
+
+/// Specialised in expr/, with `static void assign(array, source)`, for what an Array can be
+/// assigned from.
+template <class Source>
+struct ArrayAssignment;
+
+template <class Destination>
+struct FillKernel {
+  Destination view;
+  typename Destination::value_type value;
+
+  template <class... Index>
+  AETHER_INLINE void operator()(Index... index) const {
+    view(index...) = value;
+  }
+};
+
+struct ArrayAccess;
+
+}  // namespace detail
+
+/// Owns samples on the device and mirrors them on the host. It is move-only, and like a standard
+/// container it must not be used from two threads at once. Views of it last until it grows.
+template <class T, class Extents, class Layout = layout_soa>
+class BasicArray {
+  static_assert(std::is_trivially_copyable_v<T> && !std::is_const_v<T>,
+                "aether::Array: the element type must be trivially copyable and not const");
+  static_assert(Extents::rank() > 0, "aether::Array: the extents need a sample axis");
+
+  using Storage = detail::Storage<T, Extents, Layout>;
+  using Side = detail::Side;
+  using StreamRef = detail::StreamRef;
+  static constexpr std::size_t last = Extents::rank() - 1;
+  template <Intent Use>
+  using Element = std::conditional_t<Use == Intent::read, const T, T>;
+
+ public:
+  using value_type = T;
+  using extents_type = Extents;
+  using layout_type = Layout;
+  using host_view_type = View<T, Extents, Layout, HostSpace>;
+  using device_view_type = View<T, Extents, Layout, DeviceSpace>;
+
+  /// Every dynamic extent is zero. Nothing is allocated until the Array is used.
+  BasicArray() = default;
+
+  /// One size for each dynamic axis, in index order, then any of `uninitialized`, `packed` and
+  /// `pinned`.
+  template <detail::SizeOrOption... Argument>
+  explicit BasicArray(std::string label, Argument... arguments)
+      : BasicArray(std::move(label),
+                   leadingSizes(std::make_index_sequence<(0 + ... + detail::Integer<Argument>)>{},
+                                std::tuple(arguments...)),
+                   (ArrayOptions{} | ... | optionOf(arguments))) {}
+
+  template <detail::SizeOrOption First, detail::SizeOrOption... Rest>
+  explicit BasicArray(First first, Rest... rest) : BasicArray(unnamed, first, rest...) {}
+
+  BasicArray(std::string label, const Extents& shape, ArrayOptions options = {})
+      : shape_(detail::checked_extents<Extents>("Array", detail::shape_of(shape))),
+        mirror_(makeMirror(std::move(label), options)) {}
+
+  explicit BasicArray(const Extents& shape, ArrayOptions options = {})
+      : BasicArray(unnamed, shape, options) {}
+
+  /// A moved-from Array has no samples, or fresh zeros if their number is static.
+  BasicArray(BasicArray&& other) noexcept = default;
+  BasicArray& operator=(BasicArray&& other) noexcept = default;
+
+  /// Evaluates an expression, or repeats a scalar or an Item.
+  template <class Source>
+    requires requires { sizeof(detail::ArrayAssignment<Source>); }
+  BasicArray& operator=(const Source& source) {
+    detail::ArrayAssignment<Source>::assign(*this, source);
+    return *this;
+  }
+
+  /// Shares the memory of a LayoutLeft Kokkos::View or Kokkos::DualView, indexed (sample, ...).
+  /// Until the Array grows, it and a DualView keep one record of the newer side.
+  template <class KokkosViewOrDualView>
+  static BasicArray adopt(const KokkosViewOrDualView& source) {
+    using Adoption = detail::Adoption<T, Extents, Layout>;
+    BasicArray array;
+    array.mirror_ = Adoption::mirror(source);
+    if constexpr (detail::DualView<KokkosViewOrDualView>) {
+      array.shape_ = Adoption::extentsOf(source.view_device());
+    } else {
+      array.shape_ = Adoption::extentsOf(source);
+    }
+    return array;
+  }
+
+  /// A copy of both sides and of the record.
+  BasicArray clone() const {
+    BasicArray result;
+    result.shape_ = shape_;
+    result.mirror_ = mirror().clone();
+    return result;
+  }
+
+  /// A new Array of the same label, extents and options: zeros, unless `uninitialized`.
+  BasicArray similar(ArrayOptions options = {}) const {
+    const auto kept =
+        static_cast<unsigned>(mirror().options()) & ~static_cast<unsigned>(uninitialized);
+    return BasicArray(label(), extents(), ArrayOptions{kept} | options);
+  }
+
+  static constexpr std::size_t rank() { return Extents::rank(); }
+  static constexpr std::size_t static_extent(std::size_t axis) {
+    return Extents::static_extent(axis);
+  }
+  Extents extents() const { return withSamples(detail::Axes<last>{}); }
+  index_t extent(std::size_t axis) const { return extents().extent(axis); }
+  std::size_t samples() const { return static_cast<std::size_t>(liveSamples()); }
+  std::size_t size() const { return static_cast<std::size_t>(detail::size_of(extents())); }
+  bool empty() const { return size() == 0; }
+  std::size_t capacity() const { return static_cast<std::size_t>(mirror().capacity()); }
+  /// How many samples each component has room for: in layout_soa, the distance between components.
+  std::size_t pitch() const { return static_cast<std::size_t>(mirror().pitch()); }
+  const std::string& label() const { return mirror().label(); }
+
+  MirrorState state() const { return mirror().state(); }
+  TransferStats transferStats() const { return mirror().stats(); }
+
+  /// These never move data. A writable one marks its side as the newer, unless it is stale.
+  host_view_type hostView() { return plain<T, HostSpace>(Side::host); }
+  device_view_type deviceView() { return plain<T, DeviceSpace>(Side::device); }
+  auto hostView() const { return plain<const T, HostSpace>(Side::host); }
+  auto deviceView() const { return plain<const T, DeviceSpace>(Side::device); }
+
+  /// These move data if the side is stale and the intent needs it.
+  template <Intent Use>
+  auto hostView(IntentTag<Use>, const StreamRef& stream = {}) {
+    return tracked<Use, HostSpace>(Side::host, stream);
+  }
+  template <Intent Use>
+  auto deviceView(IntentTag<Use>, const StreamRef& stream = {}) {
+    return tracked<Use, DeviceSpace>(Side::device, stream);
+  }
+  auto hostView(IntentTag<Intent::read>, const StreamRef& stream = {}) const {
+    return tracked<Intent::read, HostSpace>(Side::host, stream);
+  }
+  auto deviceView(IntentTag<Intent::read>, const StreamRef& stream = {}) const {
+    return tracked<Intent::read, DeviceSpace>(Side::device, stream);
+  }
+
+  /// deviceView and hostView, with the same arguments, as a Kokkos::View that shares ownership. For
+  /// layout_soa it is LayoutLeft and indexed (sample, components...).
+  template <class... Argument>
+  auto kokkosView(const Argument&... arguments) {
+    return asKokkos(deviceView(arguments...), Side::device);
+  }
+  template <class... Argument>
+  auto kokkosView(const Argument&... arguments) const {
+    return asKokkos(deviceView(arguments...), Side::device);
+  }
+  template <class... Argument>
+  auto kokkosHostView(const Argument&... arguments) {
+    return asKokkos(hostView(arguments...), Side::host);
+  }
+  template <class... Argument>
+  auto kokkosHostView(const Argument&... arguments) const {
+    return asKokkos(hostView(arguments...), Side::host);
+  }
+
+  /// These always move the live samples, where there are two buffers. Moving only a range leaves
+  /// the record as it is.
+  void upload(const StreamRef& stream = {}) { upload({0, liveSamples()}, stream); }
+  void download(const StreamRef& stream = {}) { download({0, liveSamples()}, stream); }
+  void upload(Range range, const StreamRef& stream = {}) {
+    mirror().transfer("Array::upload", Side::device, range, stream);
+  }
+  void download(Range range, const StreamRef& stream = {}) {
+    mirror().transfer("Array::download", Side::host, range, stream);
+  }
+
+  /// Sets every element on both sides.
+  void fill(const T& value, const StreamRef& stream = {}) {
+    const detail::FillKernel<device_view_type> kernel{deviceView(write, stream), value};
+    stream.submit([kernel, alive = mirror().buffer(Side::device)](const auto& space) {
+      aether::parallel_for("aether::Array::fill", indices(kernel.view), kernel, space);
+    });
+    mirror().fillHost(std::as_bytes(std::span(&kernel.value, 1)), stream);
+  }
+
+  /// Growth keeps the values of both sides, and changes nothing if it throws.
+  template <detail::Integer Count>
+  void reserve(Count capacity) {
+    growable().reserve("Array::reserve", static_cast<index_t>(capacity));
+  }
+  /// New samples are zero.
+  template <detail::Integer Count>
+  void resize(Count samples) {
+    growable().resize("Array::resize", static_cast<index_t>(samples));
+  }
+  void clear() { resize(0); }
+  void shrink_to_fit() { growable().shrinkToFit(); }
+
+  /// Appends on the host side, which becomes the newer one. Amortised constant time.
+  template <class Components = typename detail::Components<Extents>::type>
+  void push_back(std::type_identity_t<detail::ItemOf<T, Components>> sample) {
+    growable().append();
+    if constexpr (last == 0) {
+      view<T, HostSpace>(Side::host)(liveSamples() - 1) = sample;
+    } else {
+      view<T, HostSpace>(Side::host)[liveSamples() - 1] = sample;
+    }
+  }
+
+ private:
+  friend struct detail::ArrayAccess;
+  static constexpr const char* unnamed = "aether::Array";
+
+  template <std::size_t... Position, class Tuple>
+  static Extents leadingSizes(std::index_sequence<Position...>, [[maybe_unused]] const Tuple& all) {
+    return detail::make_extents<Extents>("Array", std::get<Position>(all)...);
+  }
+  static ArrayOptions optionOf(ArrayOptions options) { return options; }
+  static ArrayOptions optionOf(detail::Integer auto) { return {}; }
+
+  std::shared_ptr<detail::Mirror> makeMirror(std::string label, ArrayOptions options) const {
+    return std::make_shared<detail::Mirror>(
+        std::move(label), Storage::format(detail::shape_of(shape_)), shape_.extent(last), options);
+  }
+
+  detail::Mirror& mirror() const {
+    if (!mirror_) [[unlikely]] {
+      shape_ = extents();
+      mirror_ = makeMirror(unnamed, {});
+    }
+    return *mirror_;
+  }
+
+  detail::Mirror& growable() {
+    static_assert(static_extent(last) == dyn && !std::same_as<Layout, layout_right>,
+                  "aether::Array: growth needs a dyn last axis, and a layout other than "
+                  "layout_right, whose components leave no room between them");
+    return mirror();
+  }
+
+  index_t liveSamples() const {
+    if constexpr (static_extent(last) != dyn) {
+      return static_extent(last);
+    } else {
+      return mirror_ ? mirror_->samples() : 0;
+    }
+  }
+
+  template <std::size_t... Axis>
+  Extents withSamples(std::index_sequence<Axis...>) const {
+    return Extents(shape_.extent(Axis)..., liveSamples());
+  }
+
+  template <class U, class MemorySpace>
+  View<U, Extents, Layout, MemorySpace> view(Side side) const {
+    auto* const data = reinterpret_cast<T*>(mirror().buffer(side)->data());
+    return {data, Storage::mapping(extents(), mirror_->pitch())};
+  }
+
+  template <class U, class MemorySpace>
+  auto plain(Side side) const {
+    const auto result = view<U, MemorySpace>(side);
+    mirror_->look(side, !std::is_const_v<U>);
+    return result;
+  }
+
+  template <Intent Use, class MemorySpace>
+  auto tracked(Side side, const StreamRef& stream) const {
+    const auto result = view<Element<Use>, MemorySpace>(side);
+    mirror_->access(side, Use, stream);
+    return result;
+  }
+
+  template <class Handed>
+  auto asKokkos(const Handed&, Side side) const {
+    return Storage::template live<typename Handed::element_type, typename Handed::memory_space>(
+        *mirror_->buffer(side), liveSamples());
+  }
+
+  // The mirror knows the last extent. Reading may sync or allocate, so both are mutable.
+  mutable Extents shape_{};
+  mutable std::shared_ptr<detail::Mirror> mirror_;
+};
+
+/// Samples of the shape `Component...`, each component's side by side.
+template <class T, std::size_t... Component>
+using Array = BasicArray<T, extents<Component..., dyn>, layout_soa>;
+
+namespace detail {
+
+template <class T>
+inline constexpr bool is_array = false;
+template <class T, class Extents, class LayoutTag>
+inline constexpr bool is_array<BasicArray<T, Extents, LayoutTag>> = true;
+
+template <class T>
+concept AnyArray = is_array<std::remove_cvref_t<T>>;
+
+/// What the library needs of an Array beyond its public interface.
+struct ArrayAccess {
+  template <AnyArray Owner>
+  static const std::shared_ptr<Mirror>& mirror(const Owner& array) {
+    array.mirror();
+    return array.mirror_;
+  }
+
+  /// The device side, with nothing moved or recorded.
+  template <AnyArray Owner>
+  static auto deviceView(const Owner& array) {
+    return array.template view<typename Owner::value_type, DeviceSpace>(Side::device);
+  }
+
+  template <AnyArray Owner>
+  static CopySide copySide(const Owner& array, Side side) {
+    using T = typename Owner::value_type;
+    const BufferPtr& buffer = array.mirror().buffer(side);
+    return {footprint_of(array.template view<T, HostSpace>(side)), buffer->device(), alignof(T),
+            buffer};
+  }
+};
+
+/// A copy reads an Array where its newest values are, and writes its device side.
+template <class T, class Extents, class LayoutTag>
+struct CopyOperand<BasicArray<T, Extents, LayoutTag>> {
+  using Owner = BasicArray<T, Extents, LayoutTag>;
+  using access_type = PlainAccess<T>;
+  using extents_type = Extents;
+  static constexpr bool on_host = true;
+  static constexpr bool on_device = gpu_build;
+
+  static Side newest(const Owner& array) {
+    return array.state() == MirrorState::host_newer ? Side::host : Side::device;
+  }
+  static CopySide side(const Owner& array, bool) {
+    return ArrayAccess::copySide(array, newest(array));
+  }
+  static CopySide destinationSide(const Owner& array) {
+    return ArrayAccess::copySide(array, Side::device);
+  }
+  static void willRead(const Owner& array, const StreamRef& stream) {
+    ArrayAccess::mirror(array)->access(newest(array), Intent::read, stream);
+  }
+  static void willWrite(Owner& array, const StreamRef& stream) { array.deviceView(write, stream); }
+};
+
+}  // namespace detail
+}  // namespace aether

@@ -1,0 +1,161 @@
+// erase_if's data movement. Each thread compacts its own stretch in place. Only the samples that
+// belong in an earlier stretch, which its thread may still be reading, wait in a scratch buffer.
+
+#include <aether/array/erase_if.h>
+#include <aether/array/gather.h>
+
+#include <cstring>
+
+#include "words.h"
+
+namespace aether::detail {
+
+/// The samples cut into stretches, and where the kept ones of each will start.
+struct Stretches {
+  const std::uint8_t* keep;
+  index_t samples;
+  index_t length;
+  index_t* starts;
+
+  AETHER_INLINE index_t begin(index_t stretch) const {
+    return Kokkos::min(samples, stretch * length);
+  }
+  /// The kept samples from starts[stretch] to here land before the stretch.
+  AETHER_INLINE index_t escapedEnd(index_t stretch) const {
+    return Kokkos::min(begin(stretch), starts[stretch + 1]);
+  }
+};
+
+struct CountKept {
+  Stretches stretches;
+
+  AETHER_INLINE void operator()(index_t stretch) const {
+    const index_t end = stretches.begin(stretch + 1);
+    index_t kept = 0;
+    for (index_t block = stretches.begin(stretch); block < end; block += 128) {
+      std::uint8_t few = 0;  // A narrow sum vectorises well.
+      const index_t count = Kokkos::min<index_t>(128, end - block);
+      for (index_t k = 0; k < count; ++k) few += stretches.keep[block + k];
+      kept += few;
+    }
+    stretches.starts[stretch] = kept;
+  }
+};
+
+struct CountsToStarts {
+  index_t* starts;
+  index_t stretches;
+
+  AETHER_INLINE void operator()(index_t stretch, index_t& before, bool final) const {
+    const index_t count = stretch < stretches ? starts[stretch] : 0;
+    if (final) starts[stretch] = before;
+    before += count;
+  }
+};
+
+template <class Word>
+struct CompactRows {
+  Stretches stretches;
+  WordRows<Word> data;
+  WordRows<Word> scratch;
+  index_t cell;
+  bool returning;
+
+  AETHER_INLINE void operator()(index_t stretch) const {
+    for (index_t row = 0; row < data.shape.extent(0); ++row) moveRow(row, stretch);
+  }
+
+  AETHER_INLINE void moveRow(index_t row, index_t stretch) const {
+    const index_t start = stretches.starts[stretch] * cell;
+    const index_t escaped = stretches.escapedEnd(stretch) * cell;
+    Word* const array = &data(row, 0);
+    Word* const waiting = &scratch(row, 0);
+    if (returning) {
+      for (index_t word = start; word < escaped; ++word) array[word] = waiting[word];
+    } else {
+      const index_t sample =
+          pack(array, stretches.begin(stretch), waiting + start, waiting + escaped);
+      pack(array, sample, array + escaped, array + stretches.starts[stretch + 1] * cell);
+    }
+  }
+
+  /// Fills `out` to `end` with the kept samples from `sample` on, and returns the next sample.
+  AETHER_INLINE index_t pack(const Word* row, index_t sample, Word* out, const Word* end) const {
+    const std::uint8_t* const keep = stretches.keep;
+    const index_t words = cell;
+    constexpr index_t block = 8;
+    // An erased sample is written too, and then overwritten: no branch to mispredict.
+    for (; words == 1 && end - out >= block; sample += block) {
+      Word values[block];
+      std::uint8_t flags[block];
+      memcpy(values, row + sample, sizeof(values));
+      memcpy(flags, keep + sample, sizeof(flags));
+      AETHER_UNROLL
+      for (index_t k = 0; k < block; ++k) {
+        *out = values[k];
+        out += flags[k];
+      }
+    }
+    for (; out != end; out += keep[sample++] * words) {
+      for (index_t word = 0; word < words; ++word) out[word] = row[sample * words + word];
+    }
+    return sample;
+  }
+};
+
+namespace {
+
+BufferPtr device_bytes(index_t bytes, const char* label) {
+  return allocate_bytes("erase_if", Device::current(), static_cast<std::size_t>(bytes), label);
+}
+
+}  // namespace
+
+BufferPtr allocate_bitmap(index_t count, const DeviceExecutionSpace& space) {
+  const index_t words = count / 32 + 1;
+  BufferPtr bitmap = allocate_bytes("scatter", Device::current(),
+                                    static_cast<std::size_t>(words) * 4, "aether::scatter::seen");
+  const View<std::uint32_t, extents<dyn>, layout_soa, DeviceSpace> view(
+      reinterpret_cast<std::uint32_t*>(bitmap->data()), extents<dyn>(words));
+  aether::parallel_for("aether::scatter::clear", words, FillKernel<decltype(view)>{view, 0}, space);
+  return bitmap;
+}
+
+Compaction::Compaction(Mirror& mirror)
+    : mirror_(mirror), keep_(device_bytes(mirror.samples(), "aether::erase_if::keep")) {}
+
+index_t Compaction::run(const DeviceExecutionSpace& space) const {
+  const index_t samples = mirror_.samples();
+  const index_t length = gpu_build ? 1 : samples / space.concurrency() + 1;
+  const index_t count = (samples + length - 1) / length;
+  const BufferPtr starts =
+      device_bytes((count + 1) * index_t{sizeof(index_t)}, "aether::erase_if::starts");
+  const Stretches stretches{keep(), samples, length, reinterpret_cast<index_t*>(starts->data())};
+  aether::parallel_for("aether::erase_if::count", count, CountKept{stretches}, space);
+  index_t kept = 0;
+  Kokkos::parallel_scan("aether::erase_if::scan",
+                        FlatPolicy<DeviceExecutionSpace>(space, 0, count + 1),
+                        CountsToStarts{stretches.starts, count}, kept);
+  const StorageFormat& format = mirror_.format();
+  if (kept == samples || kept * format.rows * format.cellBytes == 0) return kept;
+
+  // On a CPU, the pages of it that no sample passes through are never touched.
+  const BufferPtr scratch =
+      device_bytes(kept * format.rows * format.cellBytes, "aether::erase_if::scratch");
+  mirror_.access(Side::device, Intent::read_write, {});
+  const Footprint data = mirror_.rows(*mirror_.buffer(Side::device), mirror_.pitch(), {0, samples});
+  with_word(data.data, format.cellBytes, [&]<class Word>(Word) {
+    for (const bool returning : {false, true}) {
+      aether::parallel_for(
+          "aether::erase_if::move", count,
+          CompactRows<Word>{stretches, WordRows<Word>(data),
+                            WordRows<Word>(mirror_.rows(*scratch, kept, {0, kept})),
+                            format.cellBytes / index_t{sizeof(Word)}, returning},
+          space);
+    }
+  });
+  space.fence("aether::erase_if");
+  return kept;
+}
+
+}  // namespace aether::detail

@@ -1,0 +1,18 @@
+#include <aether/aether.h>
+
+using namespace aether;
+
+void misuse([[maybe_unused]] Array<double, 3>& x, [[maybe_unused]] Array<double, 4>& w) {
+#if CASE == 1  // the destination is const
+  copy(x, x.hostView(aether::read));
+#elif CASE == 2  // static extents of source and destination cannot match
+  copy(make_view<double, 3, 5>(x.hostView().data()), make_view<double, 5, 3>(w.hostView().data()));
+#elif CASE == 3  // give one index for each axis
+  x.hostView()(1);
+#elif CASE == 4  // a static extent contradicts
+  with_extents<4, dyn>(x.hostView());
+#elif CASE == 5  // no match for .operator\+=|no viable overloaded .\+=|discards qualifiers
+  auto named = x.hostView()(0, Lanes<double>(0));
+  named += 1.0;
+#endif
+}
