@@ -30,7 +30,7 @@ function(aether_add_test name)
   foreach(mode auto separate)
     add_test(NAME ${name}.${mode} COMMAND ${ARGN})
     set_tests_properties(${name}.${mode} PROPERTIES TIMEOUT 600
-                         ENVIRONMENT "AETHER_MIRROR=${mode};OMP_PROC_BIND=false")
+                         ENVIRONMENT "AETHER_MIRROR=${mode};OMP_PROC_BIND=false;OMP_WAIT_POLICY=passive")
   endforeach()
 endfunction()
 

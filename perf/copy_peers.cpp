@@ -41,7 +41,7 @@ std::function<void()> deep_copy_of(const CopyCase& copy, void* source, void* des
 std::vector<int> dense_order(const Sizes& shape, const Sizes& strides) {
   std::vector<int> order(shape.size());
   std::iota(order.begin(), order.end(), 0);
-  std::ranges::stable_sort(order, {}, [&](int axis) { return strides[axis]; });
+  std::ranges::sort(order, {}, [&](int axis) { return strides[axis]; });
   aether::index_t expected = 1;
   for (const int axis : order) {
     if (shape[axis] > 1 && strides[axis] != expected) return {};

@@ -1,7 +1,15 @@
 file(GLOB_RECURSE headers CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/include/aether/*.h)
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 
-add_library(aether ${sources})
+# The innermost copy kernels are plain C++, and stay clear of a GPU compiler where Kokkos allows.
+file(GLOB kernel_sources CONFIGURE_DEPENDS copy/kernels_*.cpp)
+list(REMOVE_ITEM sources ${kernel_sources})
+add_library(aether_copy_kernels OBJECT ${kernel_sources})
+target_compile_features(aether_copy_kernels PRIVATE cxx_std_20)
+set_target_properties(aether_copy_kernels PROPERTIES POSITION_INDEPENDENT_CODE ON UNITY_BUILD OFF)
+aether_set_warnings(aether_copy_kernels)
+
+add_library(aether ${sources} $<TARGET_OBJECTS:aether_copy_kernels>)
 add_library(aether::aether ALIAS aether)
 target_sources(aether PUBLIC FILE_SET HEADERS BASE_DIRS ${PROJECT_SOURCE_DIR}/include
                FILES ${headers})
@@ -15,7 +23,7 @@ aether_set_warnings(aether)
 # Only these two files use wider instructions, and only a CPU that has them calls into them.
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   set_source_files_properties(copy/kernels_avx2.cpp PROPERTIES
-                              COMPILE_OPTIONS "-mavx2" SKIP_UNITY_BUILD_INCLUSION ON)
+                              COMPILE_OPTIONS "-mavx2")
   set_source_files_properties(copy/kernels_avx512.cpp PROPERTIES
-                              COMPILE_OPTIONS "-mavx512f;-mavx512bw" SKIP_UNITY_BUILD_INCLUSION ON)
+                              COMPILE_OPTIONS "-mavx512f;-mavx512bw")
 endif()

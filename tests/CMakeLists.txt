@@ -12,7 +12,7 @@ function(aether_test_folder folder)
   aether_add_test(${folder} test_${folder})
 endfunction()
 
-foreach(folder core memory exec copy array)
+foreach(folder core memory exec copy array expr)
   aether_test_folder(${folder})
 endforeach()
 

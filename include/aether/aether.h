@@ -15,4 +15,6 @@
 #include <aether/core/with_extents.h>
 #include <aether/exec/parallel_for.h>
 #include <aether/exec/parallel_reduce.h>
+#include <aether/expr/components.h>
+#include <aether/expr/reduce.h>
 #include <aether/memory/chunk.h>

@@ -3,18 +3,20 @@
 namespace aether::detail {
 namespace {
 
-void check_side(const char* function, const char* name, const CopySide& side) {
+void check_side(const char* function, const char* name, const CopySide& side, bool bitwise) {
   byte_range(function, side.footprint);
   if (!side.device.hostAccessible()) require_available(function, side.device);
   if (side.alignment == 0) return;
   if (side.footprint.data == nullptr) {
     refuse(function, {"the ", name, " is null but has the shape ", side.footprint.shape()});
   }
+  // Kokkos::complex asks for more than its parts do, which other libraries' data may not give.
+  const index_t alignment = bitwise ? std::min<index_t>(side.alignment, 8) : side.alignment;
   const auto excess = reinterpret_cast<std::uintptr_t>(side.footprint.data) &
-                      static_cast<std::uintptr_t>(side.alignment - 1);
+                      static_cast<std::uintptr_t>(alignment - 1);
   if (excess != 0) {
     refuse(function, {"the ", name, " is misaligned: its address is ", excess, " modulo ",
-                      side.alignment, ", the alignment of its elements"});
+                      alignment, ", the alignment of its elements"});
   }
 }
 
@@ -54,8 +56,9 @@ CopyPlan check_copy(const char* function, const CopyJob& job) {
   const AxisList axes = match_axes(function, source, destination);
   if (checked_size(function, source.shape()) == 0) return make_plan(axes);
 
-  check_side(function, "source", job.source);
-  check_side(function, "destination", job.destination);
+  const bool bitwise = job.movers->direct.kind == Mover::Kind::bitwise;
+  check_side(function, "source", job.source, bitwise);
+  check_side(function, "destination", job.destination, bitwise);
   require_distinct_elements(function, destination);
   if (source.data != nullptr && destination.data != nullptr && may_overlap(source, destination)) {
     refuse(function, {"source and destination overlap: their shape is ", source.shape(),

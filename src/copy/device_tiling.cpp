@@ -39,7 +39,7 @@ void tile_rows(const CopyPlan& plan, DeviceTiling& tiling) {
     run.push(rest.take(0));
   } while (rest.rank > 0 && run.size() < warp &&
            rest[0].destination == run[0].destination * run.size());
-  std::ranges::stable_sort(rest, {}, [](const CopyAxis& axis) { return std::abs(axis.source); });
+  rest.sortBy(&CopyAxis::source);
   tiling.y.group = AxisGroup(run);
   tiling.x.group = AxisGroup(rest);
   const bool rows_are_long = run.rank == 1 && fastest_in_source(plan.axes) == 0;

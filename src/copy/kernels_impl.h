@@ -14,6 +14,13 @@
 
 #include "kernels.h"
 
+// As in <aether/core/config.h>, which would bring Kokkos with it.
+#if defined(__NVCC__) || !defined(__OPTIMIZE__)
+#define AETHER_UNROLL
+#else
+#define AETHER_UNROLL _Pragma("GCC unroll 16")
+#endif
+
 namespace aether::detail {
 
 template <int Lanes, class Word = std::uint8_t>
@@ -57,7 +64,7 @@ class Kernels {
     for (Count strip = 0; strip < y_count; strip += height) {
       const Count y = strip + height <= y_count ? strip : y_count - height;
       Count rows[height];
-#pragma GCC unroll 16
+      AETHER_UNROLL
       for (int r = 0; r < height; ++r) {
         rows[r] = from.offsets[y + r];
         each_row(y + r);
@@ -66,7 +73,7 @@ class Kernels {
         const Count x = block + n <= x_count ? block : x_count - n;
         const std::byte* const column = from.base + x * size;
         Register v[n];
-#pragma GCC unroll 16
+        AETHER_UNROLL
         for (int r = 0; r < n; ++r) {
           if constexpr (Lanes == 1) {
             std::memcpy(&v[r], column + rows[r], 16);
@@ -74,18 +81,18 @@ class Kernels {
             Isa::gather(v[r], [&](int lane) { return column + rows[r + n * lane]; });
           }
         }
-#pragma GCC unroll 4
+        AETHER_UNROLL
         for (int stage = 1; stage < n; stage *= 2) {
           Register w[n];
-#pragma GCC unroll 8
+          AETHER_UNROLL
           for (int r = 0; r < n / 2; ++r) {
             zip<Word, Lanes, false>(w[2 * r], v[r], v[r + n / 2], words);
             zip<Word, Lanes, true>(w[2 * r + 1], v[r], v[r + n / 2], words);
           }
-#pragma GCC unroll 16
+          AETHER_UNROLL
           for (int r = 0; r < n; ++r) v[r] = w[r];
         }
-#pragma GCC unroll 16
+        AETHER_UNROLL
         for (int r = 0; r < n; ++r) {
           const Register result = v[r];
           std::memcpy(to(x + r) + y * size, &result, sizeof(Register));
@@ -153,6 +160,7 @@ class Kernels {
     const int ways = Ways > 0 ? Ways : shuffle.ways;
     Count rows[most] = {};
     Vector picks[most][most];
+    Vector in[most] = {};
     for (int j = 0; j < ways; ++j) {
       rows[j] = offsets[j];
       for (int i = 0; i < ways; ++i) {
@@ -162,8 +170,7 @@ class Kernels {
     for (Count block = 0; block < bytes; block += width) {
       const Count at = block + width <= bytes ? block : bytes - width;
       const auto woven = [&](int i, int lane) { return at * ways + Count{16} * (i + ways * lane); };
-      Vector in[most];
-#pragma GCC unroll 8
+      AETHER_UNROLL
       for (int i = 0; i < ways; ++i) {
         Vector loaded;
         if constexpr (Split) {
@@ -173,10 +180,10 @@ class Kernels {
         }
         in[i] = loaded;
       }
-#pragma GCC unroll 8
+      AETHER_UNROLL
       for (int j = 0; j < ways; ++j) {
         Vector out{};
-#pragma GCC unroll 8
+        AETHER_UNROLL
         for (int i = 0; i < ways; ++i) Isa::addPicked(out, in[i], picks[j][i]);
         if constexpr (Split) {
           std::memcpy(to + rows[j] + at, &out, width);
@@ -225,7 +232,7 @@ class Kernels {
   }
 
   [[gnu::always_inline]] static void streamLine(std::byte* to, const std::byte* from) {
-#pragma GCC unroll 4
+    AETHER_UNROLL
     for (Count at = 0; at < line; at += sizeof(Vector)) {
       Vector vector;
       std::memcpy(&vector, from + at, sizeof(Vector));
@@ -290,7 +297,7 @@ class Kernels {
                                                   const std::byte* from, Count held) {
     static constexpr std::int64_t ones_then_zeros[16] = {-1, -1, -1, -1, -1, -1, -1, -1};
     const auto* const mask = reinterpret_cast<const std::byte*>(ones_then_zeros) + line - held;
-#pragma GCC unroll 4
+    AETHER_UNROLL
     for (Count at = 0; at < line; at += sizeof(Vector)) {
       Vector old;
       Vector fresh;

@@ -58,12 +58,9 @@ CopyPlan make_plan(const AxisList& axes, index_t source_offset, index_t destinat
       plan.destinationOffset += (axis.extent - 1) * axis.destination;
       axis = {axis.extent, -axis.source, -axis.destination};
     }
-    int at = sorted.rank++;
-    for (; at > 0 && sorted[at - 1].destination > axis.destination; --at) {
-      sorted[at] = sorted[at - 1];
-    }
-    sorted[at] = axis;
+    sorted.push(axis);
   }
+  sorted.sortBy(&CopyAxis::destination);
 
   plan.axes.push(sorted.rank > 0 ? sorted[0] : CopyAxis{1, 1, 1});
   for (int k = 1; k < sorted.rank; ++k) {

@@ -94,9 +94,7 @@ class Crossing {
 
   void run(const CopyPlan& plan) {
     AxisList rest = plan.axes;
-    std::ranges::stable_sort(rest, {}, [&](const CopyAxis& axis) {
-      return std::abs(upload_ ? axis.source : axis.destination);
-    });
+    rest.sortBy(upload_ ? &CopyAxis::source : &CopyAxis::destination);
     const index_t capacity = std::max<index_t>(job_->tuning.stagingBytes / size_, 1);
     // A long run that both sides share is a box of its own, which may need no packing at all.
     const bool long_rows =

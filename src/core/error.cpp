@@ -34,20 +34,8 @@ void refuse(const char* function, std::initializer_list<Phrase> phrases) {
   throw std::invalid_argument(join({"aether::", function, ": ", join(phrases)}));
 }
 
-index_t checked_product(const char* function, index_t a, index_t b) {
-  index_t product = 0;
-  if (__builtin_mul_overflow(a, b, &product)) {
-    throw std::length_error(join({"aether::", function, ": a size overflows: ", a, " * ", b}));
-  }
-  return product;
-}
-
-index_t checked_sum(const char* function, index_t a, index_t b) {
-  index_t sum = 0;
-  if (__builtin_add_overflow(a, b, &sum)) {
-    throw std::length_error(join({"aether::", function, ": a size overflows: ", a, " + ", b}));
-  }
-  return sum;
+void throw_overflow(const char* function, index_t a, const char* operation, index_t b) {
+  throw std::length_error(join({"aether::", function, ": a size overflows: ", a, operation, b}));
 }
 
 index_t checked_size(const char* function, std::span<const index_t> shape) {

@@ -14,5 +14,13 @@ void misuse([[maybe_unused]] Array<double, 3>& x, [[maybe_unused]] Array<double,
 #elif CASE == 5  // no match for .operator\+=|no viable overloaded .\+=|discards qualifiers
   auto named = x.hostView()(0, Lanes<double>(0));
   named += 1.0;
+#elif CASE == 6  // samples have different static extents
+  x + w;
+#elif CASE == 7  // the destination has different static extents
+  x = 2.0 * w;
+#elif CASE == 8  // must be 3-vectors
+  cross(x, w);
+#elif CASE == 9  // would truncate floating values
+  Array<int, 3>(1) = x * 2;
 #endif
 }

@@ -14,7 +14,7 @@ using Sizes = std::array<index_t, 6>;
 
 template <std::size_t Size>
 struct Bytes {
-  Bytes(int seed = 0) {
+  KOKKOS_FUNCTION Bytes(int seed = 0) {
     for (std::size_t k = 0; k < Size; ++k)
       values[k] = static_cast<std::uint8_t>((seed >> k % 3 * 8) + k);
   }
@@ -124,6 +124,7 @@ const std::array checks{check_copy<std::uint8_t, std::uint8_t>,
 void check_random_copies(CopyTuning tuning, int trials) {
   test::Random random(6);
   const aether::Stream stream;
+  if (aether::detail::check_bounds) trials /= 3;  // That build is unoptimised.
   for (int trial = 0; trial < trials && !testing::Test::HasFailure(); ++trial) {
     const Sizes shape = random_shape(random, random.oneIn(40) ? 100'000 : 3000);
     tuning.streaming = random.oneIn(2);

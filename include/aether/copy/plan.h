@@ -41,6 +41,15 @@ struct AxisList {
     for (--rank; axis < rank; ++axis) axes[axis] = axes[axis + 1];
     return taken;
   }
+  /// By the magnitude of one side's strides, the smallest first.
+  void sortBy(index_t CopyAxis::* stride) {
+    for (int next = 1; next < rank; ++next) {
+      for (int at = next; at > 0 && std::abs(axes[at - 1].*stride) > std::abs(axes[at].*stride);
+           --at) {
+        std::swap(axes[at - 1], axes[at]);
+      }
+    }
+  }
   index_t size() const {
     index_t product = 1;
     for (const CopyAxis& axis : *this) product *= axis.extent;

@@ -8,8 +8,8 @@ namespace detail {
 /// Axis `axis` of To, made static where From's matching axis fixes it.
 template <class From, class To>
 constexpr std::size_t broadcast_extent(std::size_t axis) {
-  const std::size_t added = To::rank() - From::rank();
-  const std::size_t from = axis < added ? 1 : From::static_extent(axis - added);
+  const std::size_t shifted = axis + From::rank();
+  const std::size_t from = shifted + 1 > To::rank() ? From::static_extent(shifted - To::rank()) : 1;
   return from == 1 || from == dyn ? To::static_extent(axis) : from;
 }
 

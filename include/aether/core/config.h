@@ -31,6 +31,13 @@ static_assert(KOKKOS_VERSION >= 40500, "Aether needs Kokkos 4.5 or newer");
 #define AETHER_INDEPENDENT
 #endif
 
+// Before a host-device template whose callable may be host-only when it runs on the host.
+#ifdef __NVCC__
+#define AETHER_ANY_CALLABLE _Pragma("nv_exec_check_disable")
+#else
+#define AETHER_ANY_CALLABLE
+#endif
+
 namespace aether {
 
 /// The type of every index, extent and stride.

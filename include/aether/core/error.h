@@ -39,9 +39,19 @@ std::string join(std::initializer_list<Phrase> phrases);
 /// Throws std::invalid_argument with the message "aether::<function>: <phrases>".
 [[noreturn]] void refuse(const char* function, std::initializer_list<Phrase> phrases);
 
+[[noreturn]] void throw_overflow(const char* function, index_t a, const char* operation, index_t b);
+
 /// a * b and a + b, or std::length_error on behalf of `function`.
-index_t checked_product(const char* function, index_t a, index_t b);
-index_t checked_sum(const char* function, index_t a, index_t b);
+inline index_t checked_product(const char* function, index_t a, index_t b) {
+  index_t product = 0;
+  if (__builtin_mul_overflow(a, b, &product)) throw_overflow(function, a, " * ", b);
+  return product;
+}
+inline index_t checked_sum(const char* function, index_t a, index_t b) {
+  index_t sum = 0;
+  if (__builtin_add_overflow(a, b, &sum)) throw_overflow(function, a, " + ", b);
+  return sum;
+}
 
 /// The number of elements of `shape`. Refuses negative extents, and extents whose non-zero ones
 /// overflow when multiplied, since strides are such products even in an empty view.

@@ -45,6 +45,14 @@ using Components = SelectAxes<Extents, Axes<Extents::rank() - 1>>;
 template <std::size_t, std::size_t Value>
 inline constexpr std::size_t repeat = Value;
 
+/// `IndexFor<Axis>...` is one index_t for each axis.
+template <std::size_t>
+struct IndexType {
+  using type = index_t;
+};
+template <std::size_t Axis>
+using IndexFor = typename IndexType<Axis>::type;
+
 template <std::size_t... Axis>
 extents<repeat<Axis, dyn>...> dynamic_extents_of(std::index_sequence<Axis...>);
 template <std::size_t Rank>

@@ -57,8 +57,9 @@ class SampleRef {
                   "aether: a whole sample needs static component extents; use with_extents");
     detail::ItemOf<value_type, extents_type> item(detail::Unset{});
     if constexpr (detail::SampleGroup<Index>) {
-      const auto index = detail::GroupIndex<Index>::forWholeSample(index_);
-      const SampleRef<ViewType, std::remove_const_t<decltype(index)>> whole(view_, index);
+      // Here and in other hot code, a local class object is not const: GCC would keep it in memory.
+      auto index = detail::GroupIndex<Index>::forWholeSample(index_);
+      SampleRef<ViewType, decltype(index)> whole(view_, index);
       detail::copy_components<extents_type::rank()>(extents_type{}, whole, item);
     } else {
       detail::copy_components<extents_type::rank()>(extents_type{}, *this, item);

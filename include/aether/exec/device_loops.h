@@ -30,10 +30,16 @@ class FlatNest {
   AETHER_INLINE void operator()(index_t flat, Extra&... extra) const {
     index_t counter[rank + 1] = {};
     split<rank>(flat, counter);
-    loops_.call(Axes<rank>{}, counter, function_, extra...);
+    call(Axes<rank>{}, counter, extra...);
   }
 
  private:
+  template <std::size_t... Axis, class... Extra>
+  AETHER_INLINE void call(std::index_sequence<Axis...>, [[maybe_unused]] const index_t* counter,
+                          Extra&... extra) const {
+    function_(loops_.template argument<Axis>(counter)..., extra...);
+  }
+
   template <std::size_t Remaining>
   AETHER_INLINE void split(index_t flat, index_t* counter) const {
     if constexpr (Remaining <= 1) {

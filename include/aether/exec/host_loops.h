@@ -6,6 +6,7 @@
 #include <aether/exec/chunks.h>
 
 #include <algorithm>
+#include <tuple>
 
 namespace aether::detail {
 
@@ -58,9 +59,9 @@ class HostNest {
   template <class Function, class... Extra>
   [[gnu::flatten]] void run(int chunk, const Function& function, Extra&... extra) const {
     // With local copies the compiler knows that stores change no captured pointer or extent.
-    const std::conditional_t<std::is_trivially_copyable_v<Function>, Function, const Function&>
-        local = function;
-    const Loops loops = loops_;
+    std::conditional_t<std::is_trivially_copyable_v<Function>, Function, const Function&> local =
+        function;
+    Loops loops = loops_;
     Box box{};
     for (std::size_t axis = rank; axis-- > 0; chunk /= parts_[axis]) {
       box.begin[axis] = part_begin(shape_[axis], parts_[axis], chunk % parts_[axis]);
@@ -71,21 +72,42 @@ class HostNest {
       const index_t end = box.end[rank - 1];
       for (index_t& begin = box.begin[rank - 1]; begin < end; begin = box.end[rank - 1]) {
         box.end[rank - 1] = begin + std::min(block, end - begin);
-        nest(loops, box, std::tie(local, extra...));
+        nest(loops, box, std::tie(std::as_const(local), extra...));
       }
     } else {
-      nest(loops, box, std::tie(local, extra...));
+      nest(loops, box, std::tie(std::as_const(local), extra...));
     }
   }
 
  private:
+  template <std::size_t... Axis, class Function, class... Extra>
+  static void call(std::index_sequence<Axis...> axes [[maybe_unused]], const Loops& loops,
+                   [[maybe_unused]] const Shape<rank>& counter, const Function& function,
+                   Extra&... extra) {
+    if constexpr (Loops::width > 1) {
+      if (loops.remaining(counter.data()) < Loops::width) [[unlikely]] {
+        // Only copies go out of line, so that the originals can stay in registers.
+        std::tie(extra...) = callShort(axes, loops, counter, function, extra...);
+        return;
+      }
+    }
+    function(loops.template argument<Axis>(counter.data())..., extra...);
+  }
+
+  template <std::size_t... Axis, class Function, class... Extra>
+  [[gnu::noinline, gnu::cold]] static std::tuple<Extra...> callShort(
+      std::index_sequence<Axis...>, Loops loops, Shape<rank> counter, Function function,
+      Extra... extra) {  // NOLINT(performance-unnecessary-value-param)
+    function(loops.template argument<Axis, true>(counter.data())..., extra...);
+    return {extra...};
+  }
+
   template <class Arguments, class... Counter>
   static void nest(const Loops& loops, const Box& box, const Arguments& arguments,
                    Counter... outer) {
     constexpr std::size_t axis = sizeof...(Counter);
     if constexpr (axis == rank) {
-      const index_t counter[] = {outer..., 0};
-      std::apply([&](auto&... argument) { loops.call(Axes<rank>{}, counter, argument...); },
+      std::apply([&](auto&... argument) { call(Axes<rank>{}, loops, {outer...}, argument...); },
                  arguments);
     } else if constexpr (constexpr auto fixed = static_cast<index_t>(Counters::static_extent(axis));
                          unrolls(axis)) {

@@ -160,8 +160,8 @@ struct GroupIndex<Lanes<Lane, Width>> {
 
   template <class ViewType, class T>
   AETHER_INLINE static auto access(T* zero, index_t stride, const Lanes<Lane, Width>& lanes) {
-    const Consecutive<T, Width, has_many_streams<ViewType>()> place{zero + lanes.first() * stride,
-                                                                    stride, lanes.count()};
+    Consecutive<T, Width, has_many_streams<ViewType>()> place{zero + lanes.first() * stride, stride,
+                                                              lanes.count()};
     if constexpr (std::is_same_v<Lane, WholeSample>) place.fetchAhead();
     return access_place<typename ViewType::accessor_type>(place);
   }

@@ -19,8 +19,7 @@ auto to_reducer(Result&& result) {
 
 template <class Loops, class Function, class Value, std::size_t... Axis>
 constexpr bool takes_value(std::index_sequence<Axis...>) {
-  return std::is_invocable_v<const Function&, decltype(index_t{Axis})..., typename Loops::Group,
-                             Value&>;
+  return std::is_invocable_v<const Function&, IndexFor<Axis>..., typename Loops::Group, Value&>;
 }
 
 /// Whether the function of a `lanes` range accumulates into a Pack.
@@ -51,15 +50,14 @@ struct LaneReduction<Loops, Function, Reducer, std::index_sequence<Axis...>> {
     for (int lane = 0; lane < count; ++lane) reducer.join(total, partials[lane]);
   }
 
-  AETHER_INLINE void operator()(decltype(index_t{Axis})... index, const Group& group,
-                                Value& total) const {
+  AETHER_INLINE void operator()(IndexFor<Axis>... index, const Group& group, Value& total) const {
     Partials partials = start();
     function(index..., group, partials);
     finish(partials, group.count(), total);
   }
 
-  AETHER_INLINE void operator()(decltype(index_t{Axis})... index, const Group& group,
-                                Partials& partials, Value& total) const {
+  AETHER_INLINE void operator()(IndexFor<Axis>... index, const Group& group, Partials& partials,
+                                Value& total) const {
     if (group.count() == Loops::width) {
       function(index..., group, partials);
     } else {

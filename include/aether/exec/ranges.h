@@ -1,13 +1,12 @@
 #pragma once
 
 // What parallel_for and parallel_reduce run over. Each range becomes a loop nest: extents listed
-// from the slowest loop to the fastest, and a `call` that turns loop counters into arguments.
+// from the slowest loop to the fastest, and `argument<Axis>`, the index for given counters.
 
 #include <aether/core/view.h>
 #include <aether/exec/pack_ref.h>
 
 #include <algorithm>
-#include <tuple>
 
 namespace aether {
 namespace detail {
@@ -29,10 +28,10 @@ struct OrderedLoops<Extents, std::index_sequence<Order...>> {
     return loop;
   }
 
-  template <std::size_t... Axis, class Function, class... Extra>
-  AETHER_INLINE void call(std::index_sequence<Axis...>, [[maybe_unused]] const index_t* counter,
-                          const Function& function, Extra&... extra) const {
-    function(counter[std::integral_constant<std::size_t, loopOf(Axis)>::value]..., extra...);
+  template <std::size_t Axis>
+  AETHER_INLINE index_t argument(const index_t* counter) const {
+    constexpr std::size_t loop = loopOf(Axis);
+    return counter[loop];
   }
 };
 
@@ -45,10 +44,9 @@ struct SortedLoops {
   Counters counters;
   Kokkos::Array<std::uint8_t, Rank> loopOf;
 
-  template <std::size_t... Axis, class Function, class... Extra>
-  AETHER_INLINE void call(std::index_sequence<Axis...>, const index_t* counter,
-                          const Function& function, Extra&... extra) const {
-    function(pick(counter, loopOf[Axis], Axes<Rank>{})..., extra...);
+  template <std::size_t Axis>
+  AETHER_INLINE index_t argument(const index_t* counter) const {
+    return pick(counter, loopOf[Axis], Axes<Rank>{});
   }
 
   /// counter[loop], without the indexing that would force a GPU to keep them in memory.
@@ -73,37 +71,18 @@ struct LaneLoops {
   Counters counters;
   index_t samples;
 
-  template <class AllAxes, class Function, class... Extra>
-  AETHER_INLINE void call(AllAxes, const index_t* counter, const Function& function,
-                          Extra&... extra) const {
-    const index_t first = counter[last] * Width;
-    if constexpr (Width > 1) {
-      if (first + Width > samples) [[unlikely]] {
-        // Only copies go out of line, so that the originals can stay in registers.
-        Kokkos::Array<index_t, last + 1> copied;
-        for (std::size_t axis = 0; axis <= last; ++axis) copied[axis] = counter[axis];
-        std::tuple<Extra...> results(extra...);
-        callShort(copied.data(), Group(first, static_cast<int>(samples - first)), function,
-                  results);
-        std::tie(extra...) = results;
-        return;
-      }
+  /// Samples from this group on. Only the last group can have fewer than Width, and is `Short`.
+  AETHER_INLINE index_t remaining(const index_t* counter) const {
+    return samples - counter[last] * Width;
+  }
+
+  template <std::size_t Axis, bool Short = false>
+  AETHER_INLINE auto argument(const index_t* counter) const {
+    if constexpr (Axis == last) {
+      return Group(counter[last] * Width, Short ? static_cast<int>(remaining(counter)) : Width);
+    } else {
+      return counter[Axis];
     }
-    callGroup(Axes<last>{}, counter, Group(first), function, extra...);
-  }
-
-  template <std::size_t... Axis, class Function, class... Extra>
-  AETHER_INLINE static void callGroup(std::index_sequence<Axis...>,
-                                      [[maybe_unused]] const index_t* counter, const Group& group,
-                                      const Function& function, Extra&... extra) {
-    function(counter[Axis]..., group, extra...);
-  }
-
-  template <class Function, class Results>
-  [[gnu::noinline, gnu::cold]] static void callShort(const index_t* counter, Group group,
-                                                     Function function, Results& results) {
-    std::apply([&](auto&... extra) { callGroup(Axes<last>{}, counter, group, function, extra...); },
-               results);
   }
 };
 

@@ -12,8 +12,7 @@ namespace aether::detail {
 class Buffer final : Resource {
  public:
   template <class KokkosView>
-  explicit Buffer(const KokkosView& view,
-                  Device device = device_of_space<typename KokkosView::memory_space>())
+  Buffer(const KokkosView& view, Device device)
       : Buffer(std::make_shared<KokkosView>(view), view.data(), device) {}
   ~Buffer() override;
 

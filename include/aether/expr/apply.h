@@ -1,0 +1,109 @@
+#pragma once
+
+// Applying an operation to operands: lazily if one of them is a batch, at once if they are samples.
+
+#include <aether/expr/expression.h>
+
+namespace aether::detail {
+
+template <class T>
+concept Scalar = Number<T> || AnyPack<T> || AnyMask<T>;
+
+template <class... T>
+concept BatchOperands = (Batch<T> || ...) && ((Batch<T> || Sample<T> || Number<T>) && ...);
+
+template <class... T>
+concept SampleOperands = (Sample<T> || ...) && ((Sample<T> || Scalar<T>) && ...);
+
+template <class T>
+struct RealType {
+  using type = T;
+};
+template <class T>
+struct RealType<Kokkos::complex<T>> {
+  using type = T;
+};
+
+/// The precision that an operand imposes: int for a plain number, which imposes none.
+template <class T>
+auto precision_of() {
+  if constexpr (Number<T>) {
+    return int{};
+  } else if constexpr (Batch<T>) {
+    return typename RealType<typename T::value_type>::type{};
+  } else {
+    return typename RealType<LaneOf<ComponentOf<T>>>::type{};
+  }
+}
+
+template <class... T>
+using Precision = std::common_type_t<decltype(precision_of<T>())...>;
+
+/// A plain number takes the floating precision of the other operands, as in NumPy, so that
+/// `2.0 * x` stays float for a float x. A sample is read.
+template <class Wanted, class T>
+AETHER_INLINE constexpr decltype(auto) adapt(const T& operand) {
+  if constexpr (std::is_floating_point_v<Wanted> && is_complex<T>) {
+    return Kokkos::complex<Wanted>(static_cast<Wanted>(operand.real()),
+                                   static_cast<Wanted>(operand.imag()));
+  } else if constexpr (std::is_floating_point_v<Wanted> && Arithmetic<T> &&
+                       !std::is_same_v<T, bool>) {
+    return static_cast<Wanted>(operand);
+  } else if constexpr (Sample<T> && requires { &T::load; }) {
+    return operand.load();
+  } else {
+    return operand;
+  }
+}
+
+template <class Operation, class... T>
+auto apply_lazily(const char* function, const Operation& operation, const T&... operands) {
+  return detail::make_node(function, operation,
+                           detail::as_operand(detail::adapt<Precision<T...>>(operands))...);
+}
+
+template <class Operation, class... T>
+AETHER_INLINE auto apply_now(const Operation& operation, const T&... operands) {
+  if constexpr (Operation::elementwise) {
+    return detail::map_components(operation, detail::adapt<Precision<T...>>(operands)...);
+  } else {
+    return operation(detail::adapt<void>(operands)...);
+  }
+}
+
+}  // namespace aether::detail
+
+/// Defines `name` for batches, on the host, and for samples, anywhere.
+#define AETHER_DEFINE_UNARY(name, Operation)                    \
+  template <detail::Batch A>                                    \
+  auto name(const A& a) {                                       \
+    return detail::apply_lazily(#name, detail::Operation{}, a); \
+  }                                                             \
+  template <detail::Sample A>                                   \
+  AETHER_INLINE auto name(const A& a) {                         \
+    return detail::apply_now(detail::Operation{}, a);           \
+  }
+
+#define AETHER_DEFINE_BINARY(name, Operation)                      \
+  template <class A, class B>                                      \
+    requires detail::BatchOperands<A, B>                           \
+  auto name(const A& a, const B& b) {                              \
+    return detail::apply_lazily(#name, detail::Operation{}, a, b); \
+  }                                                                \
+  template <class A, class B>                                      \
+    requires detail::SampleOperands<A, B>                          \
+  AETHER_INLINE auto name(const A& a, const B& b) {                \
+    return detail::apply_now(detail::Operation{}, a, b);           \
+  }
+
+#define AETHER_DEFINE_TERNARY(name, Operation)                        \
+  template <class A, class B, class C>                                \
+    requires detail::BatchOperands<A, B, C>                           \
+  auto name(const A& a, const B& b, const C& c) {                     \
+    return detail::apply_lazily(#name, detail::Operation{}, a, b, c); \
+  }                                                                   \
+  template <class A, class B, class C>                                \
+    requires detail::SampleOperands<A, B, C>                          \
+  AETHER_INLINE auto name(const A& a, const B& b, const C& c) {       \
+    return detail::apply_now(detail::Operation{}, a, b, c);           \
+  }

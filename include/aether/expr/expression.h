@@ -1,0 +1,143 @@
+#pragma once
+
+#include <aether/array/array.h>
+#include <aether/expr/tree.h>
+
+namespace aether {
+namespace detail {
+
+/// Keeps alive an Array that an expression reads, and brings its device side up to date. On a GPU
+/// it is inert, so that an expression can be captured by a kernel.
+class ArrayLink {
+ public:
+  ArrayLink() noexcept : held_() {}
+  explicit ArrayLink(const std::shared_ptr<Mirror>& mirror);
+  KOKKOS_FUNCTION ArrayLink([[maybe_unused]] const ArrayLink& other) noexcept {
+    KOKKOS_IF_ON_HOST((copyFrom(other);))
+  }
+  ArrayLink& operator=(const ArrayLink& other) noexcept;
+  KOKKOS_FUNCTION ~ArrayLink() { KOKKOS_IF_ON_HOST((destroy();)) }
+
+  /// Refuses an Array that has been resized since the link was made.
+  void check(const char* function) const;
+  void access(Intent intent, const StreamRef& stream) const;
+
+ private:
+  struct Held {
+    std::shared_ptr<Mirror> mirror;
+    BufferPtr buffer;
+    index_t samples = 0;
+  };
+
+  void copyFrom(const ArrayLink& other) noexcept;
+  void destroy() noexcept;
+
+  union {
+    Held held_;
+  };
+};
+
+template <std::size_t Count>
+struct ArrayLinks {
+  ArrayLink links[Count];
+  std::span<const ArrayLink> span() const { return links; }
+  ArrayLink* data() { return links; }
+};
+template <>
+struct ArrayLinks<0> {
+  static std::span<const ArrayLink> span() { return {}; }
+  static ArrayLink* data() { return nullptr; }
+};
+
+/// Copies `links` to `out`, and returns the end.
+ArrayLink* append_links(std::span<const ArrayLink> links, ArrayLink* out);
+
+template <std::size_t... Component, std::size_t Samples, std::size_t... Axis>
+AETHER_INLINE auto with_sample_axis(const extents<Component...>& components,
+                                    const extents<Samples>& samples, std::index_sequence<Axis...>) {
+  return extents<Component..., Samples>(components.extent(Axis)..., samples.extent(0));
+}
+
+}  // namespace detail
+
+/// A computation over samples that has not run yet. It holds its operands by value, and keeps its
+/// Arrays alive, so it can be stored or captured by a kernel.
+template <class Tree, std::size_t Arrays>
+struct Expression {
+  using value_type = typename Tree::value_type;
+
+  AETHER_INLINE auto extents() const {
+    return detail::with_sample_axis(tree.components(),
+                                    aether::extents<Tree::static_samples>(tree.samples()),
+                                    detail::Axes<Tree::components_type::rank()>{});
+  }
+  AETHER_INLINE std::size_t samples() const { return static_cast<std::size_t>(tree.samples()); }
+
+  /// Computes one sample, or one for each lane, inside a kernel.
+  template <class Index>
+  AETHER_INLINE auto operator[](const Index& sample) const {
+    static_assert(Tree::components_type::rank_dynamic() == 0,
+                  "aether: a whole sample needs static component extents; use with_extents");
+    return tree.sample(sample);
+  }
+
+  Tree tree;
+  detail::ArrayLinks<Arrays> arrays;
+};
+
+namespace detail {
+
+template <class Tree, std::size_t Arrays>
+const Expression<Tree, Arrays>& as_expression(const Expression<Tree, Arrays>& expression) {
+  return expression;
+}
+
+template <class T, class Extents, class LayoutTag, class MemorySpace, class Accessor>
+auto as_expression(const View<T, Extents, LayoutTag, MemorySpace, Accessor>& view) {
+  return Expression<Leaf<View<const T, Extents, LayoutTag, MemorySpace>>, 0>{{view}, {}};
+}
+
+/// Brings the device side up to date at once, in case a kernel captures the expression.
+template <class T, class Extents, class LayoutTag>
+auto as_expression(const BasicArray<T, Extents, LayoutTag>& array) {
+  return Expression<Leaf<View<const T, Extents, LayoutTag, DeviceSpace>>, 1>{
+      {array.deviceView(read)}, {{ArrayLink(ArrayAccess::mirror(array))}}};
+}
+
+/// What holds many samples: an Array, a view or an Expression.
+template <class T>
+concept Batch = is_view<T> || is_array<T> || requires(const T& operand) { operand.arrays.span(); };
+
+template <class T>
+Expression<Constant<T>, 0> as_constant(const T& value) {
+  return {{value}, {}};
+}
+
+template <class T>
+decltype(auto) as_operand(const T& operand) {
+  if constexpr (Batch<T>) {
+    return detail::as_expression(operand);
+  } else if constexpr (requires { operand.load(); }) {
+    return detail::as_constant(operand.load());
+  } else {
+    return detail::as_constant(operand);
+  }
+}
+
+template <class Operation, class... Tree, std::size_t... Arrays>
+auto make_node(const char* function, const Operation& operation,
+               const Expression<Tree, Arrays>&... operands) {
+  using Result = Node<Operation, std::index_sequence_for<Tree...>, Tree...>;
+  bool fits = true;
+  if constexpr (!Operation::elementwise) fits = Operation::fits(operands.tree.components()...);
+  if (sizeof...(Tree) > 1 || !fits) {
+    check_operands(function, {shape_of_tree(operands.tree)...}, Operation::elementwise, fits);
+  }
+  Expression<Result, (Arrays + ...)> result{{{operands.tree}..., operation}, {}};
+  [[maybe_unused]] ArrayLink* next = result.arrays.data();
+  if constexpr ((Arrays + ...) > 0) ((next = append_links(operands.arrays.span(), next)), ...);
+  return result;
+}
+
+}  // namespace detail
+}  // namespace aether

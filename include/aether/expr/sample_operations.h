@@ -1,0 +1,233 @@
+#pragma once
+
+// The operations on whole samples. Each has `shape`, which gives the extents of its result and
+// refuses static ones that cannot fit, and `fits`, which checks the run-time ones.
+
+#include <aether/expr/operations.h>
+
+namespace aether::detail {
+
+struct PerSample {
+  static constexpr bool elementwise = false;
+  static constexpr bool packs = true;
+  static constexpr std::size_t conditions = 0;
+
+  template <class... Extents>
+  static bool fits(const Extents&...) {
+    return true;
+  }
+};
+
+AETHER_INLINE constexpr bool can_equal(std::size_t a, std::size_t b) {
+  return a == b || a == dyn || b == dyn;
+}
+
+/// The sum of `term(k)` for k below `count`, which is A or B where those are static.
+template <std::size_t A, std::size_t B, class Term>
+AETHER_INLINE auto sum_of_terms([[maybe_unused]] index_t count, const Term& term) {
+  constexpr std::size_t fixed = A == dyn ? B : A;
+  using Sum = decltype(term(0) + term(0));
+  if constexpr (fixed > 0 && fixed <= 64) {
+    Sum sum = term(0);
+    AETHER_UNROLL
+    for (index_t k = 1; k < index_t{fixed}; ++k) sum += term(k);
+    return sum;
+  } else {
+    Sum sum(0);
+    for (index_t k = 0; k < count; ++k) sum += term(k);
+    return sum;
+  }
+}
+
+/// NumPy's matmul for vectors and matrices: the last axis of a meets the first of b.
+struct Matmul : PerSample {
+  template <class A, class B>
+  AETHER_INLINE static constexpr auto shape([[maybe_unused]] const A& a,
+                                            [[maybe_unused]] const B& b) {
+    static_assert(A::rank() - 1 < 2 && B::rank() - 1 < 2,
+                  "aether::matmul and dot: each operand's samples must be vectors or matrices");
+    static_assert(can_equal(A::static_extent(A::rank() - 1), B::static_extent(0)),
+                  "aether::matmul and dot: the inner static extents differ");
+    if constexpr (A::rank() == 2 && B::rank() == 2) {
+      return extents<A::static_extent(0), B::static_extent(1)>(a.extent(0), b.extent(1));
+    } else if constexpr (A::rank() == 2) {
+      return extents<A::static_extent(0)>(a.extent(0));
+    } else if constexpr (B::rank() == 2) {
+      return extents<B::static_extent(1)>(b.extent(1));
+    } else {
+      return extents<>{};
+    }
+  }
+
+  template <class A, class B>
+  static bool fits(const A& a, const B& b) {
+    return a.extent(A::rank() - 1) == b.extent(0);
+  }
+
+  template <class A, class B>
+  AETHER_INLINE auto operator()(const A& a, const B& b) const {
+    using Left = ExtentsOf<A>;
+    using Right = ExtentsOf<B>;
+    return make_sample(shape(extents_of(a), extents_of(b)), [=](auto... index) {
+      const index_t at[] = {index..., 0};
+      return sum_of_terms<Left::static_extent(Left::rank() - 1), Right::static_extent(0)>(
+          b.extents().extent(0),
+          [&](index_t k) { return entry(a, at[0], k, k) * entry(b, k, at[Left::rank() - 1], k); });
+    });
+  }
+
+ private:
+  template <class T>
+  AETHER_INLINE static auto entry(const T& operand, [[maybe_unused]] index_t row,
+                                  [[maybe_unused]] index_t column, [[maybe_unused]] index_t k) {
+    if constexpr (ExtentsOf<T>::rank() == 2) {
+      return component_of(operand, row, column);
+    } else {
+      return component_of(operand, k);
+    }
+  }
+};
+
+struct Norm : PerSample {
+  template <class A>
+  AETHER_INLINE static constexpr extents<> shape(const A&) {
+    return {};
+  }
+
+  template <class A>
+  AETHER_INLINE auto operator()(const A& a) const {
+    const auto add_square = [](const auto& sum, const auto& x) {
+      if constexpr (is_complex<ComponentOf<A>>) {
+        return sum + (x.real() * x.real() + x.imag() * x.imag());
+      } else {
+        return sum + std::remove_cvref_t<decltype(sum)>(x) * x;
+      }
+    };
+    // Integers are squared as the floating type of the result, so that they cannot overflow.
+    using Result = decltype(aether::sqrt(aether::abs(std::declval<ComponentOf<A>>())));
+    return aether::sqrt(fold_components(add_square, Result(0), a));
+  }
+};
+
+struct Cross : PerSample {
+  template <class A, class B>
+  AETHER_INLINE static constexpr extents<3> shape(const A&, const B&) {
+    static_assert(matches<A, extents<3>> && matches<B, extents<3>>,
+                  "aether::cross: both operands' samples must be 3-vectors");
+    return {};
+  }
+
+  template <class A, class B>
+  static bool fits(const A& a, const B& b) {
+    return a.extent(0) == 3 && b.extent(0) == 3;
+  }
+
+  template <class A, class B>
+  AETHER_INLINE auto operator()(const A& a, const B& b) const {
+    return make_sample(shape(extents_of(a), extents_of(b)), [&](index_t c) {
+      const index_t next = c == 2 ? 0 : c + 1;
+      const index_t last = c == 0 ? 2 : c - 1;
+      return a(next) * b(last) - a(last) * b(next);
+    });
+  }
+};
+
+struct Outer : PerSample {
+  template <class A, class B>
+  AETHER_INLINE static constexpr auto shape(const A& a, const B& b) {
+    static_assert(A::rank() == 1 && B::rank() == 1, "aether::outer: the samples must be vectors");
+    return extents<A::static_extent(0), B::static_extent(0)>(a.extent(0), b.extent(0));
+  }
+
+  template <class A, class B>
+  AETHER_INLINE auto operator()(const A& a, const B& b) const {
+    return make_sample(shape(extents_of(a), extents_of(b)),
+                       [=](index_t r, index_t c) { return a(r) * b(c); });
+  }
+};
+
+struct Transpose : PerSample {
+  template <class A>
+  AETHER_INLINE static constexpr auto shape(const A& a) {
+    static_assert(A::rank() == 2, "aether::transpose: the samples must be matrices");
+    return extents<A::static_extent(1), A::static_extent(0)>(a.extent(1), a.extent(0));
+  }
+
+  template <class A>
+  AETHER_INLINE auto operator()(const A& a) const {
+    return make_sample(shape(extents_of(a)),
+                       [=](index_t r, index_t c) { return component_of(a, c, r); });
+  }
+};
+
+struct Trace : PerSample {
+  template <class A>
+  AETHER_INLINE static constexpr extents<> shape(const A&) {
+    static_assert(A::rank() == 2 && can_equal(A::static_extent(0), A::static_extent(1)),
+                  "aether::trace: the samples must be square matrices");
+    return {};
+  }
+
+  template <class A>
+  static bool fits(const A& a) {
+    return a.extent(0) == a.extent(1);
+  }
+
+  template <class A>
+  AETHER_INLINE auto operator()(const A& a) const {
+    using Shape = ExtentsOf<A>;
+    static_cast<void>(shape(extents_of(a)));
+    return sum_of_terms<Shape::static_extent(0), Shape::static_extent(1)>(
+        a.extents().extent(0), [&](index_t k) { return component_of(a, k, k); });
+  }
+};
+
+/// Indices Begin to End - 1 of the first axis, which is dropped unless Keep.
+template <std::size_t Begin, std::size_t End, bool Keep>
+struct Part : PerSample {
+  static constexpr const char* name = Keep ? "components" : "component";
+
+  template <std::size_t First, std::size_t... Rest, std::size_t... Axis>
+  AETHER_INLINE static constexpr auto cut([[maybe_unused]] const extents<First, Rest...>& a,
+                                          std::index_sequence<Axis...>) {
+    static_assert(Begin < End && End <= First, "aether::component: outside the static extent");
+    if constexpr (Keep) {
+      return extents<End - Begin, Rest...>(End - Begin, a.extent(Axis + 1)...);
+    } else {
+      return extents<Rest...>(a.extent(Axis + 1)...);
+    }
+  }
+
+  template <class A>
+  AETHER_INLINE static constexpr auto shape(const A& a) {
+    static_assert(A::rank() > 0, "aether::component: the samples are scalars");
+    return cut(a, Axes<A::rank() - 1>{});
+  }
+
+  template <class A>
+  static bool fits(const A& a) {
+    return index_t{End} <= a.extent(0);
+  }
+
+  /// The component of `whole` that has the indices `first, rest...` in the part.
+  template <class Whole, class... Index>
+  AETHER_INLINE static decltype(auto) pick(Whole& whole, index_t first, Index... rest)
+    requires Keep
+  {
+    return whole(index_t{Begin} + first, rest...);
+  }
+  template <class Whole, class... Index>
+  AETHER_INLINE static decltype(auto) pick(Whole& whole, Index... rest)
+    requires(!Keep)
+  {
+    return whole(index_t{Begin}, rest...);
+  }
+
+  template <class A>
+  AETHER_INLINE auto operator()(const A& a) const {
+    return make_sample(shape(extents_of(a)),
+                       [=](auto... index) { return plain(pick(a, index...)); });
+  }
+};
+
+}  // namespace aether::detail

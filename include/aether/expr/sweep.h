@@ -1,0 +1,108 @@
+#pragma once
+
+// The loops of a fused kernel. The plan and the host's outer loops are compiled once, in src/expr/;
+// an expression brings only the code for one row.
+
+#include <aether/exec/chunks.h>
+#include <aether/exec/divisor.h>
+#include <aether/expr/tree.h>
+
+namespace aether::detail {
+
+/// Operands of one shape, with their axes sorted by the first operand's strides and merged wherever
+/// all allow it. Axis 0 is the row.
+struct SweepPlan {
+  /// The strides of axis a start at `strides + a * operands`.
+  index_t* strides = nullptr;
+  std::size_t operands = 0;
+  std::size_t rank = 1;
+  Shape<max_rank> extents{};
+  /// Whether every operand has stride 1 along the row.
+  bool adjacent = true;
+  /// Rough cost of one index, in elements, to decide how many threads are worth waking.
+  index_t weight = 1;
+
+  index_t size() const;
+};
+
+/// `strides` must have room for max_rank values for each operand.
+SweepPlan plan_elements(std::span<const Footprint> operands, index_t* strides);
+
+/// One operand whose offset is the sample's number.
+SweepPlan plan_samples(index_t samples, index_t weight, index_t* strides);
+
+/// Does `count` elements of a row. `part` numbers the thread, and `offsets` has one for each
+/// operand.
+using RowFunction = void (*)(const void* kernel, const SweepPlan&, int part, const index_t* offsets,
+                             index_t count);
+
+/// The most elements in one call of a RowFunction.
+inline constexpr index_t longest_row = 16384;
+
+int sweep_parts(const SweepPlan& plan, const HostExecutionSpace& space);
+void sweep_on_host(const std::string& label, const HostExecutionSpace& space, const SweepPlan& plan,
+                   int parts, RowFunction row, const void* kernel);
+
+template <std::size_t Operands>
+Row<Operands> load_row(const SweepPlan& plan, const index_t* offsets) {
+  Row<Operands> row;
+  for (std::size_t k = 0; k < Operands; ++k) {
+    row.offset[k] = offsets[k];
+    row.stride[k] = plan.strides[k];
+  }
+  return row;
+}
+
+/// Keeps the vectoriser off a loop that only handles remainders, which saves compile time.
+inline void stay_scalar() { __asm__ volatile(""); }
+
+/// A plan for a GPU, which finds the offsets of each flat index.
+template <std::size_t Operands, std::size_t Rank>
+class DeviceSweep {
+ public:
+  explicit DeviceSweep(const SweepPlan& plan) : rank_(plan.rank) {
+    for (std::size_t axis = 0; axis < plan.rank; ++axis) {
+      extents_[axis] = plan.extents[axis];
+      divisors_[axis] = Divisor(std::max<index_t>(plan.extents[axis], 1));
+      std::copy_n(plan.strides + axis * Operands, Operands, strides_[axis]);
+    }
+  }
+
+  AETHER_INLINE Row<Operands> at(index_t flat) const {
+    Row<Operands> row{};
+    AETHER_UNROLL
+    for (std::size_t axis = 0; axis < Rank; ++axis) {
+      if (axis >= rank_) continue;
+      const index_t rest = axis + 1 < rank_ ? divisors_[axis].quotient(flat) : 0;
+      for (std::size_t k = 0; k < Operands; ++k) {
+        row.offset[k] += (flat - rest * extents_[axis]) * strides_[axis][k];
+      }
+      flat = rest;
+    }
+    return row;
+  }
+
+ private:
+  std::size_t rank_;
+  index_t extents_[Rank] = {};
+  Divisor divisors_[Rank];
+  index_t strides_[Rank][Operands] = {};
+};
+
+/// The sample, or samples, at position k of a row that plan_samples made.
+AETHER_INLINE index_t sample_at(const Row<1>& row, index_t k) { return row.offset[0] + k; }
+AETHER_INLINE index_t sample_at(const Row<1>& row, Adjacent k) { return row.offset[0] + k.index; }
+template <class Lane, int Width>
+AETHER_INLINE Lanes<Lane, Width> sample_at(const Row<1>& row, const Lanes<Lane, Width>& k) {
+  return k + row.offset[0];
+}
+
+/// The lane type with which a tree is computed in Packs, or void.
+template <class Tree, class Lane = typename Tree::lane_type>
+using PackedLane =
+    std::conditional_t<std::is_floating_point_v<Lane> && !gpu_build &&
+                           !std::is_same_v<Lane, long double> && Tree::template packs<Lane> &&
+                           std::is_same_v<typename Tree::value_type, Lane>,
+                       Lane, void>;
+
+}  // namespace aether::detail

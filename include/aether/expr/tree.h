@@ -1,0 +1,238 @@
+#pragma once
+
+// An expression's tree. It holds only views and values, so it can be copied to a GPU. Each node has
+//   value_type, components_type, static_samples   its type and static shape
+//   components(), samples()                       its run-time shape; a constant has -1 samples
+//   sample(i)                                     its value at a sample, or at Lanes
+//   element<First>(row, k)                        the same at an element, where flat<Rank> holds
+//   leaves, collect(out)                          its views, in order
+
+#include <aether/core/footprint.h>
+#include <aether/expr/sample_operations.h>
+
+namespace aether::detail {
+
+/// An index along a row in which every operand has stride 1.
+struct Adjacent {
+  index_t index;
+};
+
+/// Where each operand's current row starts, and its stride along the row, in elements.
+template <std::size_t Operands>
+struct Row {
+  index_t offset[Operands];
+  index_t stride[Operands];
+
+  template <std::size_t Operand, class T>
+  AETHER_INLINE T* address(T* data, index_t k) const {
+    return data + offset[Operand] + k * stride[Operand];
+  }
+  template <std::size_t Operand, class T>
+  AETHER_INLINE T* address(T* data, Adjacent k) const {
+    return data + offset[Operand] + k.index;
+  }
+  template <std::size_t Operand, class T, class Lane, int Width>
+  AETHER_INLINE T* address(T* data, const Lanes<Lane, Width>& k) const {
+    return data + offset[Operand] + k.first();
+  }
+};
+
+template <class ViewType>
+struct Leaf {
+  static_assert(ViewType::rank() > 0, "aether: a view in an expression needs a sample axis");
+  using value_type = typename ViewType::value_type;
+  using components_type = typename Components<typename ViewType::extents_type>::type;
+  using layout_type = typename ViewType::layout_type;
+  using lane_type = value_type;
+
+  static constexpr std::size_t static_samples = ViewType::static_extent(ViewType::rank() - 1);
+  static constexpr std::size_t leaves = 1;
+  static constexpr bool on_host = host_can_access<typename ViewType::memory_space>;
+  static constexpr bool on_device = device_can_access<typename ViewType::memory_space>;
+  static constexpr bool reorders_lazily = false;
+  template <std::size_t Rank>
+  static constexpr bool flat = components_type::rank() == Rank;
+  template <class Lane>
+  static constexpr bool packs = std::is_same_v<value_type, Lane>;
+
+  ViewType view;
+
+  AETHER_INLINE components_type components() const {
+    return Components<typename ViewType::extents_type>::from(view.extents());
+  }
+  AETHER_INLINE index_t samples() const { return view.extent(ViewType::rank() - 1); }
+
+  template <class Index>
+  AETHER_INLINE auto sample(const Index& index) const {
+    if constexpr (ViewType::rank() == 1 || components_type::rank_dynamic() > 0) {
+      return view[index];
+    } else {
+      return view[index].load();
+    }
+  }
+
+  template <std::size_t First, class AnyRow, class Index>
+  AETHER_INLINE auto element(const AnyRow& row, const Index& k) const {
+    const value_type* const address = row.template address<First>(view.data(), k);
+    if constexpr (SampleGroup<Index>) {
+      return Pack<value_type, Index::width>::load(address);
+    } else {
+      return *address;
+    }
+  }
+
+  void collect(Footprint* out) const { *out = footprint_of(view); }
+};
+
+/// A scalar or an Item, the same for every sample.
+template <class T>
+struct Constant {
+  using value_type = ComponentOf<T>;
+  using components_type = ExtentsOf<T>;
+  using layout_type = void;
+  using lane_type = void;
+
+  static constexpr std::size_t static_samples = dyn;
+  static constexpr std::size_t leaves = 0;
+  static constexpr bool on_host = true;
+  static constexpr bool on_device = true;
+  static constexpr bool reorders_lazily = false;
+  template <std::size_t Rank>
+  static constexpr bool flat = !is_sample<T>;
+  template <class Lane>
+  static constexpr bool packs = std::is_same_v<value_type, Lane>;
+
+  T value;
+
+  AETHER_INLINE components_type components() const { return {}; }
+  AETHER_INLINE index_t samples() const { return -1; }
+
+  template <class Index>
+  AETHER_INLINE const T& sample(const Index&) const {
+    return value;
+  }
+  template <std::size_t First, class AnyRow, class Index>
+  AETHER_INLINE const T& element(const AnyRow&, const Index&) const {
+    return value;
+  }
+  void collect(Footprint*) const {}
+};
+
+/// The first type that is not void.
+template <class First = void, class... Rest>
+struct FirstKnown {
+  using type = First;
+};
+template <class Second, class... Rest>
+struct FirstKnown<void, Second, Rest...> : FirstKnown<Second, Rest...> {};
+
+template <std::size_t Position, class Tree>
+struct Branch {
+  Tree tree;
+};
+
+template <class Operation, class... Child>
+AETHER_INLINE constexpr auto components_after(const Child&... children) {
+  if constexpr (Operation::elementwise) {
+    return detail::joint_extents(children.components()...);
+  } else {
+    return Operation::shape(children.components()...);
+  }
+}
+
+template <class Operation, class Positions, class... Child>
+struct Node;
+
+template <class Operation, std::size_t... Position, class... Child>
+struct Node<Operation, std::index_sequence<Position...>, Child...> : Branch<Position, Child>... {
+  Operation operation;
+
+  template <class Index>
+  AETHER_INLINE auto sample(const Index& index) const {
+    if constexpr (Operation::elementwise) {
+      return detail::map_components(operation, Branch<Position, Child>::tree.sample(index)...);
+    } else {
+      return operation(Branch<Position, Child>::tree.sample(index)...);
+    }
+  }
+
+  template <std::size_t First, class AnyRow, class Index>
+  AETHER_INLINE auto element(const AnyRow& row, const Index& k) const {
+    return operation(
+        Branch<Position, Child>::tree.template element<First + leaves_before<Position>>(row, k)...);
+  }
+
+  static auto valueType() {
+    if constexpr (Operation::elementwise) {
+      return std::type_identity<std::remove_cvref_t<
+          std::invoke_result_t<const Operation&, typename Child::value_type...>>>{};
+    } else {
+      return std::type_identity<ComponentOf<std::invoke_result_t<
+          const Operation&, decltype(std::declval<Child>().sample(index_t{}))...>>>{};
+    }
+  }
+
+  using value_type = typename decltype(valueType())::type;
+  using components_type = decltype(components_after<Operation>(std::declval<Child>()...));
+  using layout_type = typename FirstKnown<typename Child::layout_type...>::type;
+  using lane_type = typename FirstKnown<typename Child::lane_type...>::type;
+
+  static constexpr std::size_t static_samples = std::min({Child::static_samples...});
+  static_assert((can_equal(Child::static_samples, static_samples) && ...),
+                "aether: the operands have different static numbers of samples");
+  static constexpr std::size_t leaves = (Child::leaves + ...);
+  static constexpr bool on_host = (Child::on_host && ...);
+  static constexpr bool on_device = (Child::on_device && ...);
+  /// Whether a component that is computed late may read other components.
+  static constexpr bool reorders_lazily =
+      (!Operation::elementwise && components_type::rank_dynamic() > 0) ||
+      (Child::reorders_lazily || ...);
+  template <std::size_t Rank>
+  static constexpr bool flat = Operation::elementwise && (Child::template flat<Rank> && ...);
+  template <class Lane>
+  static constexpr bool packs =
+      Operation::packs && (Child::template packs<Lane> && ...) &&
+      (std::is_same_v<typename Child::value_type,
+                      std::conditional_t<(Position < Operation::conditions), bool, Lane>> &&
+       ...) &&
+      (std::is_same_v<value_type, Lane> || std::is_same_v<value_type, bool>);
+
+  AETHER_INLINE components_type components() const {
+    return components_after<Operation>(Branch<Position, Child>::tree...);
+  }
+  AETHER_INLINE index_t samples() const {
+    index_t count = -1;
+    ((count = Kokkos::max(count, Branch<Position, Child>::tree.samples())), ...);
+    return count;
+  }
+
+  void collect(Footprint* out) const {
+    (Branch<Position, Child>::tree.collect(out + leaves_before<Position>), ...);
+  }
+
+  template <std::size_t End>
+  static constexpr std::size_t leaves_before = ((Position < End ? Child::leaves : 0) + ...);
+};
+
+/// The run-time shape of a tree, for checks and messages.
+struct TreeShape {
+  Shape<max_rank> components{};
+  std::size_t rank = 0;
+  index_t samples = -1;
+};
+
+template <class Tree>
+TreeShape shape_of_tree(const Tree& tree) {
+  TreeShape shape{{}, Tree::components_type::rank(), tree.samples()};
+  const auto components = tree.components();
+  for (std::size_t axis = 0; axis != shape.rank; ++axis)
+    shape.components[axis] = components.extent(axis);
+  return shape;
+}
+
+/// Refuses operands whose numbers of samples differ, or, if `elementwise`, their components; or if
+/// the operation itself has found that they do not fit.
+void check_operands(const char* function, std::initializer_list<TreeShape> shapes, bool elementwise,
+                    bool fits);
+
+}  // namespace aether::detail

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <aether/aether.h>
+#include <support/test.h>
+
+namespace test {
+
+/// Calls `function(index...)` on the host for each index of `shape`.
+template <class Extents, class Function, class... Index>
+void for_each_index(const Extents& shape, const Function& function, Index... index) {
+  if constexpr (sizeof...(Index) == Extents::rank()) {
+    function(index...);
+  } else {
+    for (index_t k = 0; k < shape.extent(sizeof...(Index)); ++k) {
+      for_each_index(shape, function, index..., k);
+    }
+  }
+}
+
+/// An Array of values from `low` to `high`, written on the host and not uploaded.
+template <class Owner>
+Owner randomised(Owner array, Random& random, double low = -1, double high = 1) {
+  const auto view = array.hostView(aether::write);
+  for_each_index(view.extents(), [&](auto... index) {
+    view(index...) = static_cast<typename Owner::value_type>(random.real(low, high));
+  });
+  return array;
+}
+
+/// Compares each element of an Array with `expected(index...)`.
+template <class Owner, class Expected>
+void expect_elements(const Owner& array, const Expected& expected, double tolerance = 1e-13) {
+  const auto view = array.hostView(aether::read);
+  index_t wrong = 0;
+  for_each_index(view.extents(), [&](auto... index) {
+    const auto wanted = static_cast<double>(expected(index...));
+    if (!(std::abs(view(index...) - wanted) <= tolerance * (1 + std::abs(wanted)))) ++wrong;
+  });
+  EXPECT_EQ(wrong, 0) << "of " << view.size() << " elements";
+}
+
+}  // namespace test
