@@ -60,6 +60,14 @@ if(NOT TARGET aether::dlpack)
                       "(spack install dlpack) and add its prefix to CMAKE_PREFIX_PATH.")
 endif()
 
+if(AETHER_ENABLE_KERNELS)
+  find_package(KokkosKernels CONFIG QUIET)
+  if(NOT KokkosKernels_FOUND AND NOT AETHER_ENABLE_KERNELS STREQUAL "AUTO")
+    message(FATAL_ERROR "AETHER_ENABLE_KERNELS is on, but Kokkos Kernels was not found. Install it "
+                        "(spack install kokkos-kernels) and add its prefix to CMAKE_PREFIX_PATH.")
+  endif()
+endif()
+
 if(AETHER_BUILD_TESTS)
   aether_find_tool(GTest libgtest-dev libgmock-dev)
 endif()

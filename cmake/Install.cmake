@@ -11,4 +11,5 @@ configure_package_config_file(cmake/aetherConfig.cmake.in aetherConfig.cmake
 write_basic_package_version_file(aetherConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
 install(FILES ${PROJECT_BINARY_DIR}/aetherConfig.cmake
               ${PROJECT_BINARY_DIR}/aetherConfigVersion.cmake cmake/aetherDLPack.cmake
+              cmake/aetherKernels.cmake
         DESTINATION ${_aether_package_dir})

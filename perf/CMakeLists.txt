@@ -6,6 +6,15 @@ set_target_properties(aether_perf PROPERTIES UNITY_BUILD OFF)
 # Otherwise the hand-written loops could not vectorise a square root.
 set_source_files_properties(expressions.cpp PROPERTIES COMPILE_OPTIONS -fno-math-errno)
 
+if(TARGET aether::kernels)
+  aether_add_program(aether_perf_solvers solvers/solve.cpp support/contest.cpp support/main.cpp)
+  target_link_libraries(aether_perf_solvers PRIVATE aether::kernels benchmark::benchmark Eigen3::Eigen)
+  set_target_properties(aether_perf_solvers PROPERTIES UNITY_BUILD OFF)
+  add_custom_target(bench_solvers USES_TERMINAL
+    COMMAND aether_perf_solvers --kokkos-num-threads=1
+            --benchmark_out=${PROJECT_BINARY_DIR}/results-solvers.json)
+endif()
+
 aether_add_program(aether_accuracy accuracy/main.cpp)
 
 foreach(kind expressions kernels)

@@ -97,6 +97,9 @@ void add_copy(const CopyCase& copy) {
   add(copy.name, [=](benchmark::State& state) { body->second(state, copy); }, 11);
 }
 
+namespace {
+
+/// A header line, then one copy on each: see docs/performance.md.
 void register_copy_table(const std::string& path) {
   std::ifstream file(path);
   std::string line;
@@ -118,4 +121,7 @@ void register_copy_table(const std::string& path) {
   }
 }
 
+[[maybe_unused]] const bool reads_tables = (register_cases = register_copy_table) != nullptr;
+
+}  // namespace
 }  // namespace perf

@@ -27,3 +27,8 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   set_source_files_properties(copy/kernels_avx512.cpp PROPERTIES
                               COMPILE_OPTIONS "-mavx512f;-mavx512bw")
 endif()
+
+if(AETHER_ENABLE_KERNELS AND KokkosKernels_FOUND)
+  include(${PROJECT_SOURCE_DIR}/cmake/aetherKernels.cmake)
+  set(AETHER_HAS_KERNELS TRUE PARENT_SCOPE)
+endif()

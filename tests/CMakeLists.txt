@@ -12,9 +12,13 @@ function(aether_test_folder folder)
   aether_add_test(${folder} test_${folder})
 endfunction()
 
-foreach(folder core memory exec copy array expr)
+foreach(folder core memory exec copy array expr interop linalg)
   aether_test_folder(${folder})
 endforeach()
+if(TARGET aether::kernels)
+  find_package(LAPACK REQUIRED)
+  aether_test_folder(kernels aether::kernels LAPACK::LAPACK)
+endif()
 
 # What needs a process of its own: starting and stopping Kokkos.
 foreach(program plain_main finalize)

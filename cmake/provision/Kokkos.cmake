@@ -25,6 +25,18 @@ function(aether_relocate_kokkos tree)
   # KokkosTargets.cmake includes every file that is named like this one.
   file(CONFIGURE OUTPUT ${packages}/Kokkos/KokkosTargets-runtime.cmake @ONLY CONTENT
        "set_property(TARGET Kokkos::kokkoscore APPEND PROPERTY INTERFACE_LINK_OPTIONS @options@)\n")
+  if(EXISTS ${packages}/KokkosKernels)
+    # Its files for BLAS and LAPACK are in a package that would bring all of Trilinos.
+    foreach(name BLAS LAPACK)
+      file(CONFIGURE OUTPUT ${packages}/trilinos_external_packages/${name}/${name}Config.cmake @ONLY
+           CONTENT [[
+find_package(@name@ REQUIRED)
+add_library(@name@::all_libs INTERFACE IMPORTED)
+target_link_libraries(@name@::all_libs INTERFACE @name@::@name@)
+]])
+    endforeach()
+    set(KokkosKernels_DIR ${packages}/KokkosKernels CACHE PATH "Kokkos Kernels' package" FORCE)
+  endif()
   set(Kokkos_DIR ${packages}/Kokkos CACHE PATH "Kokkos's CMake package" FORCE)
 endfunction()
 

@@ -17,4 +17,6 @@
 #include <aether/exec/parallel_reduce.h>
 #include <aether/expr/components.h>
 #include <aether/expr/reduce.h>
+#include <aether/interop/dlpack.h>
+#include <aether/interop/kokkos.h>
 #include <aether/memory/chunk.h>

@@ -45,7 +45,7 @@ struct Suite {
 };
 void register_suites();
 
-/// Registers the copies of a tab-separated table; see docs/performance.md.
-void register_copy_table(const std::string& path);
+/// Registers the benchmarks of a file given as --cases=FILE. Set by the suite that can read one.
+inline void (*register_cases)(const std::string& path) = nullptr;
 
 }  // namespace perf

@@ -74,8 +74,9 @@ int main(int argc, char** argv) try {
   const std::string option = "--cases=";
   for (int k = 1; k < argc; ++k) {
     const std::string argument = argv[k];
-    if (!argument.starts_with(option)) throw std::invalid_argument("unknown option " + argument);
-    perf::register_copy_table(argument.substr(option.size()));
+    if (!argument.starts_with(option) || perf::register_cases == nullptr)
+      throw std::invalid_argument("unknown option " + argument);
+    perf::register_cases(argument.substr(option.size()));
   }
   if (argc == 1) perf::register_suites();
   RatioTable table;

@@ -36,7 +36,7 @@ void check_route(const char* function, const CopyJob& job) {
   if (!possible) {
     refuse(function,
            {"cannot copy from ", job.source.device.name(), " to ", job.destination.device.name(),
-            ": elements that cross must be trivially copyable, and an accessor of device"
+            ": elements that cross must be trivially copyable, and an accessor of device",
             " memory must declare its memory_space"});
   }
 }

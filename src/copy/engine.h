@@ -33,7 +33,7 @@ CopyKernel host_kernel(const CopyPlan& plan, const Mover& mover);
 
 /// Runs `work(HostThreads)` in stream order.
 template <class Work>
-void submit_host_copy(const StreamRef& stream, Work work) {
+void submit_host_copy(const StreamRef& stream, const Work& work) {
   if (!stream.deferred()) {
     stream.finish();
     work(HostThreads{});

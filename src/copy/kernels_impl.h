@@ -40,7 +40,7 @@ class Kernels {
                                          std::index_sequence<K...>) {
     using Words = typename Bytes<Lanes, Word>::type;
     constexpr std::size_t n = 16 / sizeof(Word);
-#if __has_builtin(__builtin_shufflevector)
+#if __has_builtin(__builtin_shufflevector) && !defined(__NVCC__)
     out = (Register)__builtin_shufflevector(
         (Words)a, (Words)b, (K / n * n + K % n / 2 + High * n / 2 + K % 2 * n * Lanes)...);
 #else

@@ -140,8 +140,8 @@ class Crossing {
     std::byte* const to = direct != nullptr ? direct : staged(upload_);
     stream_.submit([from, to, bytes = dense * size_, upload = upload_,
                     alive = alive()](const DeviceExecutionSpace& space) {
-      (upload ? move_run<DeviceSpace, HostSpace> : move_run<HostSpace, DeviceSpace>)(space, to,
-                                                                                     from, bytes);
+      if (upload) return move_run<DeviceSpace, HostSpace>(space, to, from, bytes);
+      move_run<HostSpace, DeviceSpace>(space, to, from, bytes);
     });
     if (direct == nullptr) submit(unpack, movers.unpack, to, job_->destination.erased(), upload_);
   }

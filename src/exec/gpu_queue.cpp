@@ -63,7 +63,10 @@ class GpuMarker final : public Marker {
 
 class GpuQueue final : public Queue, Resource {
  public:
-  explicit GpuQueue(const DeviceExecutionSpace& space) : Resource(Kind::queue), space_(space) {
+  /// A bare instance has no `sync` to report to, so `synced` is false and its launches throw at
+  /// once.
+  GpuQueue(const DeviceExecutionSpace& space, bool synced)
+      : Resource(Kind::queue), space_(space), synced_(synced) {
     enlist();
   }
 
@@ -80,6 +83,7 @@ class GpuQueue final : public Queue, Resource {
       failure_->capture();
     }
     retain(std::move(kept));
+    if (!synced_) rethrow();
   }
 
   void submitHost(std::function<void()> work) override {
@@ -160,6 +164,7 @@ class GpuQueue final : public Queue, Resource {
   }
 
   std::optional<DeviceExecutionSpace> space_;
+  bool synced_;
   std::shared_ptr<Failure> failure_ = std::make_shared<Failure>();
   std::mutex mutex_;
   std::deque<Retained> retained_;
@@ -168,7 +173,7 @@ class GpuQueue final : public Queue, Resource {
 }  // namespace
 
 std::shared_ptr<Queue> make_queue(const DeviceExecutionSpace& space) {
-  return std::make_shared<GpuQueue>(space);
+  return std::make_shared<GpuQueue>(space, true);
 }
 
 std::shared_ptr<Queue> queue_of_instance(const DeviceExecutionSpace& space) {
@@ -183,7 +188,7 @@ std::shared_ptr<Queue> queue_of_instance(const DeviceExecutionSpace& space) {
   for (const auto& queue : queues) {
     if (queue->space() == space) return queue;
   }
-  return queues.emplace_back(std::make_shared<GpuQueue>(space));
+  return queues.emplace_back(std::make_shared<GpuQueue>(space, false));
 }
 
 }  // namespace aether::detail

@@ -11,11 +11,12 @@ namespace {
 
 class AllocationFailure : public std::bad_alloc {
  public:
-  explicit AllocationFailure(const char* reason) : message_(join({"aether: ", reason})) {}
-  const char* what() const noexcept override { return message_.what(); }
+  explicit AllocationFailure(const char* reason)
+      : message_(std::make_shared<std::string>(join({"aether: ", reason}))) {}
+  const char* what() const noexcept override { return message_->c_str(); }
 
  private:
-  std::runtime_error message_;  // a string whose copy cannot throw
+  std::shared_ptr<const std::string> message_;  // Copying an exception must not throw.
 };
 
 template <class MemorySpace>

@@ -56,6 +56,14 @@ std::string Device::name() const {
 
 namespace detail {
 
+Device checked_device(const char* function, std::int32_t type, std::int32_t id) {
+  if (type < kDLCPU || type > kDLCUDAManaged)
+    refuse(function, {"the device type ", type, " is not supported"});
+  const Device device(static_cast<DLDeviceType>(type), id);
+  // Host memory is the same for every GPU.
+  return device.hostAccessible() ? Device(device.type()) : device;
+}
+
 void require_available(const char* function, Device device) {
   if (device.available()) return;
   refuse(function, {"the device ", device.name(), " is not in this build, which runs on ",

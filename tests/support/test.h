@@ -26,9 +26,9 @@ using aether::index_t;
 namespace test {
 
 template <class T>
-std::vector<T> counting(std::size_t size, int first = 0) {
+std::vector<T> counting(std::size_t size, std::size_t first = 0) {
   std::vector<T> values(size);
-  for (std::size_t k = 0; k < size; ++k) values[k] = static_cast<T>(first + static_cast<int>(k));
+  for (std::size_t k = 0; k < size; ++k) values[k] = static_cast<T>(first + k);
   return values;
 }
 

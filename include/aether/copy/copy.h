@@ -29,10 +29,9 @@ constexpr bool can_match_squeezed(std::size_t a = 0, std::size_t b = 0) {
   const std::size_t x = in_a ? A::static_extent(a) : 0;
   const std::size_t y = in_b ? B::static_extent(b) : 0;
   return (!in_a && !in_b) ||
-         (in_a && in_b && (x == y || x == dyn || y == dyn) &&
-          can_match_squeezed<A, B>(a + 1, b + 1)) ||
-         ((x == 1 || x == dyn) && can_match_squeezed<A, B>(a + 1, b)) ||
-         ((y == 1 || y == dyn) && can_match_squeezed<A, B>(a, b + 1));
+         (in_a && in_b && can_equal(x, y) && can_match_squeezed<A, B>(a + 1, b + 1)) ||
+         (can_equal(x, 1) && can_match_squeezed<A, B>(a + 1, b)) ||
+         (can_equal(y, 1) && can_match_squeezed<A, B>(a, b + 1));
 }
 
 /// `Everywhere` compiles every route even in a CPU build, for the tests.

@@ -74,16 +74,18 @@ Shape<Extents::rank()> shape_of(const Extents& shape) {
   return result;
 }
 
-/// Whether two extents of the same rank can be equal at run time.
+AETHER_INLINE constexpr bool can_equal(std::size_t a, std::size_t b) {
+  return a == b || a == dyn || b == dyn;
+}
+
+/// Whether two extents can be equal at run time.
 template <class A, class B>
 constexpr bool can_match() {
-  if (A::rank() != B::rank()) return false;
-  for (std::size_t axis = 0; axis != A::rank(); ++axis) {
-    const std::size_t a = A::static_extent(axis);
-    const std::size_t b = B::static_extent(axis);
-    if (a != dyn && b != dyn && a != b) return false;
+  bool match = A::rank() == B::rank();
+  for (std::size_t axis = 0; match && axis != A::rank(); ++axis) {
+    match = can_equal(A::static_extent(axis), B::static_extent(axis));
   }
-  return true;
+  return match;
 }
 
 /// can_match as a constant, which device code may use.

@@ -98,7 +98,7 @@ Selection select_on_axis(std::size_t axis, index_t extent, const Argument& argum
 
 /// Whether cuts, listed from the fastest axis, leave no gap: whole axes, one range, then indices.
 template <class Iterator>
-constexpr bool leaves_no_gap(Iterator cut, Iterator end) {
+constexpr bool leaves_no_gap(Iterator cut, const Iterator& end) {
   while (cut != end && *cut == Cut::whole) ++cut;
   if (cut != end && *cut == Cut::range) ++cut;
   while (cut != end && *cut == Cut::index) ++cut;

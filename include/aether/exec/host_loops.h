@@ -94,13 +94,17 @@ class HostNest {
     function(loops.template argument<Axis>(counter.data())..., extra...);
   }
 
+  // NOLINTBEGIN(performance-unnecessary-value-param)
   template <std::size_t... Axis, class Function, class... Extra>
-  [[gnu::noinline, gnu::cold]] static std::tuple<Extra...> callShort(
-      std::index_sequence<Axis...>, Loops loops, Shape<rank> counter, Function function,
-      Extra... extra) {  // NOLINT(performance-unnecessary-value-param)
+  [[gnu::noinline, gnu::cold]] static std::tuple<Extra...> callShort(std::index_sequence<Axis...>,
+                                                                     Loops loops,
+                                                                     Shape<rank> counter,
+                                                                     Function function,
+                                                                     Extra... extra) {
     function(loops.template argument<Axis, true>(counter.data())..., extra...);
     return {extra...};
   }
+  // NOLINTEND(performance-unnecessary-value-param)
 
   template <class Arguments, class... Counter>
   static void nest(const Loops& loops, const Box& box, const Arguments& arguments,

@@ -69,8 +69,10 @@ AETHER_INLINE constexpr auto component_of(const T& sample, [[maybe_unused]] Inde
 }
 
 template <class Generator, std::size_t... Axis>
-auto generated_type(std::index_sequence<Axis...>)
-    -> decltype(std::declval<const Generator&>()(index_t{Axis}...));
+AETHER_INLINE constexpr auto first_generated(const Generator& generator,
+                                             std::index_sequence<Axis...>) {
+  return generator(index_t{repeat<Axis, 0>}...);
+}
 
 /// The sample whose components are `generator(c...)`: computed now if its extents are static.
 template <class Extents, class Generator>
@@ -79,7 +81,7 @@ AETHER_INLINE constexpr auto make_sample([[maybe_unused]] const Extents& shape,
   if constexpr (Extents::rank() == 0) {
     return generator();
   } else if constexpr (Extents::rank_dynamic() == 0) {
-    using Value = decltype(detail::generated_type<Generator>(Axes<Extents::rank()>{}));
+    using Value = decltype(detail::first_generated(generator, Axes<Extents::rank()>{}));
     ItemOf<Value, Extents> item(Unset{});
     detail::copy_components<Extents::rank()>(shape, generator, item);
     return item;

@@ -18,10 +18,6 @@ struct PerSample {
   }
 };
 
-AETHER_INLINE constexpr bool can_equal(std::size_t a, std::size_t b) {
-  return a == b || a == dyn || b == dyn;
-}
-
 /// The sum of `term(k)` for k below `count`, which is A or B where those are static.
 template <std::size_t A, std::size_t B, class Term>
 AETHER_INLINE auto sum_of_terms([[maybe_unused]] index_t count, const Term& term) {

@@ -44,6 +44,9 @@ namespace detail {
 
 using PinnedSpace = Kokkos::SharedHostPinnedSpace;
 
+/// The Device for numbers from outside, which need not name one.
+Device checked_device(const char* function, std::int32_t type, std::int32_t id);
+
 void require_available(const char* function, Device device);
 
 /// Refuses memory that a host view, or else a device view, cannot reach.

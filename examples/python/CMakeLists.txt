@@ -1,0 +1,24 @@
+if(AETHER_PROVISION)
+  include(${PROJECT_SOURCE_DIR}/cmake/provision/Python.cmake)
+  aether_provision_python()
+  aether_plugin_launcher(launcher)
+endif()
+find_package(Python 3.10 REQUIRED COMPONENTS Interpreter Development.Module)
+execute_process(COMMAND ${Python_EXECUTABLE} -m nanobind --cmake_dir OUTPUT_VARIABLE nanobind_ROOT
+                OUTPUT_STRIP_TRAILING_WHITESPACE)
+find_package(nanobind CONFIG REQUIRED)
+
+set(CMAKE_UNITY_BUILD OFF)
+nanobind_add_module(particles NOMINSIZE NB_SUPPRESS_WARNINGS particles.cpp)
+target_link_libraries(particles PRIVATE aether::aether)
+aether_set_warnings(particles)
+
+set(tests ${PROJECT_SOURCE_DIR}/tests/python)
+foreach(mode auto separate)
+  add_test(NAME python.${mode}
+           COMMAND ${launcher} ${Python_EXECUTABLE} -B -m pytest -q -p no:cacheprovider ${tests})
+  set_tests_properties(python.${mode} PROPERTIES TIMEOUT 600 ENVIRONMENT
+    "PYTHONPATH=${CMAKE_CURRENT_BINARY_DIR};AETHER_MIRROR=${mode};OMP_PROC_BIND=false")
+endforeach()
+add_test(NAME ruff.check COMMAND ${Python_EXECUTABLE} -m ruff check --no-cache ${tests})
+add_test(NAME ruff.format COMMAND ${Python_EXECUTABLE} -m ruff format --check --no-cache ${tests})

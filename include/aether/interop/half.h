@@ -1,0 +1,46 @@
+#pragma once
+
+#include <aether/core/config.h>
+
+#include <cstring>
+
+namespace aether {
+
+/// IEEE binary16, for storage and interchange; arithmetic happens in float. Kokkos's half_t is
+/// float on a CPU, so it cannot stand for such data there.
+class Half {
+ public:
+  Half() = default;
+
+  /// Rounds to nearest, ties to even.
+  template <class Number>
+    requires std::is_arithmetic_v<Number>
+  KOKKOS_FUNCTION Half(Number number) {
+    const auto value = static_cast<double>(number);
+    const double magnitude = Kokkos::abs(value);
+    int bits = value != value ? 0x7e00 : 0x7c00;  // NOLINT(misc-redundant-expression)
+    if (magnitude < 65520) {
+      // Counted in units of the last place, a significand that rounds up carries into the exponent.
+      const int exponent = magnitude < 0x1p-14 ? -14 : static_cast<int>(Kokkos::logb(magnitude));
+      bits = ((exponent + 14) << 10) +
+             static_cast<int>(Kokkos::nearbyint(magnitude * (1 << (15 - exponent)) / 32));
+    }
+    bits_ = static_cast<std::uint16_t>(Kokkos::signbit(value) ? bits | 0x8000 : bits);
+  }
+
+  KOKKOS_FUNCTION operator float() const {
+    const std::uint32_t exponent = bits_ >> 10 & 0x1f;
+    const std::uint32_t fraction = bits_ & 0x3ffU;
+    float magnitude = static_cast<float>(fraction) * 0x1p-24F;
+    if (exponent > 0) {
+      const std::uint32_t wide = (exponent == 0x1f ? 0xff : exponent + 112) << 23 | fraction << 13;
+      memcpy(&magnitude, &wide, sizeof(wide));
+    }
+    return (bits_ & 0x8000) != 0 ? -magnitude : magnitude;
+  }
+
+ private:
+  std::uint16_t bits_;
+};
+
+}  // namespace aether

@@ -1,0 +1,154 @@
+#pragma once
+
+// Conversions to and from Kokkos::View and mdspan. None copies, owns or reorders indices.
+
+#include <aether/array/storage.h>
+#include <aether/copy/operand.h>
+
+namespace aether {
+namespace detail {
+
+/// A view of the strides `strides`, refused if LayoutTag cannot express them.
+template <class T, class Extents, class LayoutTag, class MemorySpace>
+View<T, Extents, LayoutTag, MemorySpace> view_with_strides(const char* function, T* data,
+                                                           const Shape<Extents::rank()>& shape,
+                                                           const Shape<Extents::rank()>& strides) {
+  const View<T, Extents, LayoutTag, MemorySpace> view(
+      data, mapping_with_strides<LayoutTag>(checked_extents<Extents>(function, shape), strides));
+  const auto kept = strides_of(view);
+  for (std::size_t axis = 0; axis != shape.size() && !view.empty(); ++axis) {
+    if (shape[axis] > 1 && kept[axis] != strides[axis]) {
+      refuse(function, {"this layout cannot keep the strides ", strides, " of the shape ", shape,
+                        "; use ", function, "<aether::layout_stride>"});
+    }
+  }
+  return view;
+}
+
+/// The strides of a view as Kokkos and mdspan need them: all positive.
+template <AnyView Source>
+Shape<Source::rank()> positive_strides(const char* function, const Source& view) {
+  auto strides = strides_of(view);
+  for (std::size_t axis = 0; axis != strides.size(); ++axis) {
+    if (strides[axis] > 0) continue;
+    if (view.extent(axis) > 1 && !view.empty()) {
+      refuse(function,
+             {"the strides ", strides_of(view), " are not all positive; copy the view first"});
+    }
+    strides[axis] = 1;
+  }
+  return strides;
+}
+
+/// Keeps a device view's memory space in its mdspan.
+template <class T, class MemorySpace>
+struct SpaceAccessor : Kokkos::default_accessor<T> {
+  using memory_space = MemorySpace;
+  using nested_accessor_type = Kokkos::default_accessor<T>;
+  using offset_policy = SpaceAccessor;
+};
+
+template <class Accessor, class Otherwise>
+struct SpaceOf {
+  using type = Otherwise;
+};
+template <class Accessor, class Otherwise>
+  requires requires { typename Accessor::memory_space; }
+struct SpaceOf<Accessor, Otherwise> {
+  using type = typename Accessor::memory_space;
+};
+
+template <class Wanted, class Natural, class Left, class Right>
+using ChosenLayout =
+    std::conditional_t<!std::is_void_v<Wanted>, Wanted,
+                       std::conditional_t<std::is_same_v<Natural, Left>, layout_left,
+                                          std::conditional_t<std::is_same_v<Natural, Right>,
+                                                             layout_right, layout_stride>>>;
+
+template <class MemorySpace, class Wanted, Mdspan Span>
+auto view_of_mdspan(const char* function, const Span& span) {
+  using Operand = CopyOperand<Span>;
+  static_assert(Operand::plain, "aether::from_mdspan: a custom accessor cannot be kept; use copy");
+  using Space = typename SpaceOf<typename Span::accessor_type, MemorySpace>::type;
+  using LayoutTag = ChosenLayout<Wanted, typename Span::layout_type, layout_left, layout_right>;
+  if (!Operand::names_space && !span.empty()) {
+    require_accessible(function, device_of_pointer(span.data_handle()),
+                       std::is_same_v<Space, HostSpace>);
+  }
+  return view_with_strides<typename Span::element_type, typename Operand::extents_type, LayoutTag,
+                           Space>(function, span.data_handle(), shape_of(span.extents()),
+                                  strides_of<Span::rank()>(span));
+}
+
+}  // namespace detail
+
+/// A view of a Kokkos::View's elements. A padded LayoutLeft or LayoutRight needs
+/// `from_kokkos<layout_stride>`.
+template <class Layout = void, class Data, class... Properties>
+auto from_kokkos(const Kokkos::View<Data, Properties...>& view) {
+  using Source = Kokkos::View<Data, Properties...>;
+  using LayoutTag = detail::ChosenLayout<Layout, typename Source::array_layout, Kokkos::LayoutLeft,
+                                         Kokkos::LayoutRight>;
+  return detail::view_with_strides<typename Source::value_type, detail::KokkosExtents<Source>,
+                                   LayoutTag, typename Source::memory_space>(
+      "from_kokkos", view.data(), detail::kokkos_shape(view),
+      detail::strides_of<Source::rank()>(view));
+}
+
+/// An unmanaged Kokkos::View of a view's elements. Kokkos keeps only trailing extents static.
+template <detail::AnyView Source>
+auto to_kokkos(const Source& view) {
+  using Tag = typename Source::layout_type;
+  constexpr bool left = std::same_as<Tag, layout_left> || Source::rank() == 0 ||
+                        (std::same_as<Tag, layout_soa> && Source::rank() == 1);
+  using Layout = std::conditional_t<left, Kokkos::LayoutLeft,
+                                    std::conditional_t<std::same_as<Tag, layout_right>,
+                                                       Kokkos::LayoutRight, Kokkos::LayoutStride>>;
+  Layout layout;
+  const auto strides = detail::positive_strides("to_kokkos", view);
+  for (std::size_t axis = 0; axis != strides.size(); ++axis) {
+    layout.dimension[axis] = static_cast<std::size_t>(view.extent(axis));
+    if constexpr (std::same_as<Layout, Kokkos::LayoutStride>) {
+      layout.stride[axis] = static_cast<std::size_t>(strides[axis]);
+    }
+  }
+  return Kokkos::View<
+      detail::KokkosDataType<typename Source::element_type, typename Source::extents_type>, Layout,
+      typename Source::memory_space, Kokkos::MemoryTraits<Kokkos::Unmanaged>>(view.data(), layout);
+}
+
+/// A view of an mdspan's elements: Kokkos's, the standard's or CUDA's. They are in host memory
+/// unless its accessor says otherwise.
+template <class Layout = void, detail::Mdspan Span>
+auto from_mdspan(const Span& span) {
+  return detail::view_of_mdspan<HostSpace, Layout>("from_mdspan", span);
+}
+
+/// from_mdspan for the memory of the default execution space.
+template <class Layout = void, detail::Mdspan Span>
+auto from_device_mdspan(const Span& span) {
+  return detail::view_of_mdspan<DeviceSpace, Layout>("from_device_mdspan", span);
+}
+
+/// A Kokkos::mdspan of a view's elements, in one of the standard layouts.
+template <detail::AnyView Source>
+auto to_mdspan(const Source& view) {
+  using T = typename Source::element_type;
+  using Extents = typename Source::extents_type;
+  using Tag = typename Source::layout_type;
+  using Space = typename Source::memory_space;
+  using Accessor = std::conditional_t<std::same_as<Space, HostSpace>, Kokkos::default_accessor<T>,
+                                      detail::SpaceAccessor<T, Space>>;
+  if constexpr (std::same_as<Tag, layout_left> || std::same_as<Tag, layout_right>) {
+    return Kokkos::mdspan<T, Extents, Tag, Accessor>(view.data(), view.mapping());
+  } else {
+    const Kokkos::layout_stride::mapping<Extents> mapping(
+        view.extents(), detail::positive_strides("to_mdspan", view));
+    if (!view.mapping().is_unique()) {
+      detail::refuse("to_mdspan", {"the strides ", detail::strides_of(view), " interleave"});
+    }
+    return Kokkos::mdspan<T, Extents, Kokkos::layout_stride, Accessor>(view.data(), mapping);
+  }
+}
+
+}  // namespace aether

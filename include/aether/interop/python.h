@@ -1,0 +1,222 @@
+#pragma once
+
+// Python's DLPack protocol, on the C API alone, so that it serves any binding library. Not part of
+// <aether/aether.h>. Call these with the GIL held.
+
+#include <Python.h>
+
+#include <aether/interop/dlpack.h>
+#include <aether/interop/protocol_stream.h>
+
+namespace aether::python {
+
+/// Thrown when a call into Python failed. Python's own exception is still set.
+class Error : public std::runtime_error {
+ public:
+  Error() : std::runtime_error("aether::python: a Python exception is set") {}
+};
+
+namespace detail {
+
+using namespace aether::detail;
+
+struct Release {
+  void operator()(PyObject* object) const { Py_DECREF(object); }
+};
+using Object = std::unique_ptr<PyObject, Release>;
+
+inline Object owned(PyObject* object) {
+  if (object == nullptr) throw Error();
+  return Object(object);
+}
+
+/// Lets other threads run Python meanwhile: a stream's worker may need to, to free a NumPy array.
+template <class Function>
+void without_gil(const Function& function) {
+  const std::unique_ptr<PyThreadState, void (*)(PyThreadState*)> restore(PyEval_SaveThread(),
+                                                                         PyEval_RestoreThread);
+  function();
+}
+
+template <class Managed>
+inline constexpr bool is_versioned = std::is_same_v<Managed, DLManagedTensorVersioned>;
+template <class Managed>
+inline constexpr const char* fresh_name = is_versioned<Managed> ? "dltensor_versioned" : "dltensor";
+template <class Managed>
+inline constexpr const char* used_name =
+    is_versioned<Managed> ? "used_dltensor_versioned" : "used_dltensor";
+
+/// A capsule that frees its tensor unless a consumer has renamed it.
+template <class Managed>
+PyObject* capsule_of(Managed* managed) {
+  PyObject* const capsule = PyCapsule_New(managed, fresh_name<Managed>, [](PyObject* self) {
+    if (PyCapsule_IsValid(self, fresh_name<Managed>) == 0) return;
+    auto* const unused = static_cast<Managed*>(PyCapsule_GetPointer(self, fresh_name<Managed>));
+    unused->deleter(unused);
+  });
+  if (capsule == nullptr) managed->deleter(managed);
+  return capsule;
+}
+
+template <class Managed>
+Tensor consume(PyObject* capsule) {
+  auto* const managed = static_cast<Managed*>(PyCapsule_GetPointer(capsule, fresh_name<Managed>));
+  if (managed == nullptr || PyCapsule_SetName(capsule, used_name<Managed>) != 0) throw Error();
+  return from_dlpack(managed);
+}
+
+inline std::pair<int, int> parse_pair(PyObject* tuple, const char* name) {
+  std::pair<int, int> pair;
+  if (PyTuple_Check(tuple) == 0) {
+    PyErr_Format(PyExc_TypeError, "%s must be a tuple of two integers", name);
+    throw Error();
+  }
+  if (PyArg_ParseTuple(tuple, "ii", &pair.first, &pair.second) == 0) throw Error();
+  return pair;
+}
+
+inline Device parse_device(PyObject* tuple, const char* name) {
+  const auto [type, id] = parse_pair(tuple, name);
+  return checked_device(name, type, id);
+}
+
+/// What `to_python` returns.
+struct Exporter {
+  struct State {
+    Tensor tensor;
+    std::optional<Stream> producer;
+  };
+
+  PyObject base;
+  State* state;
+
+  static const State& of(PyObject* self) { return *reinterpret_cast<Exporter*>(self)->state; }
+
+  static PyObject* makeCapsule(const State& state, PyObject* stream, PyObject* max_version,
+                               PyObject* dl_device, PyObject* copy) {
+    const Device target =
+        dl_device == Py_None ? state.tensor.device() : parse_device(dl_device, "dl_device");
+    const bool moves = target != state.tensor.device();
+    if (moves && copy == Py_False) {
+      refuse("__dlpack__",
+             {"dl_device is ", target.name(), ", which needs a copy, but copy is False"});
+    }
+    const bool versioned =
+        max_version != Py_None && parse_pair(max_version, "max_version").first >= 1;
+    std::optional<std::int64_t> number;
+    if (stream != Py_None) number = PyLong_AsLongLong(stream);
+    if (PyErr_Occurred() != nullptr) throw Error();
+    const Waiter waiter = waiter_for(target, number);
+
+    const bool copies = moves || copy == Py_True;
+    Tensor tensor = state.tensor;
+    without_gil([&] {
+      if (state.producer)
+        order_after(*state.producer, copies ? Waiter{Waiter::Kind::host} : waiter);
+      if (copies) tensor = tensor.clone(target);
+    });
+    if (!versioned) return capsule_of(export_legacy(tensor));
+    DLManagedTensorVersioned* const managed = export_versioned(tensor);
+    if (copies) managed->flags |= DLPACK_FLAG_BITMASK_IS_COPIED;
+    return capsule_of(managed);
+  }
+
+  static PyObject* dlpack(PyObject* self, PyObject* arguments, PyObject* keywords) {
+    const char* names[] = {"stream", "max_version", "dl_device", "copy", nullptr};
+    PyObject* values[] = {Py_None, Py_None, Py_None, Py_None};
+    if (PyArg_ParseTupleAndKeywords(arguments, keywords, "|$OOOO:__dlpack__",
+                                    const_cast<char**>(names), &values[0], &values[1], &values[2],
+                                    &values[3]) == 0) {
+      return nullptr;
+    }
+    try {
+      return makeCapsule(of(self), values[0], values[1], values[2], values[3]);
+    } catch (const Error&) {
+      return nullptr;
+    } catch (const std::exception& error) {
+      PyErr_SetString(PyExc_BufferError, error.what());
+      return nullptr;
+    }
+  }
+
+  static PyObject* dlpackDevice(PyObject* self, PyObject*) {
+    const Device device = of(self).tensor.device();
+    return Py_BuildValue("ii", static_cast<int>(device.type()), device.id());
+  }
+
+  static void destroy(PyObject* self) {
+    State* const state = reinterpret_cast<Exporter*>(self)->state;
+    PyTypeObject* const type = Py_TYPE(self);
+    without_gil([&] { state->producer.reset(); });  // The last copy of a Stream waits for its work.
+    delete state;
+    PyObject_Free(self);
+    Py_DECREF(type);
+  }
+
+  static PyTypeObject* type() {
+    static PyMethodDef methods[] = {
+        {"__dlpack__", reinterpret_cast<PyCFunction>(reinterpret_cast<void (*)()>(dlpack)),
+         METH_VARARGS | METH_KEYWORDS, "Export the data as a DLPack capsule."},
+        {"__dlpack_device__", dlpackDevice, METH_NOARGS, "The DLPack device type and number."},
+        {}};
+    static PyType_Slot slots[] = {
+        {Py_tp_methods, methods}, {Py_tp_dealloc, reinterpret_cast<void*>(destroy)}, {}};
+    static PyType_Spec specification{"aether.Tensor", sizeof(Exporter), 0,
+                                     Py_TPFLAGS_DEFAULT | Py_TPFLAGS_DISALLOW_INSTANTIATION, slots};
+    static PyObject* made = nullptr;  // The GIL guards it.
+    if (made == nullptr) made = owned(PyType_FromSpec(&specification)).release();
+    return reinterpret_cast<PyTypeObject*>(made);
+  }
+
+  static PyObject* make(State state) {
+    auto held = std::make_unique<State>(std::move(state));
+    PyObject* const self = owned(PyType_GenericAlloc(type(), 0)).release();
+    reinterpret_cast<Exporter*>(self)->state = held.release();
+    return self;
+  }
+};
+
+}  // namespace detail
+
+/// A new reference to an object with `__dlpack__` and `__dlpack_device__`, for what to_tensor gives
+/// for an Array, a view or a Tensor. Pass it to `numpy.from_dlpack` or `torch.from_dlpack`.
+template <class Source>
+PyObject* to_python(Source&& source) {
+  return detail::Exporter::make({to_tensor(std::forward<Source>(source)), {}});
+}
+
+/// The same for data that `producer` is still writing: each consumer is made to wait for it.
+template <class Source>
+PyObject* to_python(Source&& source, const Stream& producer) {
+  return detail::Exporter::make({to_tensor(std::forward<Source>(source), producer), producer});
+}
+
+/// Shares the memory of any object with `__dlpack__`. Work on `stream`, or else on the default
+/// instance, is ordered after the producer's.
+inline Tensor from_python(PyObject* object, const aether::detail::StreamRef& stream = {}) {
+  using detail::owned;
+  if (PyObject_HasAttrString(object, "__dlpack__") == 0) {
+    PyErr_Format(PyExc_TypeError, "%R has no __dlpack__ method", Py_TYPE(object));
+    throw Error();
+  }
+  const Device device = detail::parse_device(
+      owned(PyObject_CallMethod(object, "__dlpack_device__", nullptr)).get(), "__dlpack_device__");
+  const auto number = detail::protocol_stream(device, stream);
+  const auto method = owned(PyObject_GetAttrString(object, "__dlpack__"));
+  const auto none = owned(PyTuple_New(0));
+  const auto keywords = owned(Py_BuildValue(
+      "{s:N,s:(ii)}", "stream", number ? PyLong_FromLongLong(*number) : Py_NewRef(Py_None),
+      "max_version", DLPACK_MAJOR_VERSION, DLPACK_MINOR_VERSION));
+  PyObject* result = PyObject_Call(method.get(), none.get(), keywords.get());
+  if (result == nullptr && PyErr_ExceptionMatches(PyExc_TypeError) != 0) {
+    PyErr_Clear();  // A producer from before DLPack 1.0.
+    if (PyDict_DelItemString(keywords.get(), "max_version") != 0) throw Error();
+    result = PyObject_Call(method.get(), none.get(), keywords.get());
+  }
+  const auto capsule = owned(result);
+  return PyCapsule_IsValid(result, detail::fresh_name<DLManagedTensor>) != 0
+             ? detail::consume<DLManagedTensor>(result)
+             : detail::consume<DLManagedTensorVersioned>(result);
+}
+
+}  // namespace aether::python

@@ -1,0 +1,167 @@
+#pragma once
+
+#include <aether/copy/copy.h>
+#include <aether/interop/dtype.h>
+
+namespace aether {
+namespace detail {
+struct TensorAccess;
+}
+
+/// A strided array whose rank and element type are known at run time. Copies share the elements and
+/// keep them alive.
+class Tensor {
+ public:
+  std::size_t rank() const { return footprint_.rank; }
+  index_t extent(std::size_t axis) const;
+  /// In elements.
+  index_t stride(std::size_t axis) const;
+  std::size_t size() const;
+  DLDataType dtype() const { return dtype_; }
+  Device device() const { return device_; }
+  bool readOnly() const { return readOnly_; }
+  /// The element whose indices are all zero.
+  const void* data() const { return footprint_.data; }
+
+  /// The same elements with their axes reversed, so that (n, 3) becomes (3, n).
+  Tensor transpose() const;
+  /// Axis k of the result is axis `axes[k]` of this.
+  Tensor permute(const std::vector<std::size_t>& axes) const;
+
+  /// A writable, row-major copy on `device`.
+  Tensor clone(Device device) const;
+
+  /// A layout_stride view, checked for type, rank, static extents, memory and, unless T is const,
+  /// permission to write. It is valid while a Tensor keeps the elements alive.
+  template <class T, std::size_t... Extent>
+  auto hostView() const {
+    return view<T, extents<Extent...>, HostSpace>("Tensor::hostView", true);
+  }
+  template <class T, std::size_t... Extent>
+  auto deviceView() const {
+    return view<T, extents<Extent...>, DeviceSpace>("Tensor::deviceView", false);
+  }
+
+ private:
+  friend struct detail::TensorAccess;
+  Tensor() = default;
+
+  void checkView(const char* function, DLDataType dtype, std::size_t rank, std::size_t alignment,
+                 bool writable, bool from_host) const;
+
+  template <class T, class Extents, class MemorySpace>
+  View<T, Extents, layout_stride, MemorySpace> view(const char* function, bool from_host) const {
+    checkView(function, dtype_of<T>(), Extents::rank(), alignof(T), !std::is_const_v<T>, from_host);
+    detail::Shape<Extents::rank()> shape{};
+    detail::Shape<Extents::rank()> strides{};
+    std::copy_n(footprint_.extents.begin(), shape.size(), shape.begin());
+    std::copy_n(footprint_.strides.begin(), shape.size(), strides.begin());
+    return {static_cast<T*>(const_cast<void*>(data())),
+            {detail::checked_extents<Extents>(function, shape), strides}};
+  }
+
+  std::shared_ptr<const void> owner_;
+  detail::Footprint footprint_;
+  DLDataType dtype_{};
+  Device device_;
+  bool readOnly_ = false;
+};
+
+namespace detail {
+
+struct TensorAccess {
+  static Tensor make(std::shared_ptr<const void> owner, const Footprint& footprint,
+                     DLDataType dtype, Device device, bool read_only);
+  static const Footprint& footprint(const Tensor& tensor) { return tensor.footprint_; }
+  static CopySide side(const Tensor& tensor, index_t alignment) {
+    return {tensor.footprint_, tensor.device_, alignment, tensor.owner_};
+  }
+};
+
+/// A Tensor whose element type has been found.
+template <class T>
+struct TypedTensor {
+  const Tensor& tensor;
+};
+
+template <class T>
+struct CopyOperand<TypedTensor<T>> {
+  using access_type = PlainAccess<T>;
+  using extents_type = DynamicExtents<max_rank>;
+  static constexpr bool on_host = true;
+  static constexpr bool on_device = gpu_build;
+
+  static CopySide side(const TypedTensor<T>& typed, bool) {
+    return TensorAccess::side(typed.tensor, alignof(T));
+  }
+};
+
+/// Gives the footprint the dense strides of C order.
+void set_row_major(Footprint& footprint);
+
+void require_writable(const char* function, const Tensor& tensor);
+[[noreturn]] void refuse_conversion(DLDataType tensor, bool is_source);
+
+/// The job of a copy between two Tensors, which must have one element type.
+CopyJob tensor_job(const Tensor& source, const Tensor& destination);
+
+/// Calls `use(source, destination)` with a TypedTensor in place of the one that is a Tensor.
+template <class Source, class Destination, class Use>
+void with_typed_operands(const Source& source, Destination& destination, const Use& use) {
+  constexpr bool from_tensor = std::is_same_v<Source, Tensor>;
+  using Other = std::conditional_t<from_tensor, std::remove_const_t<Destination>, Source>;
+  using Access = typename CopyOperand<Other>::access_type;
+  const Tensor& tensor = std::get<from_tensor ? 0 : 1>(std::tie(source, destination));
+  if constexpr (!from_tensor) require_writable("copy", tensor);
+  const auto as = [&]<class T>(std::type_identity<T>) {
+    TypedTensor<T> typed{tensor};
+    if constexpr (from_tensor && std::is_assignable_v<typename Access::value_type&, T&>) {
+      use(typed, destination);
+    } else if constexpr (!from_tensor && std::is_assignable_v<T&, typename Access::reference>) {
+      use(source, typed);
+    } else {
+      refuse_conversion(tensor.dtype(), from_tensor);
+    }
+  };
+  // The other side's own type, where it is the same, lets the elements move as bytes.
+  if (has_dtype<typename Access::value_type>(tensor.dtype())) {
+    as(std::type_identity<typename Access::value_type>{});
+  } else {
+    visit_dtype(tensor.dtype(), as);
+  }
+}
+
+template <class Source, class Destination>
+inline constexpr int tensors_among = int{std::is_same_v<Source, Tensor>} +
+                                     int{std::is_same_v<std::remove_cvref_t<Destination>, Tensor>};
+
+}  // namespace detail
+
+/// `copy` with a Tensor on either side, or on both if their element types are the same.
+template <class Source, class Destination>
+  requires(detail::tensors_among<Source, Destination> > 0)
+void copy(const Source& source, Destination&& destination, const detail::StreamRef& stream = {}) {
+  if constexpr (detail::tensors_among<Source, Destination> == 2) {
+    const detail::CopyJob job = detail::tensor_job(source, destination);
+    detail::run_copy(job, detail::check_copy("copy", job), stream);
+  } else {
+    detail::with_typed_operands(
+        source, destination, [&](const auto& from, auto& to) { aether::copy(from, to, stream); });
+  }
+}
+
+template <class Source, class Destination>
+  requires(detail::tensors_among<Source, Destination> > 0)
+CopyDescription describe_copy(const Source& source, Destination&& destination) {
+  if constexpr (detail::tensors_among<Source, Destination> == 2) {
+    return detail::describe(detail::tensor_job(source, destination));
+  } else {
+    CopyDescription description;
+    detail::with_typed_operands(source, destination, [&](const auto& from, auto& to) {
+      description = aether::describe_copy(from, to);
+    });
+    return description;
+  }
+}
+
+}  // namespace aether

@@ -1,0 +1,258 @@
+#pragma once
+
+// Dense factorisations of one matrix, in place. A matrix is an Item or a workspace view, and an
+// entry is a number or a Pack, so nothing here branches on a Pack's values.
+
+#include <aether/expr/sample.h>
+
+#include <limits>
+
+namespace aether::linalg {
+
+/// The status of a sample whose input or result holds NaN or infinity. 0 means success, and k > 0
+/// that pivot k, counted from 1, is zero or, for cholesky, not positive.
+inline constexpr int not_finite = -1;
+/// The status of a sample whose iteration did not settle.
+inline constexpr int not_converged = -2;
+
+namespace detail {
+
+using namespace aether::detail;
+
+/// The most rows or columns with which a matrix lives in registers.
+inline constexpr std::size_t most_unrolled = 8;
+
+template <class Extents>
+constexpr bool fits_registers() {
+  for (std::size_t axis = 0; axis != Extents::rank(); ++axis) {
+    if (Extents::static_extent(axis) > most_unrolled) return false;
+  }
+  return true;
+}
+template <class Matrix>
+inline constexpr bool is_small = fits_registers<typename Matrix::extents_type>();
+
+/// `body(k)` for k from `begin` to `end - 1`, unrolled for a small Matrix.
+template <class Matrix, class Body>
+AETHER_INLINE void steps(index_t begin, index_t end, const Body& body) {
+  if constexpr (is_small<Matrix>) {
+    // With bounds that do not depend on outer loops, every compiler unrolls the whole nest.
+    AETHER_UNROLL
+    for (index_t k = 0; k < index_t{most_unrolled}; ++k) {
+      if (k >= begin && k < end) body(k);
+    }
+  } else {
+    for (index_t k = begin; k < end; ++k) body(k);
+  }
+}
+
+/// A vector is a matrix of one column.
+template <class Matrix>
+AETHER_INLINE index_t columns(const Matrix& matrix) {
+  return Matrix::rank() == 2 ? matrix.extent(Matrix::rank() - 1) : 1;
+}
+template <class Matrix>
+AETHER_INLINE decltype(auto) at(Matrix& matrix, index_t row, [[maybe_unused]] index_t column) {
+  if constexpr (Matrix::rank() == 2) {
+    return matrix(row, column);
+  } else {
+    return matrix(row);
+  }
+}
+
+template <class Matrix, class Body>
+AETHER_INLINE void each_entry(Matrix& matrix, const Body& body) {
+  steps<Matrix>(0, columns(matrix), [&](index_t c) {
+    steps<Matrix>(0, matrix.extent(0), [&](index_t r) { body(at(matrix, r, c), r, c); });
+  });
+}
+
+template <class Matrix>
+AETHER_INLINE void set_identity(Matrix& matrix) {
+  each_entry(matrix, [](auto& entry, index_t r, index_t c) { entry = r == c ? 1 : 0; });
+}
+
+/// Collects what went wrong with one sample, or with one in each lane.
+template <class V>
+class Verdict {
+  static constexpr LaneOf<V> nan = std::numeric_limits<LaneOf<V>>::quiet_NaN();
+
+ public:
+  /// Infinity or NaN turns the sum into NaN.
+  AETHER_INLINE void requireFinite(const V& value) { zeros_ += value * 0; }
+  template <class Matrix>
+  AETHER_INLINE void requireAllFinite(Matrix& matrix) {
+    each_entry(matrix, [&](const V& entry, index_t, index_t) { requireFinite(entry); });
+  }
+
+  /// Notes a bad pivot, unless something went wrong before.
+  template <class Truth>
+  AETHER_INLINE void failIf(const Truth& bad, index_t pivot) {
+    pivot_ = aether::select(bad && pivot_ == 0 && zeros_ == 0, V(pivot + 1), pivot_);
+  }
+
+  AETHER_INLINE void requireConverged(bool converged) { failIf(!converged, not_converged - 1); }
+
+  /// Fills the result of each failed sample with NaN, so that it cannot pass for an answer.
+  template <class Matrix>
+  AETHER_INLINE void poison(Matrix& result) const {
+    const auto fine = pivot_ == 0 && zeros_ == 0;
+    if (aether::all(fine)) return;
+    constexpr LaneOf<V> bad = nan;
+    each_entry(result,
+               [&](V& entry, index_t, index_t) { entry = aether::select(fine, entry, V(bad)); });
+  }
+
+  /// An int, or a Pack of them.
+  AETHER_INLINE auto status() const {
+    const V code = aether::select(pivot_ == 0 && zeros_ != 0, V(int{not_finite}), pivot_);
+    if constexpr (width_of<V> > 0) {
+      return Pack<int, width_of<V>>(code);
+    } else {
+      return static_cast<int>(code);
+    }
+  }
+
+  AETHER_INLINE auto singular() const { return pivot_ != 0; }
+
+ private:
+  V zeros_ = 0;
+  V pivot_ = 0;
+};
+
+/// Gaussian elimination with partial pivoting. Leaves U in `a` and applies the same row operations
+/// to `b`. Calls `on_swap(swapped)` for every exchange of rows that it considers.
+template <class A, class B, class V, class OnSwap>
+AETHER_INLINE void eliminate(A& a, B& b, index_t right_sides, Verdict<V>& verdict,
+                             const OnSwap& on_swap) {
+  const index_t n = a.extent(0);
+  steps<A>(0, n, [&](index_t k) {
+    // Each larger candidate is exchanged at once, since lanes cannot remember different rows.
+    steps<A>(k + 1, n, [&](index_t r) {
+      const auto larger = aether::abs(a(r, k)) > aether::abs(a(k, k));
+      if constexpr (!is_small<A>) {
+        if (!aether::any(larger)) return;
+      }
+      const auto exchange = [&](V& x, V& y) {
+        V old = x;
+        x = aether::select(larger, y, x);
+        y = aether::select(larger, old, y);
+      };
+      steps<A>(k, n, [&](index_t c) { exchange(a(k, c), a(r, c)); });
+      steps<B>(0, right_sides, [&](index_t c) { exchange(at(b, k, c), at(b, r, c)); });
+      on_swap(larger);
+    });
+    verdict.requireFinite(a(k, k));
+    verdict.failIf(a(k, k) == 0, k);
+    steps<A>(k + 1, n, [&](index_t r) { a(r, k) = a(r, k) / a(k, k); });
+    steps<A>(k + 1, n, [&](index_t c) {
+      steps<A>(k + 1, n, [&](index_t r) { a(r, c) -= a(r, k) * a(k, c); });
+    });
+    steps<B>(0, right_sides, [&](index_t c) {
+      steps<A>(k + 1, n, [&](index_t r) { at(b, r, c) -= a(r, k) * at(b, k, c); });
+    });
+  });
+}
+
+/// Overwrites `b` with the solution for a triangle of `a`, or of its transpose.
+template <bool Lower, bool Transposed, class A, class B>
+AETHER_INLINE void substitute(const A& a, B& b) {
+  const index_t n = a.extent(0);
+  constexpr bool downwards = Lower != Transposed;
+  steps<B>(0, columns(b), [&](index_t c) {
+    steps<A>(0, n, [&](index_t step) {
+      const index_t k = downwards ? step : n - 1 - step;
+      at(b, k, c) = at(b, k, c) / a(k, k);
+      steps<A>(downwards ? k + 1 : 0, downwards ? n : k,
+               [&](index_t r) { at(b, r, c) -= (Transposed ? a(k, r) : a(r, k)) * at(b, k, c); });
+    });
+  });
+}
+
+template <class A, class B>
+AETHER_INLINE auto solve_in_place(A& a, B& b) {
+  Verdict<typename A::value_type> verdict;
+  eliminate(a, b, columns(b), verdict, [](const auto&) {});
+  substitute<false, false>(a, b);
+  verdict.requireAllFinite(b);
+  verdict.poison(b);
+  return verdict.status();
+}
+
+/// A singular matrix is no failure here: its determinant is 0.
+template <class A, class V>
+AETHER_INLINE auto det_in_place(A& a, V& result) {
+  Verdict<V> verdict;
+  verdict.requireAllFinite(a);
+  Verdict<V> pivots;
+  V product = 1;
+  eliminate(a, a, 0, pivots,
+            [&](const auto& swapped) { product = aether::select(swapped, -product, product); });
+  steps<A>(0, a.extent(0), [&](index_t k) { product = product * a(k, k); });
+  Item<V, 1> value(aether::select(pivots.singular(), V(0), product));
+  verdict.requireAllFinite(value);
+  verdict.poison(value);
+  result = value(0);
+  return verdict.status();
+}
+
+/// Reads the lower triangle and leaves L there, with zeros above.
+template <class A>
+AETHER_INLINE auto cholesky_in_place(A& a) {
+  Verdict<typename A::value_type> verdict;
+  const index_t n = a.extent(0);
+  steps<A>(0, n, [&](index_t k) {
+    verdict.requireFinite(a(k, k));
+    verdict.failIf(a(k, k) <= 0, k);
+    a(k, k) = aether::sqrt(a(k, k));
+    steps<A>(0, k, [&](index_t r) { a(r, k) = 0; });
+    steps<A>(k + 1, n, [&](index_t r) { a(r, k) = a(r, k) / a(k, k); });
+    steps<A>(k + 1, n,
+             [&](index_t c) { steps<A>(c, n, [&](index_t r) { a(r, c) -= a(r, k) * a(c, k); }); });
+  });
+  verdict.poison(a);
+  return verdict.status();
+}
+
+/// The steps that Kokkos Kernels takes over, for matrices in a workspace, where it is linked.
+struct BuiltIn {
+  template <class L, class B>
+  AETHER_INLINE static void solveWithFactor(const L& l, B& b) {
+    substitute<true, false>(l, b);
+    substitute<true, true>(l, b);
+  }
+
+  /// c += alpha a b
+  template <class T, class A, class B, class C>
+  AETHER_INLINE static void multiplyAdd(T alpha, const A& a, const B& b, C& c) {
+    each_entry(c, [&](auto& entry, index_t r, index_t column) {
+      typename C::value_type sum = 0;
+      steps<A>(0, a.extent(1), [&](index_t k) { sum += a(r, k) * at(b, k, column); });
+      entry += alpha * sum;
+    });
+  }
+};
+
+template <class Engine, class L, class B>
+AETHER_INLINE auto cholesky_solve_in_place(const L& l, B& b) {
+  Verdict<typename L::value_type> verdict;
+  steps<L>(0, l.extent(0), [&](index_t k) {
+    verdict.requireFinite(l(k, k));
+    verdict.failIf(l(k, k) == 0, k);
+  });
+  Engine::solveWithFactor(l, b);
+  verdict.requireAllFinite(b);
+  verdict.poison(b);
+  return verdict.status();
+}
+
+/// As in BLAS, a factor of zero means that its operands are not read.
+template <class Engine, class T, class A, class B, class C>
+AETHER_INLINE void gemm_in_place(T alpha, const A& a, const B& b, T beta, C& c) {
+  using V = typename C::value_type;
+  each_entry(c, [&](V& entry, index_t, index_t) { entry = beta == 0 ? V(0) : V(beta * entry); });
+  if (alpha != 0) Engine::multiplyAdd(alpha, a, b, c);
+}
+
+}  // namespace detail
+}  // namespace aether::linalg

@@ -1,0 +1,223 @@
+#pragma once
+
+// What needs Kokkos Kernels. <aether/linalg/linalg.h> includes this where the CMake target
+// aether::kernels is linked. Its routines get contiguous copies, finite and scaled to about 1,
+// since some assume contiguous workspace or square their entries.
+
+#include <aether/linalg/batch.h>
+#include <aether/linalg/jacobi.h>
+
+#include <KokkosBatched_ApplyHouseholder_Decl.hpp>
+#include <KokkosBatched_Gemm_Decl.hpp>
+#include <KokkosBatched_Householder_Decl.hpp>
+#include <KokkosBatched_Trsm_Decl.hpp>
+
+namespace aether::linalg {
+namespace detail {
+
+namespace batched = KokkosBatched;
+
+template <class Data>
+using Unowned =
+    Kokkos::View<Data, Kokkos::LayoutLeft, DeviceSpace, Kokkos::MemoryTraits<Kokkos::Unmanaged>>;
+
+template <class Matrix>
+AETHER_INLINE auto as_matrix(const Matrix& matrix) {
+  return Unowned<typename Matrix::value_type**>(matrix.data(), matrix.extent(0), columns(matrix));
+}
+template <class Vector>
+AETHER_INLINE auto as_vector(const Vector& vector) {
+  return Unowned<typename Vector::value_type*>(vector.data(), vector.extent(0));
+}
+
+struct KokkosKernelsEngine {
+  template <class L, class B>
+  AETHER_INLINE static void solveWithFactor(const L& l, B& b) {
+    using T = typename L::value_type;
+    using batched::Side, batched::Uplo, batched::Trans, batched::Diag, batched::Algo;
+    batched::SerialTrsm<Side::Left, Uplo::Lower, Trans::NoTranspose, Diag::NonUnit,
+                        Algo::Trsm::Unblocked>::invoke(T{1}, as_matrix(l), as_matrix(b));
+    batched::SerialTrsm<Side::Left, Uplo::Lower, Trans::Transpose, Diag::NonUnit,
+                        Algo::Trsm::Unblocked>::invoke(T{1}, as_matrix(l), as_matrix(b));
+  }
+
+  template <class T, class A, class B, class C>
+  AETHER_INLINE static void multiplyAdd(T alpha, const A& a, const B& b, C& c) {
+    using batched::Trans, batched::Algo;
+    batched::SerialGemm<Trans::NoTranspose, Trans::NoTranspose, Algo::Gemm::Blocked>::invoke(
+        alpha, as_matrix(a), as_matrix(b), T{1}, as_matrix(c));
+  }
+};
+
+/// Divides by the largest magnitude and returns it. A matrix that is not finite becomes zero.
+template <class Matrix, class T>
+AETHER_INLINE T normalise(Matrix& matrix, Verdict<T>& verdict) {
+  verdict.requireAllFinite(matrix);
+  T largest = 0;
+  each_entry(matrix, [&](T entry, index_t, index_t) {
+    largest = aether::max(largest, aether::abs(entry));
+  });
+  const bool usable = verdict.status() == 0 && largest > 0;
+  each_entry(matrix, [&](T& entry, index_t, index_t) { entry = usable ? entry / largest : 0; });
+  return usable ? largest : 0;
+}
+
+/// Checks the results, and poisons all of them if one has failed.
+template <class T, class... Matrix>
+AETHER_INLINE int conclude(Verdict<T>& verdict, Matrix&... results) {
+  (verdict.requireAllFinite(results), ...);
+  (verdict.poison(results), ...);
+  return verdict.status();
+}
+
+/// Overwrites `a`, whose entries are about 1, with R, and sets the square `q`. It takes the steps
+/// of SerialQR itself: in version 4.5 that overruns a tall matrix, and nothing there keeps the
+/// squares of a deficient matrix's remainders from underflowing, which spoils Q.
+template <class T, class Matrix>
+KOKKOS_FUNCTION void factor_qr(Workspace<T>& scratch, Matrix a, Matrix q) {
+  using Reflect = batched::SerialApplyHouseholder<batched::Side::Left>;
+  constexpr T tiny = Kokkos::Experimental::epsilon_v<T> * Kokkos::Experimental::epsilon_v<T>;
+  const index_t m = a.extent(0);
+  const index_t n = a.extent(1);
+  const index_t reflectors = Kokkos::min(m - 1, n);
+  const auto taus = scratch.take(m);
+  const auto work = as_vector(scratch.take(m + n));
+  const auto tau = [&](index_t k) { return Unowned<T*>(&taus(k), 1); };
+  const auto below = [&](index_t row, index_t k) { return Unowned<T*>(&a(row, k), m - row); };
+  const auto corner = [](const Matrix& matrix, index_t row, index_t column) {
+    return Kokkos::subview(as_matrix(matrix), Kokkos::pair(row, matrix.extent(0)),
+                           Kokkos::pair(column, matrix.extent(1)));
+  };
+  for (index_t k = 0; k < reflectors; ++k) {
+    for (index_t r = k; r < m; ++r) a(r, k) = Kokkos::abs(a(r, k)) > tiny ? a(r, k) : 0;
+    batched::SerialHouseholder<batched::Side::Left>::invoke(below(k, k), tau(k));
+    if (k + 1 < n) Reflect::invoke(below(k + 1, k), tau(k), corner(a, k, k + 1), work);
+  }
+  set_identity(q);
+  for (index_t k = reflectors; k-- > 0;)
+    Reflect::invoke(below(k + 1, k), tau(k), corner(q, k, k), work);
+  each_entry(a, [](T& entry, index_t r, index_t c) { entry = r <= c ? entry : 0; });
+}
+
+struct OnlyLarge {
+  static constexpr bool has_small_form = false;
+  static constexpr bool can_fail = true;
+};
+
+struct Svd : OnlyLarge {
+  static constexpr const char* label = "aether::linalg::svd";
+  static constexpr std::string_view pattern = "mn mm p nn";
+
+  template <class T, class A, class U, class S, class Vt>
+  AETHER_INLINE int operator()(Workspace<T>& scratch, const A& a, const U& u, const S& s,
+                               const Vt& vt) const {
+    // The transpose of a wide matrix is tall, with the two rotations exchanged.
+    const index_t m = a.extents().extent(0);
+    const index_t n = a.extents().extent(1);
+    const bool wide = m < n;
+    auto matrix = scratch.take(wide ? n : m, wide ? m : n);
+    each_entry(matrix, [&](T& entry, index_t r, index_t c) { entry = wide ? a(c, r) : a(r, c); });
+    auto left = scratch.take(matrix.extent(0), matrix.extent(0));
+    auto right = scratch.take(matrix.extent(1), matrix.extent(1));
+    auto values = scratch.like(s);
+    Verdict<T> verdict;
+    const T scale = normalise(matrix, verdict);
+    verdict.requireConverged(orthogonalise_columns(matrix, right, values));
+    // With orthogonal columns R is diagonal, and Q completes them to a basis.
+    factor_qr(scratch, matrix, left);
+    each_entry(right,
+               [&](T& entry, index_t, index_t c) { entry = matrix(c, c) < 0 ? -entry : entry; });
+    each_entry(values, [&](T& value, index_t, index_t) { value *= scale; });
+    const int status = conclude(verdict, left, values, right);
+    store(wide ? right : left, u);
+    store(values, s);
+    each_entry(wide ? left : right, [&](T entry, index_t r, index_t c) { vt(c, r) = entry; });
+    return status;
+  }
+};
+
+/// The SVD of a positive definite matrix is its eigendecomposition.
+struct Eigh : OnlyLarge {
+  static constexpr const char* label = "aether::linalg::eigh";
+  static constexpr std::string_view pattern = "nn n nn";
+
+  template <class T, class A, class W, class V>
+  AETHER_INLINE int operator()(Workspace<T>& scratch, const A& a, const W& w, const V& v) const {
+    auto matrix = scratch.like(a);
+    each_entry(matrix, [&](T& entry, index_t r, index_t c) { entry = r >= c ? a(r, c) : a(c, r); });
+    Verdict<T> verdict;
+    const T scale = normalise(matrix, verdict);
+    T shift = 0;
+    each_entry(matrix, [&](T entry, index_t, index_t) { shift += entry * entry; });
+    shift = T{1.25} * Kokkos::sqrt(shift);
+    // The singular values of shift - A fall, so the eigenvalues of A rise.
+    each_entry(matrix,
+               [&](T& entry, index_t r, index_t c) { entry = (r == c ? shift : 0) - entry; });
+    auto values = scratch.like(w);
+    auto vectors = scratch.like(v);
+    verdict.requireConverged(orthogonalise_columns(matrix, vectors, values));
+    each_entry(values, [&](T& value, index_t, index_t) { value = (shift - value) * scale; });
+    const int status = conclude(verdict, values, vectors);
+    store(values, w);
+    store(vectors, v);
+    return status;
+  }
+};
+
+struct Qr : OnlyLarge {
+  static constexpr const char* label = "aether::linalg::qr";
+  static constexpr std::string_view pattern = "mn mm mn";
+
+  template <class T, class A, class Q, class R>
+  AETHER_INLINE int operator()(Workspace<T>& scratch, const A& a, const Q& q, const R& r) const {
+    auto matrix = scratch.load(a);
+    auto rotation = scratch.like(q);
+    Verdict<T> verdict;
+    const T scale = normalise(matrix, verdict);
+    factor_qr(scratch, matrix, rotation);
+    each_entry(matrix, [&](T& entry, index_t, index_t) { entry *= scale; });
+    const int status = conclude(verdict, rotation, matrix);
+    store(rotation, q);
+    store(matrix, r);
+    return status;
+  }
+};
+
+/// What factor_qr takes from the workspace.
+template <class A>
+index_t spare_room(const A& a) {
+  return 3 * std::max(a.extent(0), a.extent(1));
+}
+
+}  // namespace detail
+
+/// `a = u diag(s) vt`, with square u and vt and the min(m, n) values of s falling.
+template <detail::Batch A, class U, class S, class Vt>
+[[nodiscard]] Array<int> svd(const A& a, U&& u, S&& s, Vt&& vt,
+                             const detail::StreamRef& stream = {}) {
+  if (s.extent(0) != std::min(a.extent(0), a.extent(1))) {
+    detail::refuse("linalg::svd",
+                   {"the matrices are ", detail::shape_of(a.extents()),
+                    ", which does not give the singular values ", detail::shape_of(s.extents())});
+  }
+  return detail::run_batch(detail::Svd{}, detail::spare_room(a), stream, detail::input(a),
+                           detail::output(u), detail::output(s), detail::output(vt));
+}
+
+/// The eigenvalues of a symmetric matrix, rising, and its eigenvectors as columns. Only the lower
+/// triangle is read.
+template <detail::Batch A, class Values, class Vectors>
+[[nodiscard]] Array<int> eigh(const A& a, Values&& values, Vectors&& vectors,
+                              const detail::StreamRef& stream = {}) {
+  return detail::run_batch(detail::Eigh{}, 0, stream, detail::input(a), detail::output(values),
+                           detail::output(vectors));
+}
+
+/// `a = q r`, with a square, orthogonal q and an upper triangular r.
+template <detail::Batch A, class Q, class R>
+[[nodiscard]] Array<int> qr(const A& a, Q&& q, R&& r, const detail::StreamRef& stream = {}) {
+  return detail::run_batch(detail::Qr{}, detail::spare_room(a), stream, detail::input(a),
+                           detail::output(q), detail::output(r));
+}
+
+}  // namespace aether::linalg

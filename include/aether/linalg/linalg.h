@@ -1,0 +1,172 @@
+#pragma once
+
+// Batched linear algebra. Each operand is an Array or a device view whose samples are matrices or
+// vectors. A call returns a status for each sample, and fills the result of a failed one with NaN.
+
+#include <aether/linalg/batch.h>
+#include <aether/linalg/items.h>
+
+// The CMake target aether::kernels defines this. The inline namespace lets files with and without
+// it be linked together.
+#ifdef AETHER_HAS_KOKKOS_KERNELS
+#include <aether/linalg/kernels.h>
+#define AETHER_LINALG_ENGINE with_kokkos_kernels
+#else
+#define AETHER_LINALG_ENGINE built_in
+#endif
+
+namespace aether::linalg {
+namespace detail {
+
+struct Solve : SmallOrLarge {
+  static constexpr const char* label = "aether::linalg::solve";
+  static constexpr std::string_view pattern = "nn nk nk";
+
+  template <class Scratch, class A, class B, class X>
+  AETHER_INLINE auto operator()(Scratch& scratch, const A& a, const B& b, const X& x) const {
+    auto matrix = scratch.load(a);
+    auto solution = scratch.load(b);
+    auto status = solve_in_place(matrix, solution);
+    store(solution, x);
+    return status;
+  }
+};
+
+struct Inverse : SmallOrLarge {
+  static constexpr const char* label = "aether::linalg::inverse";
+  static constexpr std::string_view pattern = "nn nn";
+
+  template <class Scratch, class A, class X>
+  AETHER_INLINE auto operator()(Scratch& scratch, const A& a, const X& x) const {
+    auto matrix = scratch.load(a);
+    auto solution = scratch.like(x);
+    set_identity(solution);
+    auto status = solve_in_place(matrix, solution);
+    store(solution, x);
+    return status;
+  }
+};
+
+struct Det : SmallOrLarge {
+  static constexpr const char* label = "aether::linalg::det";
+  static constexpr std::string_view pattern = "nn -";
+
+  template <class Scratch, class A, class X>
+  AETHER_INLINE auto operator()(Scratch& scratch, const A& a, const X& x) const {
+    auto matrix = scratch.load(a);
+    typename X::value_type value;
+    auto status = det_in_place(matrix, value);
+    x() = value;
+    return status;
+  }
+};
+
+struct Cholesky : SmallOrLarge {
+  static constexpr const char* label = "aether::linalg::cholesky";
+  static constexpr std::string_view pattern = "nn nn";
+
+  template <class Scratch, class A, class L>
+  AETHER_INLINE auto operator()(Scratch& scratch, const A& a, const L& l) const {
+    auto matrix = scratch.load(a);
+    auto status = cholesky_in_place(matrix);
+    store(matrix, l);
+    return status;
+  }
+};
+
+template <class Scratch, class Engine>
+using EngineFor = std::conditional_t<std::is_same_v<Scratch, Registers>, BuiltIn, Engine>;
+
+template <class Engine>
+struct CholeskySolve : SmallOrLarge {
+  static constexpr const char* label = "aether::linalg::cholesky_solve";
+  static constexpr std::string_view pattern = "nn nk nk";
+
+  template <class Scratch, class L, class B, class X>
+  AETHER_INLINE auto operator()(Scratch& scratch, const L& l, const B& b, const X& x) const {
+    auto factor = scratch.load(l);
+    auto solution = scratch.load(b);
+    auto status = cholesky_solve_in_place<EngineFor<Scratch, Engine>>(factor, solution);
+    store(solution, x);
+    return status;
+  }
+};
+
+template <class Engine, class T>
+struct Gemm {
+  static constexpr const char* label = "aether::linalg::gemm";
+  static constexpr std::string_view pattern = "mn nk mk";
+  static constexpr bool has_small_form = true;
+  static constexpr bool can_fail = false;
+
+  T alpha;
+  T beta;
+
+  template <class Scratch, class A, class B, class C>
+  AETHER_INLINE void operator()(Scratch& scratch, const A& a, const B& b, const C& c) const {
+    auto left = scratch.load(a);
+    auto right = scratch.load(b);
+    auto result = scratch.load(c);
+    gemm_in_place<EngineFor<Scratch, Engine>>(alpha, left, right, beta, result);
+    store(result, c);
+  }
+};
+
+}  // namespace detail
+
+/// Solves `a x = b` with partial pivoting; the samples of b and x are vectors or matrices.
+template <detail::Batch A, class B, class X>
+[[nodiscard]] Array<int> solve(const A& a, const B& b, X&& x,
+                               const detail::StreamRef& stream = {}) {
+  return detail::run_batch(detail::Solve{}, 0, stream, detail::input(a), detail::input(b),
+                           detail::output(x));
+}
+
+template <detail::Batch A, class Result>
+[[nodiscard]] Array<int> inverse(const A& a, Result&& result,
+                                 const detail::StreamRef& stream = {}) {
+  return detail::run_batch(detail::Inverse{}, 0, stream, detail::input(a), detail::output(result));
+}
+
+/// A singular matrix gives 0 and succeeds.
+template <detail::Batch A, class Result>
+[[nodiscard]] Array<int> det(const A& a, Result&& result, const detail::StreamRef& stream = {}) {
+  return detail::run_batch(detail::Det{}, 0, stream, detail::input(a), detail::output(result));
+}
+
+/// The lower triangular `l` with `l transpose(l) = a`. Only a's lower triangle is read.
+template <detail::Batch A, class L>
+[[nodiscard]] Array<int> cholesky(const A& a, L&& l, const detail::StreamRef& stream = {}) {
+  return detail::run_batch(detail::Cholesky{}, 0, stream, detail::input(a), detail::output(l));
+}
+
+inline namespace AETHER_LINALG_ENGINE {
+
+#ifdef AETHER_HAS_KOKKOS_KERNELS
+#define AETHER_LARGE_ENGINE detail::KokkosKernelsEngine
+#else
+#define AETHER_LARGE_ENGINE detail::BuiltIn
+#endif
+
+/// Solves `l transpose(l) x = b`.
+template <detail::Batch L, class B, class X>
+[[nodiscard]] Array<int> cholesky_solve(const L& l, const B& b, X&& x,
+                                        const detail::StreamRef& stream = {}) {
+  return detail::run_batch(detail::CholeskySolve<AETHER_LARGE_ENGINE>{}, 0, stream,
+                           detail::input(l), detail::input(b), detail::output(x));
+}
+
+/// `c = alpha a b + beta c`. With beta = 0, the old values of c do not matter, even if NaN.
+template <detail::Batch A, class B, class C>
+void gemm(typename A::value_type alpha, const A& a, const B& b, typename A::value_type beta, C&& c,
+          const detail::StreamRef& stream = {}) {
+  detail::run_batch(detail::Gemm<AETHER_LARGE_ENGINE, typename A::value_type>{alpha, beta}, 0,
+                    stream, detail::input(a), detail::input(b), detail::output(c));
+}
+
+#undef AETHER_LARGE_ENGINE
+
+}  // namespace AETHER_LINALG_ENGINE
+}  // namespace aether::linalg
+
+#undef AETHER_LINALG_ENGINE

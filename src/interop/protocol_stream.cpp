@@ -1,0 +1,54 @@
+#include <aether/interop/protocol_stream.h>
+
+#include "../memory/gpu_api.h"
+
+namespace aether::detail {
+
+Waiter waiter_for(Device device, std::optional<std::int64_t> stream) {
+  if (stream == -1) return {Waiter::Kind::nobody};
+  const bool cuda = device.type() == kDLCUDA;
+  if (!cuda && device.type() != kDLROCM) {
+    if (stream)
+      refuse("__dlpack__", {"stream must be None or -1 for ", device.name(), ", not ", *stream});
+    return {Waiter::Kind::host};
+  }
+  // None is the legacy default stream. CUDA forbids the ambiguous 0, and ROCm has no 1 or 2.
+  const std::int64_t number = stream.value_or(cuda ? 1 : 0);
+  if (number < 0 || (cuda ? number == 0 : number == 1 || number == 2)) {
+    refuse("__dlpack__", {"stream ", number, " is not allowed for ", device.name()});
+  }
+  return {Waiter::Kind::native_stream, static_cast<std::uintptr_t>(number)};
+}
+
+void order_after(const StreamRef& producer, Waiter waiter) {
+  if (waiter.kind == Waiter::Kind::nobody) return;
+#ifdef AETHER_GPU
+  if (waiter.kind == Waiter::Kind::native_stream) {
+    AETHER_GPU(Event_t) event{};
+    check_gpu(AETHER_GPU(EventCreateWithFlags)(&event, AETHER_GPU(EventDisableTiming)),
+              "creating an event");
+    auto status = AETHER_GPU(EventRecord)(event, native_stream(producer.space()));
+    if (status == AETHER_GPU(Success)) {
+      status = AETHER_GPU(StreamWaitEvent)(reinterpret_cast<AETHER_GPU(Stream_t)>(waiter.handle),
+                                           event, 0);
+    }
+    static_cast<void>(
+        AETHER_GPU(EventDestroy)(event));  // The runtime keeps it until it is reached.
+    return check_gpu(status, "ordering the consumer's stream");
+  }
+#endif
+  producer.record().sync();
+}
+
+std::optional<std::int64_t> protocol_stream([[maybe_unused]] Device device,
+                                            [[maybe_unused]] const StreamRef& stream) {
+#ifdef AETHER_GPU
+  if (device == Device::current()) {
+    const auto handle = reinterpret_cast<std::intptr_t>(native_stream(stream.space()));
+    return handle == 0 && device.type() == kDLCUDA ? 1 : handle;
+  }
+#endif
+  return std::nullopt;
+}
+
+}  // namespace aether::detail

@@ -1,0 +1,55 @@
+#include <aether/aether.h>
+#include <support/test.h>
+
+namespace kokkos_tests {
+
+using namespace aether;
+
+TEST(KokkosInterop, KeepsSpaceConstnessAndStaticExtents) {
+  const Kokkos::View<double* [3], Kokkos::LayoutLeft> owner("owner", 7);
+  const Kokkos::View<const double* [3], Kokkos::LayoutLeft> source = owner;
+  const auto view = from_kokkos(source);
+  static_assert(
+      std::is_same_v<decltype(view),
+                     const View<const double, extents<dyn, 3>, layout_left, DeviceSpace>>);
+  const auto back = to_kokkos(view);
+  static_assert(std::is_same_v<decltype(back)::data_type, const double* [3]>);
+  static_assert(std::is_same_v<decltype(back)::memory_space, DeviceSpace>);
+  static_assert(
+      std::is_same_v<decltype(from_mdspan(to_mdspan(view))), std::remove_const_t<decltype(view)>>);
+  EXPECT_EQ(back.data(), owner.data());
+  EXPECT_EQ(back.extent(0), 7U);
+}
+
+template <class Source>
+void expect_same_elements(const Source& view) {
+  const auto kokkos = to_kokkos(view);
+  const auto span = to_mdspan(view);
+  for (index_t i = 0; i < view.extent(0); ++i) {
+    for (index_t j = 0; j < view.extent(1); ++j) {
+      EXPECT_EQ(&kokkos(i, j), &view(i, j));
+      EXPECT_EQ(span.data_handle() + span.mapping()(i, j), &view(i, j));
+      EXPECT_EQ(&from_kokkos(kokkos)(i, j), &view(i, j));
+      EXPECT_EQ(&from_mdspan(span)(i, j), &view(i, j));
+    }
+  }
+}
+
+TEST(KokkosInterop, EveryLayoutMakesARoundTrip) {
+  std::vector<int> data(40);
+  expect_same_elements(make_view<int, 3, dyn>(data.data(), layout_left{}, 5));
+  expect_same_elements(make_view<int, dyn, 3>(data.data(), layout_right{}, 5));
+  expect_same_elements(slice(make_view<int, 3, dyn>(data.data(), 8), full_extent, range(1, 6)));
+  expect_same_elements(make_strided_view<int, 3, 4>(data.data(), {3, 4}, {2, 9}));
+}
+
+TEST(KokkosInterop, RefusesStridesThatItCannotKeep) {
+  Array<int, 3> padded(2048);
+  EXPECT_REFUSED(from_kokkos(padded.kokkosHostView()), "use from_kokkos<aether::layout_stride>");
+  EXPECT_EQ(&from_kokkos<layout_stride>(padded.kokkosHostView())(7, 2), &padded.hostView()(2, 7));
+  const auto reversed = slice(padded.hostView(), 0, range(5, -1, -1));
+  EXPECT_REFUSED(to_kokkos(reversed), "the strides (-1) are not all positive");
+  EXPECT_REFUSED(to_mdspan(reversed), "not all positive");
+}
+
+}  // namespace kokkos_tests

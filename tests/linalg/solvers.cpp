@@ -1,0 +1,90 @@
+#include "solvers.h"
+
+namespace solver_tests {
+
+using testing::ElementsAre;
+
+TEST(Linalg, SmallStaticSizesHaveSmallResiduals) { check_residuals<3>(3); }
+
+TEST(Linalg, RunTimeSizesHaveSmallResiduals) {
+  for (const index_t n : {1, 2, 11}) check_residuals<dyn, layout_left>(n);
+}
+
+std::vector<int> values_of(const Array<int>& status) {
+  const int* const first = status.hostView(aether::read).data();
+  return {first, first + status.size()};
+}
+
+template <std::size_t Two>
+void check_a_mixed_batch() {
+  using Matrix = Item<double, 2, 2>;
+  const Matrix matrices[] = {
+      {{0, 1}, {1, 0}}, {{1e-20, 1}, {1, 1}},    {{1, 2}, {2, 4}},     {{NAN, NAN}, {NAN, NAN}},
+      {{1, 0}, {0, 1}}, {{INFINITY, 0}, {0, 1}}, {{1, 0}, {0, 1e-320}}};
+  Array<double, Two, Two> a(2, 2, std::size(matrices));
+  for (index_t i = 0; i < std::ssize(matrices); ++i)
+    with_extents<2, 2, dyn>(a.hostView())[i] = matrices[i];
+  Array<double, 2> b(a.samples());
+  b = Item<double, 2>{1, 2};
+  Array<double, 2> x(a.samples());
+  constexpr int bad = linalg::not_finite;
+  EXPECT_THAT(values_of(linalg::solve(a, b, x)), ElementsAre(0, 0, 2, bad, 0, bad, bad));
+  const auto h = x.hostView(aether::read);
+  EXPECT_THAT((std::array{h(0, 0), h(1, 0), h(0, 1), h(1, 1), h(0, 4), h(1, 4)}),
+              ElementsAre(2, 1, 1, 1, 1, 2));
+  EXPECT_EQ(sum(aether::isnan(x)), 8);
+
+  Array<double> d(a.samples());
+  EXPECT_THAT(values_of(linalg::det(a, d)), ElementsAre(0, 0, 0, bad, 0, bad, 0));
+  EXPECT_EQ(d.hostView(aether::read)(0), -1);
+  EXPECT_EQ(d.hostView(aether::read)(2), 0);
+  auto l = a.similar();
+  EXPECT_THAT(values_of(linalg::cholesky(a, l)), ElementsAre(1, 2, 2, bad, 0, bad, 0));
+}
+
+TEST(Linalg, EachSampleHasItsOwnStatusAndSpoilsNoOther) {
+  check_a_mixed_batch<2>();
+  check_a_mixed_batch<dyn>();
+}
+
+TEST(Linalg, RefusesBadShapesAndAliasing) {
+  const Array<double, dyn, dyn> a(2, 3, 4);
+  Array<double, 2> x(4);
+  EXPECT_REFUSED((void)linalg::solve(a, x.clone(), x),
+                 "linalg::solve: the shapes do not fit together: (2, 3, 4) (2, 4)");
+  EXPECT_REFUSED((void)linalg::solve(Array<double, 2, 2>(5), x.clone(), x), "do not fit");
+  EXPECT_REFUSED((void)linalg::solve(Array<double, 2, 2>(4), x, x), "shares memory");
+}
+
+KERNEL_TEST(Linalg, ItemsAreSolvedInsideAKernel) {
+  test::Random random(51);
+  const auto a = awkward(Array<float, 2, 2>(11), random);
+  Array<float, 2, 2> result(11);
+  Array<int> status(11);
+  const auto in = a.deviceView(aether::read);
+  const auto out = result.deviceView(aether::write);
+  const auto info = status.deviceView(aether::write);
+  parallel_for(
+      "own", lanes<float>(11), KOKKOS_LAMBDA(Lanes<float> e) {
+        Item<Pack<float>, 2, 2> m = in[e];
+        Item<Pack<float>, 2, 2> twice = 2 * m;
+        info(e) = linalg::solve(m, twice, m);
+        out[e] = m;
+      });
+  EXPECT_FALSE(any(status));
+  test::expect_elements(result, [](index_t r, index_t c, index_t) { return r == c ? 2 : 0; }, 1e-4);
+
+  Item<double, 2, 2> m{{4, 2}, {2, 5}};
+  Item<double, 2, 2> other;
+  Item<double, 2> x;
+  double determinant = 0;
+  EXPECT_EQ(linalg::det(m, determinant) + linalg::cholesky(m, other), 0);
+  EXPECT_EQ(determinant, 16);
+  EXPECT_EQ(linalg::cholesky_solve(other, Item<double, 2>{8, 12}, x) + linalg::inverse(m, other),
+            0);
+  EXPECT_TRUE(all(x == Item<double, 2>{1, 2}));
+  linalg::gemm(1, m, other, 0, m);
+  EXPECT_TRUE(all(m == Item<double, 2, 2>{{1, 0}, {0, 1}}));
+}
+
+}  // namespace solver_tests
