@@ -7,9 +7,8 @@
 #include <aether/linalg/batch.h>
 #include <aether/linalg/jacobi.h>
 
-#include <KokkosBatched_ApplyHouseholder_Decl.hpp>
+#include <KokkosBatched_ApplyQ_Decl.hpp>
 #include <KokkosBatched_Gemm_Decl.hpp>
-#include <KokkosBatched_Householder_Decl.hpp>
 #include <KokkosBatched_Trsm_Decl.hpp>
 
 namespace aether::linalg {
@@ -70,32 +69,44 @@ AETHER_INLINE int conclude(Verdict<T>& verdict, Matrix&... results) {
   return verdict.status();
 }
 
-/// Overwrites `a`, whose entries are about 1, with R, and sets the square `q`. It takes the steps
-/// of SerialQR itself: in version 4.5 that overruns a tall matrix, and nothing there keeps the
-/// squares of a deficient matrix's remainders from underflowing, which spoils Q.
+/// Turns column k, from the diagonal down, into a Householder reflector as SerialApplyQ reads it,
+/// and returns its tau. Entries too small to square count as zero.
+template <class Matrix>
+KOKKOS_FUNCTION auto make_reflector(const Matrix& a, index_t k) {
+  using T = typename Matrix::value_type;
+  constexpr T tiny = Kokkos::Experimental::epsilon_v<T> * Kokkos::Experimental::epsilon_v<T>;
+  T below = 0;
+  for (index_t r = k + 1; r < a.extent(0); ++r) {
+    if (Kokkos::abs(a(r, k)) < tiny) a(r, k) = 0;
+    below += a(r, k) * a(r, k);
+  }
+  const T top = a(k, k);
+  a(k, k) = below == 0 ? -top : -Kokkos::copysign(Kokkos::sqrt(top * top + below), top);
+  if (below == 0) return T{0.5};
+  const T head = top - a(k, k);
+  for (index_t r = k + 1; r < a.extent(0); ++r) a(r, k) /= head;
+  return (1 + below / (head * head)) / 2;
+}
+
+/// Overwrites `a`, whose entries are about 1, with R, and sets the square `q`. SerialQR itself will
+/// not do: in version 4.5 it overruns a tall matrix, and squares remainders that may underflow.
 template <class T, class Matrix>
 KOKKOS_FUNCTION void factor_qr(Workspace<T>& scratch, Matrix a, Matrix q) {
-  using Reflect = batched::SerialApplyHouseholder<batched::Side::Left>;
-  constexpr T tiny = Kokkos::Experimental::epsilon_v<T> * Kokkos::Experimental::epsilon_v<T>;
+  using Reflect = batched::SerialApplyQ<batched::Side::Left, batched::Trans::NoTranspose, batched::Algo::ApplyQ::Unblocked>;
   const index_t m = a.extent(0);
   const index_t n = a.extent(1);
-  const index_t reflectors = Kokkos::min(m - 1, n);
-  const auto taus = scratch.take(m);
+  const index_t reflectors = Kokkos::min(m, n);
+  const auto taus = scratch.take(reflectors);
   const auto work = as_vector(scratch.take(m + n));
-  const auto tau = [&](index_t k) { return Unowned<T*>(&taus(k), 1); };
-  const auto below = [&](index_t row, index_t k) { return Unowned<T*>(&a(row, k), m - row); };
-  const auto corner = [](const Matrix& matrix, index_t row, index_t column) {
-    return Kokkos::subview(as_matrix(matrix), Kokkos::pair(row, matrix.extent(0)),
-                           Kokkos::pair(column, matrix.extent(1)));
+  const auto block = [&](index_t row, index_t first, index_t end) {
+    return Kokkos::subview(as_matrix(a), Kokkos::pair(row, m), Kokkos::pair(first, end));
   };
   for (index_t k = 0; k < reflectors; ++k) {
-    for (index_t r = k; r < m; ++r) a(r, k) = Kokkos::abs(a(r, k)) > tiny ? a(r, k) : 0;
-    batched::SerialHouseholder<batched::Side::Left>::invoke(below(k, k), tau(k));
-    if (k + 1 < n) Reflect::invoke(below(k + 1, k), tau(k), corner(a, k, k + 1), work);
+    taus(k) = make_reflector(a, k);
+    if (k + 1 < n) Reflect::invoke(block(k, k, k + 1), Unowned<T*>(&taus(k), 1), block(k, k + 1, n), work);
   }
   set_identity(q);
-  for (index_t k = reflectors; k-- > 0;)
-    Reflect::invoke(below(k + 1, k), tau(k), corner(q, k, k), work);
+  if (reflectors > 0) Reflect::invoke(block(0, 0, reflectors), as_vector(taus), as_matrix(q), work);
   each_entry(a, [](T& entry, index_t r, index_t c) { entry = r <= c ? entry : 0; });
 }
 
