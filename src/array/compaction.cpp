@@ -87,9 +87,14 @@ struct CompactRows {
     // An erased sample is written too, and then overwritten: no branch to mispredict.
     for (; words == 1 && end - out >= block; sample += block) {
       Word values[block];
-      std::uint8_t flags[block];
+      Kokkos::Array<std::uint8_t, block> flags;
       memcpy(values, row + sample, sizeof(values));
-      memcpy(flags, keep + sample, sizeof(flags));
+      memcpy(flags.data(), keep + sample, sizeof(flags));
+      if (Kokkos::bit_cast<std::uint64_t>(flags) == 0x0101010101010101) {
+        memcpy(out, values, sizeof(values));
+        out += block;
+        continue;
+      }
       AETHER_UNROLL
       for (index_t k = 0; k < block; ++k) {
         *out = values[k];

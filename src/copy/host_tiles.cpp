@@ -275,15 +275,22 @@ class Tiles {
     const bool merges = method_ == Method::merge;
     const index_t rows = merges ? 1 : tile.xCount;
     const index_t length = merges ? tile.xCount * tile.yCount : tile.yCount;
-    // An odd number of lines spreads the rows over all cache sets.
-    const index_t pitch = (ceil_div(length * size_, cache_line) | 1) * cache_line;
+    // Short rows that continue each other in the destination do so here too, and leave as one run.
+    // Otherwise, an odd number of lines spreads the rows over all cache sets.
+    const index_t row_bytes = length * copy_.destinationSize;
+    const bool joins = shape_.x[0].destination == row_bytes && length * size_ < tile_row_bytes;
+    const index_t pitch =
+        joins ? length * size_ : (ceil_div(length * size_, cache_line) | 1) * cache_line;
     for (index_t row = 0; row < rows; ++row) bufferRows_[row] = row * pitch;
     std::byte* const buffer = thread_buffer();
     rearrange(tile, {buffer, bufferRows_});
 
     writer.lookAhead(lookAhead(next));
-    for (index_t row = 0; row < rows; ++row) {
-      writer.write(tile.destination + destinationRows_[row], buffer + row * pitch, size_, length);
+    for (index_t row = 0, end = 1; row < rows; row = end++) {
+      while (joins && end < rows && destinationRows_[end] == destinationRows_[end - 1] + row_bytes)
+        ++end;
+      writer.write(tile.destination + destinationRows_[row], buffer + row * pitch, size_,
+                   (end - row) * length);
     }
   }
 

@@ -49,8 +49,9 @@ class Kernels {
 #endif
   }
 
-  /// Transposes n x n words within each lane. Lane l of register r comes from row r + n l, so each
-  /// resulting register is contiguous in a destination row.
+  /// Calls `each_row(y)` before it reads row y. Transposes n x n words within each lane. Lane l of
+  /// register r comes from row r + n l, so each resulting register is contiguous in a destination
+  /// row.
   template <class Word, int Lanes, class RowAddress, class Hook>
   [[gnu::always_inline]] static void transposeIn(SourceRows from, const RowAddress& to,
                                                  Count x_count, Count y_count,
@@ -225,12 +226,6 @@ class Kernels {
     ahead.next += line;
   }
 
-  [[gnu::always_inline]] static void fetchTwoLines(Lookahead& ahead) {
-    fetchLine(ahead);
-    __builtin_prefetch(ahead.next, 0, 2);
-    ahead.next += line;
-  }
-
   [[gnu::always_inline]] static void streamLine(std::byte* to, const std::byte* from) {
     AETHER_UNROLL
     for (Count at = 0; at < line; at += sizeof(Vector)) {
@@ -346,6 +341,7 @@ class Kernels {
     const bool last = !Steady && strip.last;
     const bool converts = !Steady && strip.convert != nullptr;
     const Count fetches = Steady ? 1 : (height * size + 2 * line - 1) / (2 * line);
+    constexpr Count fetches_per_pair = (width * size + line - 1) / line;
     alignas(line) std::byte buffers[2][width * (Steady ? 2 * line : Strip::most_bytes) + 2 * line];
     std::byte* const transposed = buffers[0] + line;
     std::byte* const finished = buffers[converts ? 1 : 0] + line;
@@ -363,6 +359,11 @@ class Kernels {
           {column, strip.from.offsets}, [=](Count r) { return transposed + r * height * size; },
           count, height,
           [&](Count y) {
+            // Half of the next strip is fetched here and half among the stores, so memory never
+            // idles.
+            if (y % 2 == 0) {
+              for (Count k = 0; k < fetches_per_pair; ++k) fetchLine(ahead);
+            }
             if (y >= next_rows) return;
             for (Count at = 0; at < width * size; at += line) {
               __builtin_prefetch(next.base + next.offsets[y] + at);
@@ -371,7 +372,7 @@ class Kernels {
       if (converts) strip.convert(strip.context, transposed, finished, count * height);
 
       for (Count r = block - x; r < count; ++r) {
-        for (Count k = 0; k < fetches; ++k) fetchTwoLines(ahead);
+        for (Count k = 0; k < fetches; ++k) fetchLine(ahead);
         // Partial lines at the ends of a row take ordinary stores, which must not wait for them.
         if ((first || last) && x + r + width < strip.xCount) {
           const std::byte* const later = strip.to.base + strip.to.offsets[x + r + width];

@@ -92,7 +92,8 @@ KOKKOS_FUNCTION auto make_reflector(const Matrix& a, index_t k) {
 /// not do: in version 4.5 it overruns a tall matrix, and squares remainders that may underflow.
 template <class T, class Matrix>
 KOKKOS_FUNCTION void factor_qr(Workspace<T>& scratch, Matrix a, Matrix q) {
-  using Reflect = batched::SerialApplyQ<batched::Side::Left, batched::Trans::NoTranspose, batched::Algo::ApplyQ::Unblocked>;
+  using Reflect = batched::SerialApplyQ<batched::Side::Left, batched::Trans::NoTranspose,
+                                        batched::Algo::ApplyQ::Unblocked>;
   const index_t m = a.extent(0);
   const index_t n = a.extent(1);
   const index_t reflectors = Kokkos::min(m, n);
@@ -103,7 +104,8 @@ KOKKOS_FUNCTION void factor_qr(Workspace<T>& scratch, Matrix a, Matrix q) {
   };
   for (index_t k = 0; k < reflectors; ++k) {
     taus(k) = make_reflector(a, k);
-    if (k + 1 < n) Reflect::invoke(block(k, k, k + 1), Unowned<T*>(&taus(k), 1), block(k, k + 1, n), work);
+    if (k + 1 < n)
+      Reflect::invoke(block(k, k, k + 1), Unowned<T*>(&taus(k), 1), block(k, k + 1, n), work);
   }
   set_identity(q);
   if (reflectors > 0) Reflect::invoke(block(0, 0, reflectors), as_vector(taus), as_matrix(q), work);
