@@ -52,7 +52,7 @@ void Mirror::resize(const char* function, index_t samples) {
   require_kokkos(function);
   pitchFor(function, samples);
   for (const Side side : {Side::host, Side::device}) {
-    requireUnchanged(side, function, "the change would be lost");
+    requireUnchanged(side, function, "resizing would hide the change");
   }
   if (samples > capacity_) reallocate(function, grownCapacity(samples));
   if (samples > samples_) {

@@ -158,7 +158,7 @@ class Kernels {
                     const Shuffle& shuffle) {
     constexpr Count width = sizeof(Vector);
     constexpr int most = Ways > 0 ? Ways : Shuffle::most_ways;
-    const int ways = Ways > 0 ? Ways : shuffle.ways;
+    const int ways = Ways == 0 && shuffle.ways < most ? shuffle.ways : most;
     Count rows[most] = {};
     Vector picks[most][most];
     Vector in[most] = {};

@@ -1,6 +1,5 @@
+#include <aether/core/extents.h>
 #include <aether/memory/buffer.h>
-
-#include <limits>
 
 #ifdef __linux__
 #include <sys/mman.h>
@@ -52,9 +51,7 @@ BufferPtr allocate_bytes(const char* function, Device device, std::size_t bytes,
                          const std::string& label) {
   require_kokkos(function);
   require_available(function, device);
-  if (bytes > static_cast<std::size_t>(std::numeric_limits<index_t>::max())) {
-    throw std::length_error(join({"aether::", function, ": a size overflows: ", bytes, " bytes"}));
-  }
+  to_size(function, bytes);
   if (device == Device::host()) return allocate_in<HostSpace>(bytes, label);
   if (device == Device::pinned()) return allocate_in<PinnedSpace>(bytes, label);
   return allocate_in<DeviceSpace>(bytes, label);

@@ -25,6 +25,7 @@ TEST(Array, TakesSizesLabelsAndOptions) {
   EXPECT_EQ((BasicArray<int, extents<dyn, 3>, aether::layout_right>(4).hostView().stride(0)), 3);
   EXPECT_REFUSED(Array<int>(-2), "negative extent");
   EXPECT_THROW((Array<double, 3>(index_t{1} << 60)), std::length_error);
+  EXPECT_THROW(Array<char>{~std::size_t{0}}, std::length_error);
   EXPECT_THROW((Array<double, 3>(index_t{1} << 50)), std::bad_alloc);
 }
 

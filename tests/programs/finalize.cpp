@@ -27,6 +27,7 @@ int main() {
   array.fill(2, stream);
   aether::copy(array, aether::make_view<double, 3, 1000>(result.data()), stream);
   const aether::Event event = stream.record();
+  DLManagedTensorVersioned* const exported = aether::to_dlpack(array, stream);
   Kokkos::finalize();
 
   expect(result.back() == 2, "pending work finishes");
@@ -36,5 +37,6 @@ int main() {
   expect_throw("resize", [&] { array.resize(1); });
   expect_throw("Chunk", [&] { chunk.data(); });
   expect_throw("Stream", [&] { stream.sync(); });
+  expect_throw("Tensor", [&] { aether::from_dlpack(exported).deviceView<double, 3, 1000>(); });
   expect_throw("a new Array", [] { aether::Array<int>(1).size(); });
 }

@@ -197,12 +197,12 @@ class BasicArray {
   /// Growth keeps the values of both sides, and changes nothing if it throws.
   template <detail::Integer Count>
   void reserve(Count capacity) {
-    growable().reserve("Array::reserve", static_cast<index_t>(capacity));
+    growable().reserve("Array::reserve", detail::to_size("Array::reserve", capacity));
   }
   /// New samples are zero.
   template <detail::Integer Count>
   void resize(Count samples) {
-    growable().resize("Array::resize", static_cast<index_t>(samples));
+    growable().resize("Array::resize", detail::to_size("Array::resize", samples));
   }
   void clear() { resize(0); }
   void shrink_to_fit() { growable().shrinkToFit(); }

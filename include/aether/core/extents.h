@@ -106,12 +106,23 @@ Extents checked_extents(const char* function, const Shape<Extents::rank()>& shap
   return Extents(shape);
 }
 
+/// A size as an index_t, or std::length_error if it is too large for one.
+template <Integer Size>
+index_t to_size(const char* function, Size size) {
+  const auto converted = static_cast<index_t>(size);
+  if constexpr (std::is_unsigned_v<Size>) {
+    if (converted < 0)
+      throw std::length_error(join({"aether::", function, ": a size overflows: ", size}));
+  }
+  return converted;
+}
+
 /// Checked Extents from one size for each dynamic axis, or one for every axis.
 template <class Extents, Integer... Size>
 Extents make_extents(const char* function, Size... sizes) {
   static_assert(sizeof...(Size) == Extents::rank_dynamic() || sizeof...(Size) == Extents::rank(),
                 "aether: give one size for each dyn axis, in index order");
-  const Shape<sizeof...(Size)> given{static_cast<index_t>(sizes)...};
+  const Shape<sizeof...(Size)> given{to_size(function, sizes)...};
   Shape<Extents::rank()> shape{};
   std::size_t next = 0;
   for (std::size_t axis = 0; axis != shape.size(); ++axis) {
