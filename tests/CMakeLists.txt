@@ -29,7 +29,7 @@ endforeach()
 if(AETHER_COMPILE_ONLY)
   if(Kokkos_ENABLE_CUDA)
     add_test(NAME ptx COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/ptx/check ${CMAKE_CXX_COMPILER}
-             "-I$<JOIN:$<TARGET_PROPERTY:volume,INCLUDE_DIRECTORIES>,;-I>" COMMAND_EXPAND_LISTS)
+             "-isystem;$<JOIN:$<TARGET_PROPERTY:volume,INCLUDE_DIRECTORIES>,;-isystem;>" COMMAND_EXPAND_LISTS)
   endif()
   return()
 endif()

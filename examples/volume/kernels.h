@@ -26,7 +26,10 @@ void with_lanes(const aether::Item<float, N, N>& d, const In& u, const Out& du) 
     aether::parallel_for(
         "volume::lanes", aether::lanes<float>(u.samples()), KOKKOS_LAMBDA(aether::Lanes<float> e) {
           const aether::Item<aether::Pack<float>, N, N, N> q = in[e];
+          // With every index a constant, a GPU keeps q in registers.
+          AETHER_UNROLL
           for (int k = 0; k < n; ++k) {
+            AETHER_UNROLL
             for (int j = 0; j < n; ++j) {
               AETHER_UNROLL
               for (int i = 0; i < n; ++i) {

@@ -1,10 +1,12 @@
 // The kernels whose PTX `check` reads: the static ones, or with CONTROL the run-time baseline.
 
+#ifdef CONTROL
 #include "../../examples/volume/baseline.h"
 
-#ifdef CONTROL
 void launch(const volume::KokkosNode& node) { volume::with_flat_range(node); }
 #else
+#include "../../examples/volume/kernels.h"
+
 using Left = aether::View<float, aether::extents<5, 5, 5, 5, aether::dyn>, aether::layout_left,
                           aether::DeviceSpace>;
 using Soa = volume::Field<4>::device_view_type;

@@ -5,6 +5,7 @@
 
 #include <aether/expr/sample.h>
 
+#include <algorithm>
 #include <limits>
 
 namespace aether::linalg {
@@ -22,23 +23,24 @@ using namespace aether::detail;
 /// The most rows or columns with which a matrix lives in registers.
 inline constexpr std::size_t most_unrolled = 8;
 
+/// The largest static extent, or dyn.
 template <class Extents>
-constexpr bool fits_registers() {
-  for (std::size_t axis = 0; axis != Extents::rank(); ++axis) {
-    if (Extents::static_extent(axis) > most_unrolled) return false;
-  }
-  return true;
-}
+inline constexpr std::size_t longest_side = dyn;
+template <std::size_t... Extent>
+inline constexpr std::size_t longest_side<extents<Extent...>> =
+    std::max({std::size_t{1}, Extent...});
+
 template <class Matrix>
-inline constexpr bool is_small = fits_registers<typename Matrix::extents_type>();
+inline constexpr bool is_small = longest_side<typename Matrix::extents_type> <= most_unrolled;
 
 /// `body(k)` for k from `begin` to `end - 1`, unrolled for a small Matrix.
 template <class Matrix, class Body>
 AETHER_INLINE void steps(index_t begin, index_t end, const Body& body) {
   if constexpr (is_small<Matrix>) {
     // With bounds that do not depend on outer loops, every compiler unrolls the whole nest.
+    constexpr index_t side = longest_side<typename Matrix::extents_type>;
     AETHER_UNROLL
-    for (index_t k = 0; k < index_t{most_unrolled}; ++k) {
+    for (index_t k = 0; k < side; ++k) {
       if (k >= begin && k < end) body(k);
     }
   } else {

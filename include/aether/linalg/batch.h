@@ -62,8 +62,7 @@ struct BatchKernel<Routine, std::index_sequence<Position...>, Operand...>
     : Branch<Position, Operand>... {
   using T = std::common_type_t<typename Operand::value_type...>;
   static constexpr bool in_registers =
-      Routine::has_small_form &&
-      (fits_registers<typename Components<typename Operand::extents_type>::type>() && ...);
+      Routine::has_small_form && (is_small<SampleRef<Operand, index_t>> && ...);
 
   Routine routine;
   View<int, extents<dyn>, layout_soa, DeviceSpace> status;  // empty if the routine cannot fail
