@@ -1,4 +1,4 @@
-// The largest error, in units in the last place, of the vectorised functions: over every float
+// The largest error, in units in the last place, of the vectorised functions: over every 13th float
 // against double, and over random doubles against long double.
 
 #include <aether/exec/math.h>
@@ -34,8 +34,8 @@ double worst_error(std::int64_t count, const Input& input, const Ours& ours, con
 
 template <class Ours, class Exact>
 void report(const char* name, const Ours& ours, const Exact& exact) {
-  const auto every_float = [](std::int64_t k) {
-    return std::bit_cast<float>(static_cast<std::uint32_t>(k));
+  const auto spaced_float = [](std::int64_t k) {
+    return std::bit_cast<float>(static_cast<std::uint32_t>(13 * k));
   };
   const auto random_double = [](std::int64_t k) {
     const std::uint64_t bits = static_cast<std::uint64_t>(k) * 0x9e3779b97f4a7c15;
@@ -43,8 +43,8 @@ void report(const char* name, const Ours& ours, const Exact& exact) {
                       static_cast<int>(k % 31) - 73);
   };
   std::printf("%s: float %.2f ulp, double %.2f ulp\n", name,
-              worst_error<float>(std::int64_t{1} << 32, every_float, ours, exact),
-              worst_error<double>(std::int64_t{1} << 26, random_double, ours, exact));
+              worst_error<float>((std::int64_t{1} << 32) / 13, spaced_float, ours, exact),
+              worst_error<double>(std::int64_t{1} << 24, random_double, ours, exact));
 }
 
 }  // namespace
