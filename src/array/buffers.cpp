@@ -12,16 +12,6 @@ struct ZeroWords {
   AETHER_INLINE void operator()(index_t row, index_t column) const { words(row, column) = 0; }
 };
 
-namespace {
-
-void copy_bytes(const CopySide& source, const CopySide& destination, const StreamRef& stream) {
-  static constexpr Movers movers = bitwise_movers(1);
-  const CopyJob job{source, destination, &movers, {}};
-  run_copy(job, check_copy("Array", job), stream);
-}
-
-}  // namespace
-
 Footprint Mirror::rows(const Buffer& buffer, index_t pitch, Range range) const {
   const index_t cell = format_.cellBytes;
   return make_footprint<2>(buffer.data() + (format_.rows > 0 ? range.begin * cell : 0), 1,
@@ -30,7 +20,7 @@ Footprint Mirror::rows(const Buffer& buffer, index_t pitch, Range range) const {
 
 void Mirror::copyRows(const BufferPtr& from, index_t from_pitch, const BufferPtr& to,
                       index_t to_pitch, Range range, const StreamRef& stream) const {
-  copy_bytes({rows(*from, from_pitch, range), from->device(), 1, from},
+  copy_bytes("Array", {rows(*from, from_pitch, range), from->device(), 1, from},
              {rows(*to, to_pitch, range), to->device(), 1, to}, stream);
 }
 
@@ -50,7 +40,7 @@ void Mirror::repeatOnHost(const BufferPtr& buffer, const StreamRef& stream) cons
   const Footprint area = rows(*buffer, pitch_, {0, hostFillSamples_});
   const auto size = static_cast<index_t>(hostFill_->size());
   const Shape<3> shape{area.extents[0], area.extents[1] / size, size};
-  copy_bytes({make_footprint<3>(hostFill_->data(), 1, shape, {0, 0, 1}), {}, 1, hostFill_},
+  copy_bytes("Array", {make_footprint<3>(hostFill_->data(), 1, shape, {0, 0, 1}), {}, 1, hostFill_},
              {make_footprint<3>(area.data, 1, shape, {area.strides[0], size, 1}), buffer->device(),
               1, buffer},
              stream);

@@ -22,7 +22,7 @@ struct HashWords {
 };
 
 std::uint64_t Mirror::hash(Side side, index_t samples) const {
-  for (const auto& queue : streams_) drain(queue);
+  drainStreams();
   const Buffer& held = *buffers_[static_cast<std::size_t>(side)];
   std::uint64_t sum = 0;
   with_word(held.data(), format_.cellBytes, [&]<class Word>(Word) {

@@ -6,9 +6,13 @@
 
 namespace aether::detail {
 
+index_t Mirror::bytesOfRow(const char* function, index_t samples) const {
+  if (samples < 0) refuse(function, {"the number of samples, ", samples, ", is negative"});
+  return checked_product(function, samples, format_.cellBytes);
+}
+
 index_t Mirror::pitchFor(const char* function, index_t capacity) const {
-  if (capacity < 0) refuse(function, {"the number of samples, ", capacity, ", is negative"});
-  const index_t bytes = checked_product(function, capacity, format_.cellBytes);
+  const index_t bytes = bytesOfRow(function, capacity);
   if (!format_.pads || has(options_, packed) || bytes < 4096) return capacity;
   const index_t grain = cache_line / std::gcd(cache_line, format_.cellBytes);
   // An odd number of cache lines sends the components to different cache sets.
@@ -50,7 +54,7 @@ void Mirror::reserve(const char* function, index_t capacity) {
 
 void Mirror::resize(const char* function, index_t samples) {
   require_kokkos(function);
-  pitchFor(function, samples);
+  bytesOfRow(function, samples);  // Refuses a bad count before anything changes.
   for (const Side side : {Side::host, Side::device}) {
     requireUnchanged(side, function, "resizing would hide the change");
   }
@@ -69,7 +73,7 @@ void Mirror::resize(const char* function, index_t samples) {
 
 void Mirror::append() {
   buffer(Side::host);
-  if (!streams_.empty()) drainStreams();
+  drainStreams();
   if (state() != MirrorState::host_newer) access(Side::host, Intent::read, {});
   if (samples_ == capacity_) reallocate("Array::push_back", grownCapacity(samples_ + 1));
   setState(MirrorState::host_newer);

@@ -63,14 +63,14 @@ void Mirror::setState(MirrorState state) {
 }
 
 void Mirror::noteStream(const StreamRef& stream) {
-  const auto queue = stream.queue().lock();
+  const auto queue = queue_of(stream).lock();
   if (!queue) return;
   std::erase_if(streams_,
                 [&](const auto& known) { return known.expired() || known.lock() == queue; });
   streams_.push_back(queue);
 }
 
-void Mirror::drainStreams() {
+void Mirror::drainStreams() const {
   for (const auto& queue : streams_) drain(queue);
   streams_.clear();
 }
@@ -135,7 +135,7 @@ void Mirror::fillHost(std::span<const std::byte> element, const StreamRef& strea
 
 std::shared_ptr<Mirror> Mirror::clone() const {
   auto copy = std::make_shared<Mirror>(label_, format_, samples_, options_ | uninitialized);
-  for (const auto& queue : streams_) drain(queue);
+  drainStreams();
   copy->options_ = options_;
   copy->state_ = state();
   copy->hostFill_ = hostFill_;

@@ -25,4 +25,11 @@ void run_copy(const CopyJob& job, const CopyPlan& plan, const StreamRef& stream)
   }
 }
 
+void copy_bytes(const char* function, const CopySide& source, const CopySide& destination,
+                const StreamRef& stream) {
+  static constexpr Movers movers = bitwise_movers(1);
+  const CopyJob job{source, destination, &movers, {}};
+  run_copy(job, check_copy(function, job), stream);
+}
+
 }  // namespace aether::detail

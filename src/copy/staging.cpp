@@ -34,7 +34,7 @@ class StagingPool {
     Staging staging;
     {
       const std::lock_guard lock(mutex_);
-      const auto queue = stream.queue().lock();
+      const auto queue = queue_of(stream).lock();
       auto found = std::ranges::find_if(
           idle_, [&](const Staging& idle) { return queue && idle.user.lock() == queue; });
       if (found == idle_.end()) {
@@ -56,7 +56,7 @@ class StagingPool {
   }
 
   void giveBack(Staging staging, const StreamRef& stream) {
-    staging.user = stream.queue();
+    staging.user = queue_of(stream);
     staging.lastUse = stream.record();
     const std::lock_guard lock(mutex_);
     idle_.push_back(std::move(staging));

@@ -41,7 +41,7 @@ Stream::Stream(hipStream_t native)
     : Stream((detail::require_kokkos("Stream"), Kokkos::HIP(native))) {}
 #endif
 
-void Stream::sync() const { detail::StreamRef(*this).sync(); }
+void Stream::sync() const { StreamRef(*this).sync(); }
 bool Stream::ready() const { return live(queue_).ready(); }
 Event Stream::record() const { return Event(live(queue_).record()); }
 
@@ -55,12 +55,10 @@ void Stream::submitHost(std::function<void()> work) const {
 }
 DeviceExecutionSpace Stream::space() const { return live(queue_).space(); }
 
-namespace detail {
-
 StreamRef::StreamRef(const DeviceExecutionSpace& space)
-    : queue_(queue_of_instance(space)), space_(space) {}
+    : queue_(detail::queue_of_instance(space)), space_(space) {}
 
-void StreamRef::enqueue(Work work) const { live(queue_).submit(std::move(work)); }
+void StreamRef::enqueue(detail::Work work) const { live(queue_).submit(std::move(work)); }
 
 void StreamRef::submitHost(std::function<void()> work) const {
   if (queue_) return live(queue_).submitHost(std::move(work));
@@ -69,7 +67,7 @@ void StreamRef::submitHost(std::function<void()> work) const {
 }
 
 void StreamRef::finish() const {
-  if (gpu_build && !queue_) space().fence("aether::finish");
+  if (detail::gpu_build && !queue_) space().fence("aether::finish");
 }
 
 void StreamRef::sync() const {
@@ -87,6 +85,10 @@ DeviceExecutionSpace StreamRef::space() const {
   if (queue_) return live(queue_).space();
   return space_ ? *space_ : DeviceExecutionSpace();
 }
+
+namespace detail {
+
+std::weak_ptr<Queue> queue_of(const StreamRef& stream) { return stream.queue_; }
 
 void drain(const std::weak_ptr<Queue>& queue) {
   if (const auto alive = queue.lock()) alive->drain();

@@ -50,7 +50,7 @@ void check_destination(const Assignment& assignment) {
     refuse("assign", {"the shapes differ: the destination is ", describe(shape), ", the source is ",
                       describe(assignment.shape)});
   }
-  if (assignment.written != nullptr) assignment.written->check("assign");
+  if (assignment.written != nullptr) assignment.written->check("assign", since_built);
   if (std::ranges::find(destination.shape(), 0) != destination.shape().end()) return;
   require_distinct_elements("assign", destination);
   for (const Footprint& operand : assignment.operands) {

@@ -17,12 +17,10 @@ ArrayLink& ArrayLink::operator=(const ArrayLink& other) noexcept {
   return *this;
 }
 
-void ArrayLink::check(const char* function) const {
+void ArrayLink::check(const char* function, const char* since) const {
   Mirror& mirror = *held_.mirror;
   if (mirror.buffer(Side::device) != held_.buffer || mirror.samples() != held_.samples) {
-    refuse(function,
-           {"the Array \"", mirror.label(),
-            "\" was resized or reallocated after this expression was built; build it again"});
+    refuse(function, {"the Array \"", mirror.label(), "\" was resized or reallocated ", since});
   }
 }
 
@@ -36,7 +34,7 @@ ArrayLink* append_links(std::span<const ArrayLink> links, ArrayLink* out) {
 
 void read_arrays(const char* function, std::span<const ArrayLink> arrays, const StreamRef& stream) {
   require_kokkos(function);
-  for (const ArrayLink& array : arrays) array.check(function);
+  for (const ArrayLink& array : arrays) array.check(function, since_built);
   for (const ArrayLink& array : arrays) array.access(Intent::read, stream);
 }
 
@@ -52,15 +50,20 @@ bool agree(const TreeShape& a, const TreeShape& b, bool elementwise) {
 }
 
 void check_operands(const char* function, std::initializer_list<TreeShape> shapes, bool elementwise,
-                    bool fits) {
+                    const char* unmet) {
   for (const TreeShape* a = shapes.begin(); a != shapes.end(); ++a) {
     for (const TreeShape* b = a + 1; b != shapes.end(); ++b) {
-      if (!fits || !agree(*a, *b, elementwise)) {
-        refuse(function, {"the shapes ", describe(*a), " and ", describe(*b), " do not fit"});
-      }
+      if (unmet == nullptr && agree(*a, *b, elementwise)) continue;
+      const char* const rule = elementwise
+                                   ? "they must be equal, or one must be a scalar for each sample"
+                                   : "the numbers of samples must be equal";
+      refuse(function, {"the shapes ", describe(*a), " and ", describe(*b),
+                        " do not fit: ", unmet != nullptr ? unmet : rule});
     }
   }
-  if (!fits) refuse(function, {"the shape ", describe(*shapes.begin()), " does not fit"});
+  if (unmet != nullptr) {
+    refuse(function, {"the shape ", describe(*shapes.begin()), " does not fit: ", unmet});
+  }
 }
 
 void begin_reduction(const char* function, const TreeShape& shape, bool needs_elements,

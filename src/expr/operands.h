@@ -4,6 +4,8 @@
 
 namespace aether::detail {
 
+inline constexpr const char* since_built = "after this expression was built; build it again";
+
 std::string describe(const TreeShape& shape);
 
 /// Whether the samples agree in number and, if `elementwise`, in shape. Constants and scalars agree

@@ -8,8 +8,7 @@ namespace {
 bool matches_pattern(std::string_view pattern, std::span<const BatchOperand> operands) {
   std::map<char, index_t> known;
   for (const BatchOperand& operand : operands) {
-    const std::string_view word = pattern.substr(0, pattern.find(' '));
-    pattern.remove_prefix(std::min(pattern.size(), word.size() + 1));
+    const std::string_view word = take_word(pattern);
     const auto agrees = [&](char letter, index_t extent) {
       return known.try_emplace(letter, extent).first->second == extent;
     };
@@ -22,6 +21,19 @@ bool matches_pattern(std::string_view pattern, std::span<const BatchOperand> ope
   return true;
 }
 
+/// "nn n" as " (n, n, samples) (n, samples)".
+std::string spell(std::string_view pattern) {
+  std::string shapes;
+  while (!pattern.empty()) {
+    shapes += " (";
+    for (const char letter : take_word(pattern)) {
+      if (letter != '-') shapes.append({letter, ',', ' '});
+    }
+    shapes += "samples)";
+  }
+  return shapes;
+}
+
 }  // namespace
 
 std::vector<ArrayLink> check_batch(const char* function, std::string_view pattern,
@@ -30,7 +42,7 @@ std::vector<ArrayLink> check_batch(const char* function, std::string_view patter
   if (!matches_pattern(pattern, operands)) {
     std::string shapes;
     for (const BatchOperand& operand : operands) shapes += join({" ", operand.footprint.shape()});
-    refuse(function, {"the shapes do not fit together:", shapes});
+    refuse(function, {"the shapes do not fit together:", shapes, "; they must be", spell(pattern)});
   }
   std::vector<ArrayLink> arrays;
   for (const BatchOperand& operand : operands) {

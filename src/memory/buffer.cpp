@@ -10,8 +10,8 @@ namespace {
 
 class AllocationFailure : public std::bad_alloc {
  public:
-  explicit AllocationFailure(const char* reason)
-      : message_(std::make_shared<std::string>(join({"aether: ", reason}))) {}
+  explicit AllocationFailure(const std::string& message)
+      : message_(std::make_shared<std::string>(message)) {}
   const char* what() const noexcept override { return message_->c_str(); }
 
  private:
@@ -36,7 +36,7 @@ Buffer::Buffer(std::shared_ptr<const void> view, void* data, Device device)
 
 Buffer::~Buffer() { delist(); }
 
-void throw_bad_alloc(const char* reason) { throw AllocationFailure(reason); }
+void throw_bad_alloc(const std::string& message) { throw AllocationFailure(message); }
 
 void advise_huge_pages([[maybe_unused]] void* data, [[maybe_unused]] std::size_t bytes) {
 #ifdef MADV_HUGEPAGE

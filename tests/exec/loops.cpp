@@ -140,6 +140,47 @@ KERNEL_TEST(Lanes, ReachNeighboursAndOtherTypes) {
   }
 }
 
+KERNEL_TEST(Lanes, VisitOnlyTheirRange) {
+  for (const index_t n : awkward) {
+    aether::Array<int> counts(n + 5);
+    const auto view = counts.deviceView(aether::read_write);
+    aether::parallel_for(
+        "part", aether::lanes<float>(aether::range(3, 3 + n)),
+        KOKKOS_LAMBDA(Lanes<float> e) { view(e) += 1; });
+    for (index_t i = 0; i < n + 5; ++i) {
+      EXPECT_EQ(counts.hostView(aether::read)(i), i >= 3 && i < 3 + n ? 1 : 0) << n << " " << i;
+    }
+  }
+  EXPECT_REFUSED(aether::lanes<float>(aether::range(4, 3)), "from 4 to 3");
+  EXPECT_REFUSED(aether::lanes<float>(aether::range(-1, 3)), "from -1 to 3");
+}
+
+KERNEL_TEST(Lanes, GatherRunsOfNeighboursAndBreaksInThem) {
+  const index_t n = 400;
+  test::Random random(5);
+  aether::Array<float> x(n);
+  aether::Array<index_t> chosen(n);
+  aether::Array<float, 2> y(n);
+  for (index_t i = 0, next = 0; i < n; ++i) {
+    x.hostView(aether::read_write)(i) = static_cast<float>(i);
+    next = random.oneIn(12) ? random.integer(0, n / 2 - 1) : (next + 1) % (n / 2);
+    chosen.hostView(aether::read_write)(i) = next;
+  }
+  const auto in = x.deviceView(aether::read);
+  const auto even = aether::slice(in, aether::range(0, n, 2));
+  const auto at = chosen.deviceView(aether::read);
+  const auto out = y.deviceView(aether::write);
+  aether::parallel_for(
+      "runs", aether::lanes<float>(n), KOKKOS_LAMBDA(Lanes<float> e) {
+        out(0, e) = in(at(e));
+        out(1, e) = even(at(e));
+      });
+  for (index_t i = 0; i < n; ++i) {
+    EXPECT_EQ(y.hostView(aether::read)(0, i), chosen.hostView(aether::read)(i));
+    EXPECT_EQ(y.hostView(aether::read)(1, i), 2 * chosen.hostView(aether::read)(i));
+  }
+}
+
 KERNEL_TEST(ParallelReduce, NeverReadsPaddingIntoAResult) {
   for (const index_t n : awkward) {
     aether::Array<float> x(n + width);

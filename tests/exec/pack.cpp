@@ -7,7 +7,7 @@ namespace pack_tests {
 
 using aether::Pack;
 
-#if defined(__AVX__) && !defined(__AVX512F__) && AETHER_VECTOR_BYTES > 0
+#if defined(__AVX__) && !defined(__AVX512F__) && AETHER_DETAIL_VECTOR_BYTES > 0
 static_assert(Pack<float>::width == 8 && Pack<double>::width == 4);
 #endif
 static_assert(std::is_same_v<decltype(2.0 * Pack<float>{}), Pack<float>>);

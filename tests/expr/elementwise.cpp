@@ -125,7 +125,8 @@ TEST(Expression, IsOneLabelledKernelAndAllocatesNothing) {
 TEST(Expression, ARunTimeMismatchNamesBothShapesAndWritesNothing) {
   Array<double, 3> z(5);
   const Array<double, dyn> k(4, 5);
-  EXPECT_REFUSED((z + Array<double, 3>(6)), "operator+: the shapes (3, 5) and (3, 6) do not fit");
+  EXPECT_REFUSED((z + Array<double, 3>(6)),
+                 "operator+: the shapes (3, 5) and (3, 6) do not fit: they must be equal");
   EXPECT_REFUSED(z * k, "(3, 5) and (4, 5)");
   EXPECT_REFUSED(cross(z, k), "cross: the shapes (3, 5) and (4, 5)");
   z.hostView(read_write);

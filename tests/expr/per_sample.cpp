@@ -78,7 +78,8 @@ TEST(PerSample, ComponentsCanBeReadAndAssigned) {
   component<1>(x) += 1;
   expect_elements(
       x, [&](index_t c, index_t i) { return c == 0 ? 2 * h(3, i) : h(c - 1, i) + (c == 1); });
-  EXPECT_REFUSED(component<4>(Array<int, dyn>(4, 1)), "the shape (4, 1) does not fit");
+  EXPECT_REFUSED(component<4>(Array<int, dyn>(4, 1)),
+                 "the shape (4, 1) does not fit: the first axis is too short");
 }
 
 TEST(PerSample, AnOverlapAcrossSamplesIsComputedCorrectly) {

@@ -50,8 +50,10 @@ TEST(Linalg, EachSampleHasItsOwnStatusAndSpoilsNoOther) {
 TEST(Linalg, RefusesBadShapesAndAliasing) {
   const Array<double, dyn, dyn> a(2, 3, 4);
   Array<double, 2> x(4);
-  EXPECT_REFUSED((void)linalg::solve(a, x.clone(), x),
-                 "linalg::solve: the shapes do not fit together: (2, 3, 4) (2, 4)");
+  EXPECT_REFUSED(
+      (void)linalg::solve(a, x.clone(), x),
+      "linalg::solve: the shapes do not fit together: (2, 3, 4) (2, 4) (2, 4); they must be "
+      "(n, n, samples) (n, k, samples) (n, k, samples)");
   EXPECT_REFUSED((void)linalg::solve(Array<double, 2, 2>(5), x.clone(), x), "do not fit");
   EXPECT_REFUSED((void)linalg::solve(Array<double, 2, 2>(4), x, x), "shares memory");
 }

@@ -60,7 +60,7 @@ struct Adoption {
         std::same_as<typename KokkosView::array_layout, Kokkos::LayoutLeft> ||
             (rank == 1 && std::same_as<typename KokkosView::array_layout, Kokkos::LayoutRight>),
         "aether::Array::adopt: the view must be LayoutLeft; use aether::copy otherwise");
-    auto shape = kokkos_shape(view);
+    auto shape = shape_of(view);
     std::ranges::rotate(shape, shape.begin() + 1);
     return checked_extents<Extents>("Array::adopt", shape);
   }

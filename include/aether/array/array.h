@@ -40,7 +40,6 @@ class BasicArray {
 
   using Storage = detail::Storage<T, Extents, Layout>;
   using Side = detail::Side;
-  using StreamRef = detail::StreamRef;
   static constexpr std::size_t last = Extents::rank() - 1;
   template <Intent Use>
   using Element = std::conditional_t<Use == Intent::read, const T, T>;
@@ -73,6 +72,10 @@ class BasicArray {
 
   explicit BasicArray(const Extents& shape, ArrayOptions options = {})
       : BasicArray(unnamed, shape, options) {}
+
+  // A compiler shows these lines with its error.
+  BasicArray(const BasicArray&) = delete;             // Use x.clone(), or take a view.
+  BasicArray& operator=(const BasicArray&) = delete;  // Use aether::assign(z, x).
 
   /// A moved-from Array has no samples, or fresh zeros if their number is static.
   BasicArray(BasicArray&& other) noexcept = default;

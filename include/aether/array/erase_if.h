@@ -57,8 +57,7 @@ std::size_t erase_marked(Owner& array, const StreamRef& stream, const MakeKernel
 /// rest, and returns how many went. A sample is an Item, or a scalar in an Array of scalars. The
 /// host needs the count, so this waits for `stream`.
 template <detail::AnyArray Owner, class Predicate>
-std::size_t erase_if(Owner& array, const Predicate& predicate,
-                     const detail::StreamRef& stream = {}) {
+std::size_t erase_if(Owner& array, const Predicate& predicate, const StreamRef& stream = {}) {
   return detail::erase_marked(array, stream, [&]<class Samples>(Samples samples, auto* keep) {
     return detail::MarkKept<Samples, Predicate>{samples, predicate, keep};
   });
@@ -66,8 +65,7 @@ std::size_t erase_if(Owner& array, const Predicate& predicate,
 
 /// erase_if for a predicate of the sample's number, which may read any views that it captured.
 template <detail::AnyArray Owner, class Predicate>
-std::size_t erase_if_index(Owner& array, const Predicate& predicate,
-                           const detail::StreamRef& stream = {}) {
+std::size_t erase_if_index(Owner& array, const Predicate& predicate, const StreamRef& stream = {}) {
   return detail::erase_marked(array, stream, [&](const auto&, auto* keep) {
     return detail::MarkKeptByIndex<Predicate>{predicate, keep};
   });

@@ -34,6 +34,18 @@ struct ReorderKernel {
   }
 };
 
+/// Unchecked. The side without indices is visited in its memory order.
+template <bool Gather, class Source, class Indices, class Destination>
+void launch_reorder(const char* label, const Source& source, const Indices& indices,
+                    const Destination& destination, const DeviceExecutionSpace& space) {
+  const ReorderKernel<Gather, Source, Indices, Destination> kernel{source, indices, destination};
+  if constexpr (Gather) {
+    aether::parallel_for(label, aether::indices(destination), kernel, space);
+  } else {
+    aether::parallel_for(label, aether::indices(source), kernel, space);
+  }
+}
+
 template <class Indices>
 struct CountOutside {
   Indices indices;
@@ -127,18 +139,12 @@ void reorder(const Source& source, const Indices& indices, Destination& destinat
   if (!deferred) check(stream.space());
   const auto to = Gather && !deferred ? destination.deviceView(write, stream)
                                       : destination.deviceView(read_write, stream);
-  const ReorderKernel<Gather, decltype(from), decltype(chosen), decltype(to)> kernel{from, chosen,
-                                                                                     to};
   const std::array alive{ArrayAccess::mirror(source)->buffer(Side::device),
                          ArrayAccess::mirror(indices)->buffer(Side::device),
                          ArrayAccess::mirror(destination)->buffer(Side::device)};
-  stream.submit([check, deferred, kernel, alive](const DeviceExecutionSpace& space) {
+  stream.submit([check, deferred, from, chosen, to, alive](const DeviceExecutionSpace& space) {
     if (deferred) check(space);
-    if constexpr (Gather) {
-      aether::parallel_for("aether::gather", aether::indices(kernel.destination), kernel, space);
-    } else {
-      aether::parallel_for("aether::scatter", aether::indices(kernel.source), kernel, space);
-    }
+    launch_reorder<Gather>(Gather ? "aether::gather" : "aether::scatter", from, chosen, to, space);
   });
 }
 
@@ -147,13 +153,13 @@ void reorder(const Source& source, const Indices& indices, Destination& destinat
 /// `destination[k] = source[indices[k]]`. An index out of range throws and nothing is written.
 template <detail::AnyArray Source, detail::AnyArray Indices, detail::AnyArray Destination>
 void gather(const Source& source, const Indices& indices, Destination& destination,
-            const detail::StreamRef& stream = {}) {
+            const StreamRef& stream = {}) {
   detail::reorder<true>(source, indices, destination, stream);
 }
 
 /// A new Array of the samples `source[indices[k]]`.
 template <detail::AnyArray Source, detail::AnyArray Indices>
-Source gather(const Source& source, const Indices& indices, const detail::StreamRef& stream = {}) {
+Source gather(const Source& source, const Indices& indices, const StreamRef& stream = {}) {
   auto shape = detail::shape_of(source.extents());
   shape.back() = indices.extent(0);
   Source result(source.label(),
@@ -167,7 +173,7 @@ Source gather(const Source& source, const Indices& indices, const detail::Stream
 /// nothing is written.
 template <detail::AnyArray Source, detail::AnyArray Indices, detail::AnyArray Destination>
 void scatter(const Source& source, const Indices& indices, Destination& destination,
-             const detail::StreamRef& stream = {}) {
+             const StreamRef& stream = {}) {
   detail::reorder<false>(source, indices, destination, stream);
 }
 

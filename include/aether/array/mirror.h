@@ -50,7 +50,6 @@ class Mirror {
   index_t pitch() const { return pitch_; }
   MirrorState state() const { return record_ ? record_->get() : state_; }
   const TransferStats& stats() const { return stats_; }
-  bool separate() const { return separate_; }
 
   /// The side's buffer, allocated if need be. Records nothing.
   const BufferPtr& buffer(Side side) {
@@ -91,7 +90,7 @@ class Mirror {
   Footprint rows(const Buffer& buffer, index_t pitch, Range range) const;
 
   /// Waits for the streams that were given work on this Array.
-  void drainStreams();
+  void drainStreams() const;
 
  private:
   void copyRows(const BufferPtr& from, index_t from_pitch, const BufferPtr& to, index_t to_pitch,
@@ -99,6 +98,7 @@ class Mirror {
   void zero(const Buffer& buffer, index_t pitch, Range range) const;
   void repeatOnHost(const BufferPtr& buffer, const StreamRef& stream) const;
   BufferPtr allocate(const char* function, Side side, index_t pitch) const;
+  index_t bytesOfRow(const char* function, index_t samples) const;
   index_t pitchFor(const char* function, index_t capacity) const;
   index_t grownCapacity(index_t needed) const;
   void reallocate(const char* function, index_t capacity);
@@ -129,7 +129,7 @@ class Mirror {
   ArrayOptions options_{};
   TransferStats stats_;
   std::unique_ptr<SharedRecord> record_;
-  std::vector<std::weak_ptr<Queue>> streams_;
+  mutable std::vector<std::weak_ptr<Queue>> streams_;
   std::array<Fingerprint, 2> fingerprints_;
   // What a host side that is not yet allocated holds: this element in so many samples, then zeros.
   std::shared_ptr<const std::vector<std::byte>> hostFill_;

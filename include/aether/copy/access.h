@@ -27,7 +27,7 @@ struct CustomAccess {
   Accessor accessor;
 
   // Instantiated for the device only where the accessor names a device memory space.
-  AETHER_ANY_CALLABLE
+  AETHER_DETAIL_ANY_CALLABLE
   AETHER_INLINE reference operator[](index_t offset) const {
     return accessor.access(handle, static_cast<std::size_t>(offset));
   }

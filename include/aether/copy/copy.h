@@ -93,7 +93,7 @@ CopyJob make_job(const Source& source, Destination& destination, bool keep_alive
 /// element types and memory spaces. With a stream it only enqueues, and keeps Arrays and
 /// Kokkos::Views alive until it is done. Bad arguments throw before anything is written.
 template <class Source, class Destination>
-void copy(const Source& source, Destination&& destination, const detail::StreamRef& stream = {}) {
+void copy(const Source& source, Destination&& destination, const StreamRef& stream = {}) {
   using From = detail::CopyOperand<Source>;
   using To = detail::CopyOperand<std::remove_cvref_t<Destination>>;
   const detail::CopyJob job = detail::make_job(source, destination, stream.deferred());

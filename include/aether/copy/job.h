@@ -62,6 +62,10 @@ CopyRoute route_of(const CopyJob& job);
 
 void run_copy(const CopyJob& job, const CopyPlan& plan, const StreamRef& stream);
 
+/// Checks and runs a copy between two sides whose elements are single bytes.
+void copy_bytes(const char* function, const CopySide& source, const CopySide& destination,
+                const StreamRef& stream);
+
 /// The bytes that staging buffers hold now, on both sides together.
 index_t staging_bytes_held();
 

@@ -48,11 +48,11 @@ void assign_row(const void* erased_source, const void* erased_destination, const
     // A constant trip count is vectorised at -O2 too.
     constexpr index_t block = 16;
     for (; from_step == 1 && to_step == 1 && k + block <= count; k += block) {
-      AETHER_INDEPENDENT
+      AETHER_DETAIL_INDEPENDENT
       for (index_t j = 0; j < block; ++j) destination[to + k + j] = source[from + k + j];
     }
     for (; to_step == 1 && k + block <= count; k += block) {
-      AETHER_INDEPENDENT
+      AETHER_DETAIL_INDEPENDENT
       for (index_t j = 0; j < block; ++j)
         destination[to + k + j] = source[from + (k + j) * from_step];
     }

@@ -48,15 +48,6 @@ auto kokkos_extents(std::index_sequence<Axis...>) {
 template <class KokkosView>
 using KokkosExtents = decltype(kokkos_extents<KokkosView>(Axes<KokkosView::rank()>{}));
 
-template <class KokkosView>
-Shape<KokkosView::rank()> kokkos_shape(const KokkosView& view) {
-  Shape<KokkosView::rank()> shape{};
-  for (std::size_t axis = 0; axis != shape.size(); ++axis) {
-    shape[axis] = static_cast<index_t>(view.extent(axis));
-  }
-  return shape;
-}
-
 template <class Data, class... Properties>
 struct CopyOperand<Kokkos::View<Data, Properties...>>
     : PlainOperand<typename Kokkos::View<Data, Properties...>::value_type,
@@ -65,10 +56,9 @@ struct CopyOperand<Kokkos::View<Data, Properties...>>
   using KokkosView = Kokkos::View<Data, Properties...>;
 
   static CopySide side(const KokkosView& view, bool keep_alive) {
-    return CopyOperand::sideOf(
-        make_footprint(view.data(), sizeof(typename KokkosView::value_type), kokkos_shape(view),
-                       strides_of<KokkosView::rank()>(view)),
-        keep_alive ? std::make_shared<KokkosView>(view) : nullptr);
+    return CopyOperand::sideOf(make_footprint(view.data(), sizeof(typename KokkosView::value_type),
+                                              shape_of(view), strides_of<KokkosView::rank()>(view)),
+                               keep_alive ? std::make_shared<KokkosView>(view) : nullptr);
   }
 };
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <aether/version.h>
+
 #include <Kokkos_Core.hpp>
 
 #include <cstddef>
@@ -26,16 +28,16 @@ static_assert(KOKKOS_VERSION >= 40500, "Aether needs Kokkos 4.5 or newer");
 // Tells the vectoriser that no iteration of the next loop depends on another. Clang's equivalent
 // also forces vectorisation and warns where that fails, so Clang keeps its run-time alias checks.
 #if defined(__GNUC__) && !defined(__clang__) && !defined(__NVCC__) && defined(__OPTIMIZE__)
-#define AETHER_INDEPENDENT _Pragma("GCC ivdep")
+#define AETHER_DETAIL_INDEPENDENT _Pragma("GCC ivdep")
 #else
-#define AETHER_INDEPENDENT
+#define AETHER_DETAIL_INDEPENDENT
 #endif
 
 // Before a host-device template whose callable may be host-only when it runs on the host.
 #ifdef __NVCC__
-#define AETHER_ANY_CALLABLE _Pragma("nv_exec_check_disable")
+#define AETHER_DETAIL_ANY_CALLABLE _Pragma("nv_exec_check_disable")
 #else
-#define AETHER_ANY_CALLABLE
+#define AETHER_DETAIL_ANY_CALLABLE
 #endif
 
 namespace aether {

@@ -28,7 +28,9 @@ template <class T, class Extents, class Layout = layout_soa, class MemorySpace =
           class Accessor = Kokkos::default_accessor<T>>
 class View {
   static_assert(Extents::rank() <= detail::max_rank, "aether::View: the highest rank is 8");
-  static_assert(detail::Layout<Layout>, "aether::View: Layout must be one of Aether's four");
+  static_assert(
+      detail::Layout<Layout>,
+      "aether::View: Layout must be layout_soa, layout_left, layout_right or layout_stride");
 
  public:
   using element_type = T;

@@ -121,7 +121,7 @@ class HostNest {
       for (index_t k = 0; k < fixed; ++k) nest(loops, box, arguments, outer..., k);
     } else if constexpr (const index_t end = box.end[axis];
                          axis + 1 == rank && std::tuple_size_v<Arguments> == 1) {
-      AETHER_INDEPENDENT
+      AETHER_DETAIL_INDEPENDENT
       for (index_t k = box.begin[axis]; k < end; ++k) nest(loops, box, arguments, outer..., k);
     } else {
       for (index_t k = box.begin[axis]; k < end; ++k) nest(loops, box, arguments, outer..., k);

@@ -73,11 +73,11 @@ AETHER_VECTOR_FUNCTION(cos, detail::use_series<Width>, detail::series_sine<true>
 
 /// Applies `X` to the name of each function of one argument that is computed lane by lane.
 // clang-format off
-#define AETHER_FOR_EACH_LANE_FUNCTION(X)                                                     \
+#define AETHER_DETAIL_FOR_EACH_LANE_FUNCTION(X)                                                     \
   X(tan) X(asin) X(acos) X(atan) X(sinh) X(cosh) X(tanh) X(exp2) X(expm1) X(log2) X(log10) \
   X(log1p) X(cbrt) X(erf) X(floor) X(ceil) X(trunc) X(round)
 // clang-format on
-AETHER_FOR_EACH_LANE_FUNCTION(AETHER_LANE_FUNCTION)
+AETHER_DETAIL_FOR_EACH_LANE_FUNCTION(AETHER_LANE_FUNCTION)
 
 #undef AETHER_LANE_FUNCTION
 #undef AETHER_VECTOR_FUNCTION

@@ -45,7 +45,7 @@ class Pack {
   AETHER_INLINE const native_type& native() const { return values_; }
 
   /// Lane k holds `function(k)`.
-  AETHER_ANY_CALLABLE
+  AETHER_DETAIL_ANY_CALLABLE
   template <class Function>
   AETHER_INLINE static Pack generate(const Function& function) {
     Pack result(T{});

@@ -76,7 +76,7 @@ struct Consecutive {
 };
 
 /// Where the elements of arbitrary samples lie.
-template <class T, class Integer, int Width>
+template <class T, class Integer, int Width, bool ManyStreams>
 struct Scattered {
   using Value = std::remove_const_t<T>;
   using Values = PackOrMask<Value, Width>;
@@ -87,6 +87,16 @@ struct Scattered {
 
   template <class Accessor>
   AETHER_INLINE Values load() const {
+    // The neighbours of consecutive samples are mostly consecutive too. The compiler makes this
+    // test once for all the components that one Pack of indices reaches.
+    if constexpr (Consecutive<T, Width, ManyStreams>::is_register) {
+      using Indices = Pack<index_t, Width>;
+      Indices first = Indices(samples) - Indices::generate([](int lane) { return lane; });
+      if (stride == 1 && aether::all(first == first[0])) {
+        Consecutive<T, Width, ManyStreams>{at(0), 1, Width}.fetchAhead();
+        return Values::load(at(0));
+      }
+    }
     Values result(Value{});
     AETHER_UNROLL
     for (int lane = 0; lane < Width; ++lane) result.set(lane, Accessor{}.access(at(lane), 0));
@@ -188,7 +198,8 @@ struct GroupIndex<Samples> {
   template <class ViewType, class T>
   AETHER_INLINE static auto access(T* zero, index_t stride, const Samples& samples) {
     return access_place<typename ViewType::accessor_type>(
-        Scattered<T, typename Samples::value_type, Samples::width>{zero, stride, samples});
+        Scattered<T, typename Samples::value_type, Samples::width, has_many_streams<ViewType>()>{
+            zero, stride, samples});
   }
 };
 

@@ -126,7 +126,7 @@ void parallel_reduce(const std::string& label, const Range& range, const Functio
   detail::require_kokkos("parallel_reduce");
   aether::parallel_reduce(label, range, function, std::forward<Result>(result),
                           DeviceExecutionSpace());
-  detail::StreamRef().finish();
+  StreamRef().finish();
 }
 
 /// The result is written by the time that `stream` is synced, and must live until then.

@@ -3,7 +3,7 @@
 // What parallel_for and parallel_reduce run over. Each range becomes a loop nest: extents listed
 // from the slowest loop to the fastest, and `argument<Axis>`, the index for given counters.
 
-#include <aether/core/view.h>
+#include <aether/core/slice.h>
 #include <aether/exec/pack_ref.h>
 
 #include <algorithm>
@@ -70,6 +70,7 @@ struct LaneLoops {
 
   Counters counters;
   index_t samples;
+  index_t first = 0;
 
   /// Samples from this group on. Only the last group can have fewer than Width, and is `Short`.
   AETHER_INLINE index_t remaining(const index_t* counter) const {
@@ -79,7 +80,8 @@ struct LaneLoops {
   template <std::size_t Axis, bool Short = false>
   AETHER_INLINE auto argument(const index_t* counter) const {
     if constexpr (Axis == last) {
-      return Group(counter[last] * Width, Short ? static_cast<int>(remaining(counter)) : Width);
+      return Group(first + counter[last] * Width,
+                   Short ? static_cast<int>(remaining(counter)) : Width);
     } else {
       return counter[Axis];
     }
@@ -166,6 +168,18 @@ auto lanes(const extents<Extent...>& shape) {
 template <class T, int Width = detail::native_width<T>, detail::Integer Count>
 auto lanes(Count samples) {
   return lanes<T, Width>(detail::make_extents<extents<dyn>>("lanes", samples));
+}
+
+/// The samples `part.begin` to `part.end - 1`, as Lanes<T>.
+template <class T, int Width = detail::native_width<T>>
+auto lanes(Range part) {
+  if (part.begin < 0 || part.end < part.begin) {
+    detail::refuse("lanes", {"the range from ", part.begin, " to ", part.end,
+                             " must not begin below zero or run backwards"});
+  }
+  auto loops = lanes<T, Width>(part.end - part.begin);
+  loops.first = part.begin;
+  return loops;
 }
 
 }  // namespace aether

@@ -8,26 +8,26 @@
 #include <cstring>
 
 #if defined(KOKKOS_ENABLE_CUDA) || defined(KOKKOS_ENABLE_HIP)
-#define AETHER_VECTOR_BYTES 0
+#define AETHER_DETAIL_VECTOR_BYTES 0
 #elif defined(__AVX512F__)
-#define AETHER_VECTOR_BYTES 64
+#define AETHER_DETAIL_VECTOR_BYTES 64
 #elif defined(__AVX__)
-#define AETHER_VECTOR_BYTES 32
+#define AETHER_DETAIL_VECTOR_BYTES 32
 #elif defined(__ARM_FEATURE_SVE_BITS) && __ARM_FEATURE_SVE_BITS > 128
-#define AETHER_VECTOR_BYTES (__ARM_FEATURE_SVE_BITS / 8)
+#define AETHER_DETAIL_VECTOR_BYTES (__ARM_FEATURE_SVE_BITS / 8)
 #else
-#define AETHER_VECTOR_BYTES 16
+#define AETHER_DETAIL_VECTOR_BYTES 16
 #endif
 
-#if AETHER_VECTOR_BYTES > 0 && defined(__SSE2__)
+#if AETHER_DETAIL_VECTOR_BYTES > 0 && defined(__SSE2__)
 #include <immintrin.h>
-#elif AETHER_VECTOR_BYTES > 0 && defined(__aarch64__)
+#elif AETHER_DETAIL_VECTOR_BYTES > 0 && defined(__aarch64__)
 #include <arm_neon.h>
 #endif
 
 namespace aether::detail {
 
-inline constexpr std::size_t vector_bytes = AETHER_VECTOR_BYTES;
+inline constexpr std::size_t vector_bytes = AETHER_DETAIL_VECTOR_BYTES;
 
 template <class T>
 concept Vectorisable = std::is_arithmetic_v<T> && !std::is_same_v<T, bool> && sizeof(T) <= 8;
@@ -54,7 +54,7 @@ using SignedOfSize = std::conditional_t<
     std::conditional_t<Bytes == 2, std::int16_t,
                        std::conditional_t<Bytes == 4, std::int32_t, std::int64_t>>>;
 
-#if AETHER_VECTOR_BYTES > 0
+#if AETHER_DETAIL_VECTOR_BYTES > 0
 /// Replaces each of `values` by its square root. A loop over std::sqrt would not vectorise,
 /// because it must set errno.
 template <class T, int Width>

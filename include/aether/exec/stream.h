@@ -7,11 +7,19 @@
 #include <optional>
 
 namespace aether {
+
+class StreamRef;
+
 namespace detail {
 
 class Queue;
 class Marker;
-class StreamRef;
+
+/// Identifies the queue without keeping it alive; empty unless the stream defers its work.
+std::weak_ptr<Queue> queue_of(const StreamRef& stream);
+
+/// Waits for the work on `queue`, if it still exists, and leaves any exception to its `sync`.
+void drain(const std::weak_ptr<Queue>& queue);
 
 using Work = std::function<void(const DeviceExecutionSpace&)>;
 
@@ -32,7 +40,7 @@ class Event {
 
  private:
   friend class Stream;
-  friend class detail::StreamRef;
+  friend class StreamRef;
   explicit Event(std::shared_ptr<detail::Marker> marker) : marker_(std::move(marker)) {}
 
   std::shared_ptr<detail::Marker> marker_;
@@ -75,20 +83,19 @@ class Stream {
   DeviceExecutionSpace space() const;
 
  private:
-  friend class detail::StreamRef;
+  friend class StreamRef;
   std::shared_ptr<detail::Queue> queue_;
 };
 
-namespace detail {
-
-/// What a stream argument converts to: a Stream, a Kokkos execution space instance, or nothing.
+/// The type of a stream argument: a Stream, a Kokkos execution space instance, or nothing. Take
+/// `const StreamRef& stream = {}` last to give a function of your own the same convention.
 class StreamRef {
  public:
   StreamRef() = default;
   StreamRef(const Stream& stream) : queue_(stream.queue_) {}
   StreamRef(const DeviceExecutionSpace& space);
   /// Any other instance is a host one, which finishes its work before it returns: like no stream.
-  template <ExecutionSpace Space>
+  template <detail::ExecutionSpace Space>
   StreamRef(const Space&) {}
 
   /// Whether work may still be running when `submit` returns.
@@ -113,18 +120,12 @@ class StreamRef {
   Event record() const;
   DeviceExecutionSpace space() const;
 
-  /// Identifies the queue without keeping it alive; empty unless deferred.
-  std::weak_ptr<Queue> queue() const { return queue_; }
-
  private:
-  void enqueue(Work work) const;
+  friend std::weak_ptr<detail::Queue> detail::queue_of(const StreamRef& stream);
+  void enqueue(detail::Work work) const;
 
-  std::shared_ptr<Queue> queue_;
+  std::shared_ptr<detail::Queue> queue_;
   std::optional<DeviceExecutionSpace> space_;
 };
 
-/// Waits for the work on `queue`, if it still exists, and leaves any exception to its `sync`.
-void drain(const std::weak_ptr<Queue>& queue);
-
-}  // namespace detail
 }  // namespace aether

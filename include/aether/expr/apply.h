@@ -74,7 +74,7 @@ AETHER_INLINE auto apply_now(const Operation& operation, const T&... operands) {
 }  // namespace aether::detail
 
 /// Defines `name` for batches, on the host, and for samples, anywhere.
-#define AETHER_DEFINE_UNARY(name, Operation)                    \
+#define AETHER_DETAIL_DEFINE_UNARY(name, Operation)             \
   template <detail::Batch A>                                    \
   auto name(const A& a) {                                       \
     return detail::apply_lazily(#name, detail::Operation{}, a); \
@@ -84,7 +84,7 @@ AETHER_INLINE auto apply_now(const Operation& operation, const T&... operands) {
     return detail::apply_now(detail::Operation{}, a);           \
   }
 
-#define AETHER_DEFINE_BINARY(name, Operation)                      \
+#define AETHER_DETAIL_DEFINE_BINARY(name, Operation)               \
   template <class A, class B>                                      \
     requires detail::BatchOperands<A, B>                           \
   auto name(const A& a, const B& b) {                              \
@@ -96,7 +96,7 @@ AETHER_INLINE auto apply_now(const Operation& operation, const T&... operands) {
     return detail::apply_now(detail::Operation{}, a, b);           \
   }
 
-#define AETHER_DEFINE_TERNARY(name, Operation)                        \
+#define AETHER_DETAIL_DEFINE_TERNARY(name, Operation)                 \
   template <class A, class B, class C>                                \
     requires detail::BatchOperands<A, B, C>                           \
   auto name(const A& a, const B& b, const C& c) {                     \

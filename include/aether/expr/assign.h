@@ -70,7 +70,7 @@ struct AssignKernel {
       if constexpr (packed) {
         for (; k + Lanes<T>::width <= count; k += Lanes<T>::width) kernel(row, Lanes<T>(k));
       } else {
-        AETHER_INDEPENDENT
+        AETHER_DETAIL_INDEPENDENT
         for (; k < count; ++k) kernel(row, Adjacent{k});
       }
     }
@@ -183,8 +183,7 @@ decltype(auto) as_source(const Source& source) {
 /// Evaluates an expression into a view, in one kernel. A scalar, an Item or a per-sample scalar is
 /// repeated. The result is as if the source had been read first.
 template <detail::AnyView Destination, detail::Assignable Source>
-void assign(const Destination& destination, const Source& source,
-            const detail::StreamRef& stream = {}) {
+void assign(const Destination& destination, const Source& source, const StreamRef& stream = {}) {
   detail::assign_expression(destination, nullptr, Intent::write,
                             detail::as_source<typename Destination::value_type>(source), stream);
 }
@@ -192,7 +191,7 @@ void assign(const Destination& destination, const Source& source,
 /// `destination = source`, with a stream.
 template <class T, class Extents, class Layout, detail::Assignable Source>
 void assign(BasicArray<T, Extents, Layout>& destination, const Source& source,
-            const detail::StreamRef& stream = {}) {
+            const StreamRef& stream = {}) {
   const detail::ArrayLink link(detail::ArrayAccess::mirror(destination));
   detail::assign_expression(detail::ArrayAccess::deviceView(destination), &link, Intent::write,
                             detail::as_source<T>(source), stream);
@@ -201,7 +200,7 @@ void assign(BasicArray<T, Extents, Layout>& destination, const Source& source,
 /// A new Array that holds the values, with every static extent kept. It has the layout of the first
 /// operand, or layout_soa in place of layout_stride.
 template <detail::Batch Source>
-auto eval(const Source& source, const detail::StreamRef& stream = {}) {
+auto eval(const Source& source, const StreamRef& stream = {}) {
   const auto& expression = detail::as_expression(source);
   using Tree = decltype(expression.tree);
   using Layout = std::conditional_t<std::is_same_v<typename Tree::layout_type, layout_stride>,

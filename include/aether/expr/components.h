@@ -101,7 +101,7 @@ AETHER_INLINE decltype(auto) sample_part(Operand&& operand) {
 /// Assigns to a part of an Array or a view, with a stream.
 template <class ViewType, std::size_t Arrays, detail::Assignable Source>
 void assign(const detail::BatchPart<ViewType, Arrays>& part, const Source& source,
-            const detail::StreamRef& stream = {}) {
+            const StreamRef& stream = {}) {
   detail::assign_expression(part.view, part.arrays.span().data(), Intent::read_write,
                             detail::as_source<typename ViewType::value_type>(source), stream);
 }

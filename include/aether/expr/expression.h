@@ -19,7 +19,7 @@ class ArrayLink {
   KOKKOS_FUNCTION ~ArrayLink() { KOKKOS_IF_ON_HOST((destroy();)) }
 
   /// Refuses an Array that has been resized since the link was made.
-  void check(const char* function) const;
+  void check(const char* function, const char* since) const;
   void access(Intent intent, const StreamRef& stream) const;
 
  private:
@@ -128,10 +128,12 @@ template <class Operation, class... Tree, std::size_t... Arrays>
 auto make_node(const char* function, const Operation& operation,
                const Expression<Tree, Arrays>&... operands) {
   using Result = Node<Operation, std::index_sequence_for<Tree...>, Tree...>;
-  bool fits = true;
-  if constexpr (!Operation::elementwise) fits = Operation::fits(operands.tree.components()...);
-  if (sizeof...(Tree) > 1 || !fits) {
-    check_operands(function, {shape_of_tree(operands.tree)...}, Operation::elementwise, fits);
+  const char* unmet = nullptr;
+  if constexpr (!Operation::elementwise) {
+    if (!Operation::fits(operands.tree.components()...)) unmet = Operation::needs;
+  }
+  if (sizeof...(Tree) > 1 || unmet != nullptr) {
+    check_operands(function, {shape_of_tree(operands.tree)...}, Operation::elementwise, unmet);
   }
   Expression<Result, (Arrays + ...)> result{{{operands.tree}..., operation}, {}};
   [[maybe_unused]] ArrayLink* next = result.arrays.data();

@@ -7,28 +7,28 @@
 
 namespace aether {
 
-AETHER_DEFINE_UNARY(operator-, Negate)
-AETHER_DEFINE_UNARY(operator!, Not)
-AETHER_DEFINE_BINARY(operator+, Add)
-AETHER_DEFINE_BINARY(operator-, Subtract)
-AETHER_DEFINE_BINARY(operator*, Multiply)
-AETHER_DEFINE_BINARY(operator/, Divide)
-AETHER_DEFINE_BINARY(operator%, Remainder)
-AETHER_DEFINE_BINARY(operator==, Equal)
-AETHER_DEFINE_BINARY(operator!=, NotEqual)
-AETHER_DEFINE_BINARY(operator<, Less)
-AETHER_DEFINE_BINARY(operator<=, LessEqual)
-AETHER_DEFINE_BINARY(operator>, Greater)
-AETHER_DEFINE_BINARY(operator>=, GreaterEqual)
-AETHER_DEFINE_BINARY(operator&&, Logical<true>)
-AETHER_DEFINE_BINARY(operator||, Logical<false>)
+AETHER_DETAIL_DEFINE_UNARY(operator-, Negate)
+AETHER_DETAIL_DEFINE_UNARY(operator!, Not)
+AETHER_DETAIL_DEFINE_BINARY(operator+, Add)
+AETHER_DETAIL_DEFINE_BINARY(operator-, Subtract)
+AETHER_DETAIL_DEFINE_BINARY(operator*, Multiply)
+AETHER_DETAIL_DEFINE_BINARY(operator/, Divide)
+AETHER_DETAIL_DEFINE_BINARY(operator%, Remainder)
+AETHER_DETAIL_DEFINE_BINARY(operator==, Equal)
+AETHER_DETAIL_DEFINE_BINARY(operator!=, NotEqual)
+AETHER_DETAIL_DEFINE_BINARY(operator<, Less)
+AETHER_DETAIL_DEFINE_BINARY(operator<=, LessEqual)
+AETHER_DETAIL_DEFINE_BINARY(operator>, Greater)
+AETHER_DETAIL_DEFINE_BINARY(operator>=, GreaterEqual)
+AETHER_DETAIL_DEFINE_BINARY(operator&&, Logical<true>)
+AETHER_DETAIL_DEFINE_BINARY(operator||, Logical<false>)
 
-#define AETHER_UNARY_FUNCTION(name) AETHER_DEFINE_UNARY(name, Call_##name)
-AETHER_FOR_EACH_UNARY_FUNCTION(AETHER_UNARY_FUNCTION)
+#define AETHER_UNARY_FUNCTION(name) AETHER_DETAIL_DEFINE_UNARY(name, Call_##name)
+AETHER_DETAIL_FOR_EACH_UNARY_FUNCTION(AETHER_UNARY_FUNCTION)
 #undef AETHER_UNARY_FUNCTION
 
-#define AETHER_BINARY_FUNCTION(name) AETHER_DEFINE_BINARY(name, Call_##name)
-AETHER_FOR_EACH_BINARY_FUNCTION(AETHER_BINARY_FUNCTION)
+#define AETHER_BINARY_FUNCTION(name) AETHER_DETAIL_DEFINE_BINARY(name, Call_##name)
+AETHER_DETAIL_FOR_EACH_BINARY_FUNCTION(AETHER_BINARY_FUNCTION)
 #undef AETHER_BINARY_FUNCTION
 
 // Argument-dependent lookup also finds Kokkos's min, max and clamp, whose operands have one type.
@@ -59,9 +59,9 @@ AETHER_INLINE auto clamp(const A& a, const A& low, const A& high) {
 }
 
 /// `clamp(x, low, high)`
-AETHER_DEFINE_TERNARY(clamp, Clamp)
+AETHER_DETAIL_DEFINE_TERNARY(clamp, Clamp)
 /// `where(condition, a, b)`. Both a and b are computed.
-AETHER_DEFINE_TERNARY(where, Where)
+AETHER_DETAIL_DEFINE_TERNARY(where, Where)
 
 template <detail::Scalar Condition, detail::Scalar A, detail::Scalar B>
 AETHER_INLINE auto where(const Condition& condition, const A& a, const B& b) {
@@ -94,12 +94,12 @@ AETHER_INLINE auto map(const Function& function, const A&... operands) {
 }
 
 /// For each sample. As in NumPy, dot does not conjugate, and norm is Euclidean or Frobenius.
-AETHER_DEFINE_BINARY(dot, Matmul)
-AETHER_DEFINE_UNARY(norm, Norm)
-AETHER_DEFINE_BINARY(cross, Cross)
-AETHER_DEFINE_BINARY(outer, Outer)
-AETHER_DEFINE_BINARY(matmul, Matmul)
-AETHER_DEFINE_UNARY(transpose, Transpose)
-AETHER_DEFINE_UNARY(trace, Trace)
+AETHER_DETAIL_DEFINE_BINARY(dot, Matmul)
+AETHER_DETAIL_DEFINE_UNARY(norm, Norm)
+AETHER_DETAIL_DEFINE_BINARY(cross, Cross)
+AETHER_DETAIL_DEFINE_BINARY(outer, Outer)
+AETHER_DETAIL_DEFINE_BINARY(matmul, Matmul)
+AETHER_DETAIL_DEFINE_UNARY(transpose, Transpose)
+AETHER_DETAIL_DEFINE_UNARY(trace, Trace)
 
 }  // namespace aether

@@ -89,10 +89,10 @@ struct Where : Elementwise {
 
 // These apply `X` to the name of each math function that expressions offer.
 // clang-format off
-#define AETHER_FOR_EACH_UNARY_FUNCTION(X)                                                  \
+#define AETHER_DETAIL_FOR_EACH_UNARY_FUNCTION(X)                                                  \
   X(sqrt) X(abs) X(exp) X(log) X(sin) X(cos) X(isnan) X(isfinite) X(real) X(imag) X(conj) \
-  AETHER_FOR_EACH_LANE_FUNCTION(X)
-#define AETHER_FOR_EACH_BINARY_FUNCTION(X) \
+  AETHER_DETAIL_FOR_EACH_LANE_FUNCTION(X)
+#define AETHER_DETAIL_FOR_EACH_BINARY_FUNCTION(X) \
   X(pow) X(atan2) X(hypot) X(fmod) X(copysign) X(min) X(max)
 // clang-format on
 
@@ -103,8 +103,8 @@ struct Where : Elementwise {
       return aether::name(operands...);                               \
     }                                                                 \
   };
-AETHER_FOR_EACH_UNARY_FUNCTION(AETHER_FUNCTION_OPERATION)
-AETHER_FOR_EACH_BINARY_FUNCTION(AETHER_FUNCTION_OPERATION)
+AETHER_DETAIL_FOR_EACH_UNARY_FUNCTION(AETHER_FUNCTION_OPERATION)
+AETHER_DETAIL_FOR_EACH_BINARY_FUNCTION(AETHER_FUNCTION_OPERATION)
 #undef AETHER_FUNCTION_OPERATION
 
 template <class To>

@@ -232,12 +232,12 @@ AETHER_INLINE auto reduce_sample(const A& sample) {
 // kernel.
 #define AETHER_REDUCTION(name, Reducer)                                                       \
   template <detail::Batch A>                                                                  \
-  auto name(const A& a, const detail::StreamRef& stream = {}) {                               \
+  auto name(const A& a, const StreamRef& stream = {}) {                                       \
     return detail::reduce<detail::Reducer, false>("aether::" #name, detail::as_expression(a), \
                                                   stream);                                    \
   }                                                                                           \
   template <detail::Batch A>                                                                  \
-  auto name##_samples(const A& a, const detail::StreamRef& stream = {}) {                     \
+  auto name##_samples(const A& a, const StreamRef& stream = {}) {                             \
     return detail::reduce<detail::Reducer, true>("aether::" #name "_samples",                 \
                                                  detail::as_expression(a), stream);           \
   }                                                                                           \

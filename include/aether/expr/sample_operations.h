@@ -11,6 +11,8 @@ struct PerSample {
   static constexpr bool elementwise = false;
   static constexpr bool packs = true;
   static constexpr std::size_t conditions = 0;
+  /// What `fits` asks for, to end a message.
+  static constexpr const char* needs = "";
 
   template <class... Extents>
   static bool fits(const Extents&...) {
@@ -37,6 +39,8 @@ AETHER_INLINE auto sum_of_terms([[maybe_unused]] index_t count, const Term& term
 
 /// NumPy's matmul for vectors and matrices: the last axis of a meets the first of b.
 struct Matmul : PerSample {
+  static constexpr const char* needs = "the inner extents must be equal";
+
   template <class A, class B>
   AETHER_INLINE static constexpr auto shape([[maybe_unused]] const A& a,
                                             [[maybe_unused]] const B& b) {
@@ -106,6 +110,8 @@ struct Norm : PerSample {
 };
 
 struct Cross : PerSample {
+  static constexpr const char* needs = "the samples must be 3-vectors";
+
   template <class A, class B>
   AETHER_INLINE static constexpr extents<3> shape(const A&, const B&) {
     static_assert(matches<A, extents<3>> && matches<B, extents<3>>,
@@ -157,6 +163,8 @@ struct Transpose : PerSample {
 };
 
 struct Trace : PerSample {
+  static constexpr const char* needs = "the samples must be square";
+
   template <class A>
   AETHER_INLINE static constexpr extents<> shape(const A&) {
     static_assert(A::rank() == 2 && can_equal(A::static_extent(0), A::static_extent(1)),
@@ -181,6 +189,7 @@ struct Trace : PerSample {
 /// Indices Begin to End - 1 of the first axis, which is dropped unless Keep.
 template <std::size_t Begin, std::size_t End, bool Keep>
 struct Part : PerSample {
+  static constexpr const char* needs = "the first axis is too short";
   static constexpr const char* name = Keep ? "components" : "component";
 
   template <std::size_t First, std::size_t... Rest, std::size_t... Axis>

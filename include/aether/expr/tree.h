@@ -231,8 +231,8 @@ TreeShape shape_of_tree(const Tree& tree) {
 }
 
 /// Refuses operands whose numbers of samples differ, or, if `elementwise`, their components; or if
-/// the operation itself has found that they do not fit.
+/// the operation itself has a need that is `unmet`.
 void check_operands(const char* function, std::initializer_list<TreeShape> shapes, bool elementwise,
-                    bool fits);
+                    const char* unmet);
 
 }  // namespace aether::detail

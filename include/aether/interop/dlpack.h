@@ -10,13 +10,11 @@ namespace aether {
 Tensor from_dlpack(DLManagedTensorVersioned* managed);
 Tensor from_dlpack(DLManagedTensor* managed);
 
-inline const Tensor& to_tensor(const Tensor& tensor, const detail::StreamRef& = {}) {
-  return tensor;
-}
+inline const Tensor& to_tensor(const Tensor& tensor, const StreamRef& = {}) { return tensor; }
 
 /// A Tensor that does not own the view's elements.
 template <detail::AnyView Source>
-Tensor to_tensor(const Source& view, const detail::StreamRef& stream = {}) {
+Tensor to_tensor(const Source& view, const StreamRef& stream = {}) {
   using T = typename Source::element_type;
   stream.finish();
   return detail::TensorAccess::make(nullptr, detail::footprint_of(view), dtype_of<T>(),
@@ -27,7 +25,7 @@ Tensor to_tensor(const Source& view, const detail::StreamRef& stream = {}) {
 /// The device side, brought up to date, and kept alive if the Array is destroyed or grows. Unless
 /// the Array is const, which makes the Tensor read-only, that side becomes the newer one.
 template <detail::AnyArray Owner>
-Tensor to_tensor(Owner&& array, const detail::StreamRef& stream = {}) {
+Tensor to_tensor(Owner&& array, const StreamRef& stream = {}) {
   constexpr bool read_only = std::is_const_v<std::remove_reference_t<Owner>>;
   const auto view =
       array.deviceView(IntentTag<read_only ? Intent::read : Intent::read_write>{}, stream);
@@ -46,13 +44,13 @@ DLManagedTensor* export_legacy(const Tensor& tensor);
 /// Exports what to_tensor gives for an Array, a view or a Tensor. The receiver calls the deleter,
 /// once, on any thread.
 template <class Source>
-DLManagedTensorVersioned* to_dlpack(Source&& source, const detail::StreamRef& stream = {}) {
+DLManagedTensorVersioned* to_dlpack(Source&& source, const StreamRef& stream = {}) {
   return detail::export_versioned(aether::to_tensor(std::forward<Source>(source), stream));
 }
 
 /// The same in the format before DLPack 1.0, which cannot mark data read-only and so refuses it.
 template <class Source>
-DLManagedTensor* to_dlpack_legacy(Source&& source, const detail::StreamRef& stream = {}) {
+DLManagedTensor* to_dlpack_legacy(Source&& source, const StreamRef& stream = {}) {
   return detail::export_legacy(aether::to_tensor(std::forward<Source>(source), stream));
 }
 

@@ -91,8 +91,7 @@ auto from_kokkos(const Kokkos::View<Data, Properties...>& view) {
                                          Kokkos::LayoutRight>;
   return detail::view_with_strides<typename Source::value_type, detail::KokkosExtents<Source>,
                                    LayoutTag, typename Source::memory_space>(
-      "from_kokkos", view.data(), detail::kokkos_shape(view),
-      detail::strides_of<Source::rank()>(view));
+      "from_kokkos", view.data(), detail::shape_of(view), detail::strides_of<Source::rank()>(view));
 }
 
 /// An unmanaged Kokkos::View of a view's elements. Kokkos keeps only trailing extents static.

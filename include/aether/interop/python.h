@@ -193,7 +193,7 @@ PyObject* to_python(Source&& source, const Stream& producer) {
 
 /// Shares the memory of any object with `__dlpack__`. Work on `stream`, or else on the default
 /// instance, is ordered after the producer's.
-inline Tensor from_python(PyObject* object, const aether::detail::StreamRef& stream = {}) {
+inline Tensor from_python(PyObject* object, const aether::StreamRef& stream = {}) {
   using detail::owned;
   if (PyObject_HasAttrString(object, "__dlpack__") == 0) {
     PyErr_Format(PyExc_TypeError, "%R has no __dlpack__ method", Py_TYPE(object));

@@ -140,7 +140,7 @@ inline constexpr int tensors_among = int{std::is_same_v<Source, Tensor>} +
 /// `copy` with a Tensor on either side, or on both if their element types are the same.
 template <class Source, class Destination>
   requires(detail::tensors_among<Source, Destination> > 0)
-void copy(const Source& source, Destination&& destination, const detail::StreamRef& stream = {}) {
+void copy(const Source& source, Destination&& destination, const StreamRef& stream = {}) {
   if constexpr (detail::tensors_among<Source, Destination> == 2) {
     const detail::CopyJob job = detail::tensor_job(source, destination);
     detail::run_copy(job, detail::check_copy("copy", job), stream);

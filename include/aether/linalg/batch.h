@@ -4,7 +4,7 @@
 // SampleRef for each operand, and returns the status. It works only on copies from the scratch, so
 // inputs stay unchanged and their layout cannot matter.
 
-#include <aether/expr/expression.h>
+#include <aether/expr/bound.h>
 #include <aether/linalg/algorithms.h>
 
 namespace aether::linalg::detail {
@@ -97,39 +97,6 @@ struct BatchKernel<Routine, std::index_sequence<Position...>, Operand...>
   }
 };
 
-/// An operand's view, and the link to its Array if it has one.
-template <class ViewType>
-struct Bound {
-  ViewType view;
-  std::optional<ArrayLink> array;
-};
-
-template <class Operand>
-auto input(const Operand& operand) {
-  static_assert(is_array<Operand> || is_view<Operand>,
-                "aether::linalg: an operand must be an Array or a view; eval an expression first");
-  if constexpr (is_array<Operand>) {
-    using Const = View<const typename Operand::value_type, typename Operand::extents_type,
-                       typename Operand::layout_type, DeviceSpace>;
-    return Bound<Const>{ArrayAccess::deviceView(operand), ArrayLink(ArrayAccess::mirror(operand))};
-  } else {
-    return Bound<decltype(as_expression(operand).tree.view)>{operand, {}};
-  }
-}
-
-template <class Operand>
-auto output(Operand& operand) {
-  if constexpr (is_view<std::remove_const_t<Operand>>) {
-    static_assert(!std::is_const_v<typename Operand::element_type>,
-                  "aether::linalg: the output is const");
-    return Bound<std::remove_const_t<Operand>>{operand, {}};
-  } else {
-    static_assert(is_array<Operand>, "aether::linalg: an output must be a writable Array or view");
-    return Bound<typename Operand::device_view_type>{ArrayAccess::deviceView(operand),
-                                                     ArrayLink(ArrayAccess::mirror(operand))};
-  }
-}
-
 struct BatchOperand {
   Footprint footprint;
   const ArrayLink* array;
@@ -145,14 +112,20 @@ std::vector<ArrayLink> check_batch(const char* function, std::string_view patter
 /// Brings the Arrays up to date, and marks those that will be written.
 void access_batch(std::span<const BatchOperand> operands, Intent writing, const StreamRef& stream);
 
-/// The same check of the pattern, on static extents.
+/// Removes the first word from `pattern` and returns it.
+constexpr std::string_view take_word(std::string_view& pattern) {
+  const std::string_view word = pattern.substr(0, pattern.find(' '));
+  pattern.remove_prefix(std::min(pattern.size(), word.size() + 1));
+  return word;
+}
+
+/// The check that check_batch makes of the pattern, on static extents.
 template <class... Extents>
 constexpr bool pattern_can_match(std::string_view pattern) {
   std::array<std::size_t, 128> known{};
   known.fill(dyn);
   const auto fits = [&]<class Shape>(Shape) {
-    const std::string_view word = pattern.substr(0, pattern.find(' '));
-    pattern.remove_prefix(std::min(pattern.size(), word.size() + 1));
+    const std::string_view word = take_word(pattern);
     const std::size_t rank = Shape::rank() - 1;
     if (word == "-" ? rank != 0 : rank != word.size() && !(word.back() == 'k' && rank == 1))
       return false;

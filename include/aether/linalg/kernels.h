@@ -206,31 +206,30 @@ index_t spare_room(const A& a) {
 
 /// `a = u diag(s) vt`, with square u and vt and the min(m, n) values of s falling.
 template <detail::Batch A, class U, class S, class Vt>
-[[nodiscard]] Array<int> svd(const A& a, U&& u, S&& s, Vt&& vt,
-                             const detail::StreamRef& stream = {}) {
+[[nodiscard]] Array<int> svd(const A& a, U&& u, S&& s, Vt&& vt, const StreamRef& stream = {}) {
   if (s.extent(0) != std::min(a.extent(0), a.extent(1))) {
     detail::refuse("linalg::svd",
                    {"the matrices are ", detail::shape_of(a.extents()),
                     ", which does not give the singular values ", detail::shape_of(s.extents())});
   }
-  return detail::run_batch(detail::Svd{}, detail::spare_room(a), stream, detail::input(a),
-                           detail::output(u), detail::output(s), detail::output(vt));
+  return detail::run_batch(detail::Svd{}, detail::spare_room(a), stream, detail::bind_input(a),
+                           detail::bind_output(u), detail::bind_output(s), detail::bind_output(vt));
 }
 
 /// The eigenvalues of a symmetric matrix, rising, and its eigenvectors as columns. Only the lower
 /// triangle is read.
 template <detail::Batch A, class Values, class Vectors>
 [[nodiscard]] Array<int> eigh(const A& a, Values&& values, Vectors&& vectors,
-                              const detail::StreamRef& stream = {}) {
-  return detail::run_batch(detail::Eigh{}, 0, stream, detail::input(a), detail::output(values),
-                           detail::output(vectors));
+                              const StreamRef& stream = {}) {
+  return detail::run_batch(detail::Eigh{}, 0, stream, detail::bind_input(a),
+                           detail::bind_output(values), detail::bind_output(vectors));
 }
 
 /// `a = q r`, with a square, orthogonal q and an upper triangular r.
 template <detail::Batch A, class Q, class R>
-[[nodiscard]] Array<int> qr(const A& a, Q&& q, R&& r, const detail::StreamRef& stream = {}) {
-  return detail::run_batch(detail::Qr{}, detail::spare_room(a), stream, detail::input(a),
-                           detail::output(q), detail::output(r));
+[[nodiscard]] Array<int> qr(const A& a, Q&& q, R&& r, const StreamRef& stream = {}) {
+  return detail::run_batch(detail::Qr{}, detail::spare_room(a), stream, detail::bind_input(a),
+                           detail::bind_output(q), detail::bind_output(r));
 }
 
 }  // namespace aether::linalg

@@ -116,28 +116,29 @@ struct Gemm {
 
 /// Solves `a x = b` with partial pivoting; the samples of b and x are vectors or matrices.
 template <detail::Batch A, class B, class X>
-[[nodiscard]] Array<int> solve(const A& a, const B& b, X&& x,
-                               const detail::StreamRef& stream = {}) {
-  return detail::run_batch(detail::Solve{}, 0, stream, detail::input(a), detail::input(b),
-                           detail::output(x));
+[[nodiscard]] Array<int> solve(const A& a, const B& b, X&& x, const StreamRef& stream = {}) {
+  return detail::run_batch(detail::Solve{}, 0, stream, detail::bind_input(a), detail::bind_input(b),
+                           detail::bind_output(x));
 }
 
 template <detail::Batch A, class Result>
-[[nodiscard]] Array<int> inverse(const A& a, Result&& result,
-                                 const detail::StreamRef& stream = {}) {
-  return detail::run_batch(detail::Inverse{}, 0, stream, detail::input(a), detail::output(result));
+[[nodiscard]] Array<int> inverse(const A& a, Result&& result, const StreamRef& stream = {}) {
+  return detail::run_batch(detail::Inverse{}, 0, stream, detail::bind_input(a),
+                           detail::bind_output(result));
 }
 
 /// A singular matrix gives 0 and succeeds.
 template <detail::Batch A, class Result>
-[[nodiscard]] Array<int> det(const A& a, Result&& result, const detail::StreamRef& stream = {}) {
-  return detail::run_batch(detail::Det{}, 0, stream, detail::input(a), detail::output(result));
+[[nodiscard]] Array<int> det(const A& a, Result&& result, const StreamRef& stream = {}) {
+  return detail::run_batch(detail::Det{}, 0, stream, detail::bind_input(a),
+                           detail::bind_output(result));
 }
 
 /// The lower triangular `l` with `l transpose(l) = a`. Only a's lower triangle is read.
 template <detail::Batch A, class L>
-[[nodiscard]] Array<int> cholesky(const A& a, L&& l, const detail::StreamRef& stream = {}) {
-  return detail::run_batch(detail::Cholesky{}, 0, stream, detail::input(a), detail::output(l));
+[[nodiscard]] Array<int> cholesky(const A& a, L&& l, const StreamRef& stream = {}) {
+  return detail::run_batch(detail::Cholesky{}, 0, stream, detail::bind_input(a),
+                           detail::bind_output(l));
 }
 
 inline namespace AETHER_LINALG_ENGINE {
@@ -151,17 +152,17 @@ inline namespace AETHER_LINALG_ENGINE {
 /// Solves `l transpose(l) x = b`.
 template <detail::Batch L, class B, class X>
 [[nodiscard]] Array<int> cholesky_solve(const L& l, const B& b, X&& x,
-                                        const detail::StreamRef& stream = {}) {
+                                        const StreamRef& stream = {}) {
   return detail::run_batch(detail::CholeskySolve<AETHER_LARGE_ENGINE>{}, 0, stream,
-                           detail::input(l), detail::input(b), detail::output(x));
+                           detail::bind_input(l), detail::bind_input(b), detail::bind_output(x));
 }
 
 /// `c = alpha a b + beta c`. With beta = 0, the old values of c do not matter, even if NaN.
 template <detail::Batch A, class B, class C>
 void gemm(typename A::value_type alpha, const A& a, const B& b, typename A::value_type beta, C&& c,
-          const detail::StreamRef& stream = {}) {
+          const StreamRef& stream = {}) {
   detail::run_batch(detail::Gemm<AETHER_LARGE_ENGINE, typename A::value_type>{alpha, beta}, 0,
-                    stream, detail::input(a), detail::input(b), detail::output(c));
+                    stream, detail::bind_input(a), detail::bind_input(b), detail::bind_output(c));
 }
 
 #undef AETHER_LARGE_ENGINE

@@ -37,8 +37,8 @@ class Buffer final : Resource {
 
 using BufferPtr = std::shared_ptr<Buffer>;
 
-/// Throws a std::bad_alloc that carries what Kokkos reported.
-[[noreturn]] void throw_bad_alloc(const char* reason);
+/// Throws a std::bad_alloc that carries a message.
+[[noreturn]] void throw_bad_alloc(const std::string& message);
 
 /// Asks the system to back a large host allocation with huge pages. Structure-of-arrays kernels
 /// touch one page for each component at once, which exhausts the TLB with small ones.
@@ -56,7 +56,7 @@ BufferPtr allocate_buffer(const std::string& label,
     return std::make_shared<Buffer>(Stored(view),
                                     device_of_space<typename KokkosView::memory_space>());
   } catch (const std::runtime_error& error) {
-    throw_bad_alloc(error.what());
+    throw_bad_alloc(join({"aether: ", error.what()}));
   }
 }
 
