@@ -68,6 +68,15 @@ if(AETHER_ENABLE_KERNELS)
   endif()
 endif()
 
+if(AETHER_ENABLE_MPI)
+  set(MPI_CXX_SKIP_MPICXX ON)
+  find_package(MPI 3.0 QUIET COMPONENTS CXX)
+  if(NOT MPI_CXX_FOUND AND NOT AETHER_ENABLE_MPI STREQUAL "AUTO")
+    message(FATAL_ERROR "AETHER_ENABLE_MPI is on, but no MPI 3 was found. Install one (Debian: "
+                        "libmpich-dev) or set MPI_CXX_COMPILER to its compiler wrapper.")
+  endif()
+endif()
+
 if(AETHER_BUILD_TESTS)
   aether_find_tool(GTest libgtest-dev libgmock-dev)
 endif()

@@ -5,6 +5,12 @@ set(_aether_package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/aether)
 install(TARGETS aether EXPORT aetherTargets FILE_SET HEADERS
         INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(EXPORT aetherTargets NAMESPACE aether:: DESTINATION ${_aether_package_dir})
+if(TARGET aether_mpi)
+  # OPTIONAL, so that building the target aether alone is enough to install the rest.
+  install(TARGETS aether_mpi EXPORT aetherMpiTargets OPTIONAL)
+  install(EXPORT aetherMpiTargets NAMESPACE aether:: DESTINATION ${_aether_package_dir})
+  set(AETHER_HAS_MPI TRUE)
+endif()
 
 configure_package_config_file(cmake/aetherConfig.cmake.in aetherConfig.cmake
                               INSTALL_DESTINATION ${_aether_package_dir})
@@ -13,3 +19,12 @@ install(FILES ${PROJECT_BINARY_DIR}/aetherConfig.cmake
               ${PROJECT_BINARY_DIR}/aetherConfigVersion.cmake cmake/aetherDLPack.cmake
               cmake/aetherKernels.cmake
         DESTINATION ${_aether_package_dir})
+
+if(PROJECT_IS_TOP_LEVEL)
+  set(CPACK_GENERATOR TGZ)
+  set(CPACK_PACKAGE_VENDOR Aether)
+  set(CPACK_SOURCE_GENERATOR TGZ)
+  set(CPACK_SOURCE_IGNORE_FILES "^${PROJECT_SOURCE_DIR}/(build|[.]git)/" "^${PROJECT_BINARY_DIR}/")
+  set(CPACK_VERBATIM_VARIABLES ON)
+  include(CPack)
+endif()

@@ -8,13 +8,7 @@ function(aether_set_warnings target)
   endif()
 endfunction()
 
-# A test, example or benchmark. Against compile-only Kokkos headers it is compiled and not linked.
-function(aether_add_program target)
-  if(AETHER_COMPILE_ONLY)
-    add_library(${target} OBJECT ${ARGN})
-  else()
-    add_executable(${target} ${ARGN})
-  endif()
+function(aether_set_program_options target)
   target_link_libraries(${target} PRIVATE aether::aether)
   aether_set_warnings(${target})
   if(AETHER_NATIVE)
@@ -22,15 +16,30 @@ function(aether_add_program target)
   endif()
 endfunction()
 
+# A test, example or benchmark.
+function(aether_add_program target)
+  add_executable(${target} ${ARGN})
+  aether_set_program_options(${target})
+endfunction()
+
+# Tests share cores with each other, and so do their ranks.
+set(AETHER_TEST_ENVIRONMENT OMP_PROC_BIND=false OMP_WAIT_POLICY=passive
+    OMPI_MCA_rmaps_base_oversubscribe=1 PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe)
+
+# Put before a number of ranks and a command. Empty without MPI.
+if(AETHER_ENABLE_MPI AND MPI_CXX_FOUND)
+  set(AETHER_MPIEXEC ${MPIEXEC_EXECUTABLE} ${MPIEXEC_PREFLAGS} ${MPIEXEC_NUMPROC_FLAG})
+endif()
+
 # Registers a command as a test twice: with one buffer for both mirrors, and with two.
 function(aether_add_test name)
-  if(AETHER_COMPILE_ONLY OR NOT AETHER_BUILD_TESTS)
+  if(NOT AETHER_BUILD_TESTS)
     return()
   endif()
   foreach(mode auto separate)
     add_test(NAME ${name}.${mode} COMMAND ${ARGN})
     set_tests_properties(${name}.${mode} PROPERTIES TIMEOUT 600
-                         ENVIRONMENT "AETHER_MIRROR=${mode};OMP_PROC_BIND=false;OMP_WAIT_POLICY=passive")
+                         ENVIRONMENT "AETHER_MIRROR=${mode};${AETHER_TEST_ENVIRONMENT}")
   endforeach()
 endfunction()
 

@@ -1,31 +1,59 @@
-file(GLOB sources CONFIGURE_DEPENDS *.cpp support/*.cpp)
-aether_add_program(aether_perf ${sources})
-target_include_directories(aether_perf PRIVATE ${PROJECT_SOURCE_DIR}/examples)
-target_link_libraries(aether_perf PRIVATE benchmark::benchmark Eigen3::Eigen Threads::Threads)
-set_target_properties(aether_perf PROPERTIES UNITY_BUILD OFF)
+add_library(aether_perf_main OBJECT support/contest.cpp support/main.cpp)
+target_link_libraries(aether_perf_main PUBLIC benchmark::benchmark)
+aether_set_program_options(aether_perf_main)
+
+function(aether_add_benchmarks target)
+  aether_add_program(${target} ${ARGN})
+  target_link_libraries(${target} PRIVATE aether_perf_main Eigen3::Eigen Threads::Threads)
+  target_compile_definitions(${target} PRIVATE EIGEN_NO_CUDA EIGEN_NO_HIP) # It runs on the host.
+  set_target_properties(${target} PROPERTIES UNITY_BUILD OFF)
+endfunction()
+
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+aether_add_benchmarks(aether_perf ${sources})
+target_link_libraries(aether_perf PRIVATE euler3d_method)
 # Otherwise the hand-written loops could not vectorise a square root.
 set_source_files_properties(expressions.cpp PROPERTIES COMPILE_OPTIONS -fno-math-errno)
 
-if(TARGET aether::kernels)
-  aether_add_program(aether_perf_solvers solvers/solve.cpp support/contest.cpp support/main.cpp)
-  target_link_libraries(aether_perf_solvers PRIVATE aether::kernels benchmark::benchmark Eigen3::Eigen)
-  set_target_properties(aether_perf_solvers PROPERTIES UNITY_BUILD OFF)
-  add_custom_target(bench_solvers USES_TERMINAL
-    COMMAND aether_perf_solvers --kokkos-num-threads=1
-            --benchmark_out=${PROJECT_BINARY_DIR}/results-solvers.json)
-endif()
-
-aether_add_program(aether_accuracy accuracy/main.cpp)
+aether_add_benchmarks(aether_perf_solvers solvers/solve.cpp)
+target_link_libraries(aether_perf_solvers PRIVATE $<TARGET_NAME_IF_EXISTS:aether::kernels>)
 
 foreach(kind expressions kernels)
-  add_library(compile_time_${kind} OBJECT compile_time/${kind}.cpp)
+  add_library(compile_time_${kind} OBJECT EXCLUDE_FROM_ALL compile_time/${kind}.cpp)
   target_link_libraries(compile_time_${kind} PRIVATE aether::aether)
 endforeach()
 
-add_custom_target(bench USES_TERMINAL DEPENDS aether_perf
-  COMMAND ${AETHER_PINNED_THREADS} $<TARGET_FILE:aether_perf>
-          --benchmark_out=${PROJECT_BINARY_DIR}/results.json
-  COMMAND ${AETHER_PINNED_THREADS} $<TARGET_FILE:aether_perf> --kokkos-num-threads=1
-          "--benchmark_filter=one thread|functions"
-          --benchmark_out=${PROJECT_BINARY_DIR}/results-one-thread.json
-  VERBATIM)
+set(out --benchmark_out=${PROJECT_BINARY_DIR}/results)
+set(solvers COMMAND ${AETHER_PINNED_THREADS} $<TARGET_FILE:aether_perf_solvers>
+            --kokkos-num-threads=1 ${out}-solvers.json)
+set(steps COMMAND ${AETHER_PINNED_THREADS} $<TARGET_FILE:aether_perf> ${out}.json ${solvers})
+
+# These compare CPU threads, or measure code that only a CPU runs.
+if(NOT Kokkos_ENABLE_CUDA AND NOT Kokkos_ENABLE_HIP)
+  aether_add_program(aether_accuracy accuracy/main.cpp)
+  list(APPEND steps COMMAND ${AETHER_PINNED_THREADS} $<TARGET_FILE:aether_perf>
+       --kokkos-num-threads=1 "--benchmark_filter=one thread" ${out}-one-thread.json
+       COMMAND ${AETHER_PINNED_THREADS} $<TARGET_FILE:aether_accuracy>)
+  if(AETHER_MPIEXEC)
+    aether_add_benchmarks(aether_perf_ranks ranks/euler3d.cpp)
+    add_dependencies(aether_perf_ranks euler3d)
+    list(JOIN AETHER_MPIEXEC " " launcher)
+    target_compile_definitions(aether_perf_ranks PRIVATE PERF_MPIEXEC="${launcher}"
+                               PERF_EULER3D="$<TARGET_FILE:euler3d>")
+    if(Kokkos_ENABLE_OPENMP)
+      # Not pinned itself, or all that it starts would inherit its one core.
+      list(APPEND steps COMMAND ${CMAKE_COMMAND} -E env OMP_PROC_BIND=false OMP_NUM_THREADS=1
+           $<TARGET_FILE:aether_perf_ranks> ${out}-ranks.json)
+    endif()
+  endif()
+endif()
+
+list(APPEND steps COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/compile_time/measure ${PROJECT_BINARY_DIR})
+find_package(Python 3.9 QUIET COMPONENTS Interpreter)
+if(Python_FOUND)
+  list(APPEND steps COMMAND ${Python_EXECUTABLE} ${CMAKE_CURRENT_SOURCE_DIR}/charts.py
+       --output ${PROJECT_BINARY_DIR}/charts ${PROJECT_BINARY_DIR})
+endif()
+
+add_custom_target(bench ${steps} USES_TERMINAL VERBATIM)
+add_custom_target(bench_solvers ${solvers} USES_TERMINAL VERBATIM)

@@ -7,7 +7,7 @@
 
 #include "support/contest.h"
 
-namespace {
+namespace array_benchmarks {
 
 using aether::index_t;
 using Vectors = aether::Array<double, 3>;
@@ -123,4 +123,4 @@ const perf::Suite suite([] {
   perf::add("array/erase_if/50%", [](auto& state) { erase_if(state, 0.5); });
 });
 
-}  // namespace
+}  // namespace array_benchmarks

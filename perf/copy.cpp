@@ -3,7 +3,7 @@
 #include "copy_case.h"
 #include "support/contest.h"
 
-namespace {
+namespace copy_benchmarks {
 
 using aether::dyn;
 using perf::Sizes;
@@ -100,4 +100,4 @@ const perf::Suite suite([] {
   perf::add("copy/on a stream", copy_on_stream);
 });
 
-}  // namespace
+}  // namespace copy_benchmarks

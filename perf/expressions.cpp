@@ -13,7 +13,7 @@
 #define PERF_SIMD_LOOP(...)
 #endif
 
-namespace {
+namespace expression_benchmarks {
 
 using aether::dyn;
 using aether::index_t;
@@ -248,4 +248,4 @@ const perf::Suite suite([] {
   perf::add("functions/sin, double", function<double, true>, 51);
 });
 
-}  // namespace
+}  // namespace expression_benchmarks

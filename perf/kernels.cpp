@@ -2,7 +2,7 @@
 
 #include "support/contest.h"
 
-namespace {
+namespace kernel_benchmarks {
 
 template <std::size_t N>
 void add_volume(aether::index_t elements) {
@@ -55,4 +55,4 @@ const perf::Suite suite([] {
   add_empty_launch(1024);
 });
 
-}  // namespace
+}  // namespace kernel_benchmarks

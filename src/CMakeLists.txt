@@ -1,5 +1,16 @@
 file(GLOB_RECURSE headers CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/include/aether/*.h)
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+file(GLOB mpi_sources CONFIGURE_DEPENDS mpi/*.cpp)
+list(REMOVE_ITEM sources ${mpi_sources})
+
+function(aether_add_library target name)
+  add_library(${target} ${ARGN})
+  add_library(aether::${name} ALIAS ${target})
+  set_target_properties(${target} PROPERTIES EXPORT_NAME ${name} POSITION_INDEPENDENT_CODE ON
+                        VERSION ${PROJECT_VERSION}
+                        SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
+  aether_set_warnings(${target})
+endfunction()
 
 # The innermost copy kernels are plain C++, and stay clear of a GPU compiler where Kokkos allows.
 file(GLOB kernel_sources CONFIGURE_DEPENDS copy/kernels_*.cpp)
@@ -9,16 +20,12 @@ target_compile_features(aether_copy_kernels PRIVATE cxx_std_20)
 set_target_properties(aether_copy_kernels PROPERTIES POSITION_INDEPENDENT_CODE ON UNITY_BUILD OFF)
 aether_set_warnings(aether_copy_kernels)
 
-add_library(aether ${sources} $<TARGET_OBJECTS:aether_copy_kernels>)
-add_library(aether::aether ALIAS aether)
+aether_add_library(aether aether ${sources} $<TARGET_OBJECTS:aether_copy_kernels>)
 target_sources(aether PUBLIC FILE_SET HEADERS BASE_DIRS ${PROJECT_SOURCE_DIR}/include
                FILES ${headers})
 target_compile_features(aether PUBLIC cxx_std_20)
 target_link_libraries(aether PUBLIC Kokkos::kokkos aether::dlpack PRIVATE Threads::Threads)
 target_compile_definitions(aether PUBLIC $<$<BOOL:${AETHER_CHECK_BOUNDS}>:AETHER_CHECK_BOUNDS>)
-set_target_properties(aether PROPERTIES POSITION_INDEPENDENT_CODE ON VERSION ${PROJECT_VERSION}
-                      SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
-aether_set_warnings(aether)
 
 # Only these two files use wider instructions, and only a CPU that has them calls into them.
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
@@ -26,6 +33,17 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
                               COMPILE_OPTIONS "-mavx2")
   set_source_files_properties(copy/kernels_avx512.cpp PROPERTIES
                               COMPILE_OPTIONS "-mavx512f;-mavx512bw")
+endif()
+
+if(AETHER_ENABLE_MPI AND MPI_CXX_FOUND)
+  aether_add_library(aether_mpi mpi ${mpi_sources})
+  set_target_properties(aether_mpi PROPERTIES UNITY_BUILD ON)
+  target_link_libraries(aether_mpi PUBLIC aether MPI::MPI_CXX)
+  if(BUILD_SHARED_LIBS)
+    set_property(TARGET aether_mpi APPEND PROPERTY INSTALL_RPATH "$<IF:$<PLATFORM_ID:Darwin>,@loader_path,$ORIGIN>")
+  endif()
+  # The last two keep MPI's obsolete C++ bindings, and their library, out of every consumer.
+  target_compile_definitions(aether_mpi PUBLIC AETHER_HAS_MPI MPICH_SKIP_MPICXX OMPI_SKIP_MPICXX)
 endif()
 
 if(AETHER_ENABLE_KERNELS AND KokkosKernels_FOUND)

@@ -1,14 +1,10 @@
-add_library(aether_test_main OBJECT support/main.cpp)
-target_link_libraries(aether_test_main PUBLIC aether::aether GTest::gmock)
-target_include_directories(aether_test_main PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
-aether_set_warnings(aether_test_main)
-
 # One program for each folder, compiled as one file, since Kokkos's headers dominate the time.
 function(aether_test_folder folder)
   file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
-  aether_add_program(test_${folder} ${sources})
+  aether_add_program(test_${folder} ${sources} support/main.cpp)
   set_target_properties(test_${folder} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
-  target_link_libraries(test_${folder} PRIVATE aether_test_main ${ARGN})
+  target_include_directories(test_${folder} PRIVATE .)
+  target_link_libraries(test_${folder} PRIVATE GTest::gmock ${ARGN})
   aether_add_test(${folder} test_${folder})
 endfunction()
 
@@ -20,19 +16,28 @@ if(TARGET aether::kernels)
   aether_test_folder(kernels aether::kernels LAPACK::LAPACK)
 endif()
 
+aether_test_folder(euler3d euler3d_solver)
+if(TARGET aether::mpi)
+  aether_test_folder(mpi aether::mpi)
+  foreach(ranks 2 3 4)
+    aether_add_test(mpi.${ranks}_ranks ${AETHER_MPIEXEC} ${ranks} $<TARGET_FILE:test_mpi>)
+  endforeach()
+  aether_add_test(euler3d.3_ranks ${AETHER_MPIEXEC} 3 $<TARGET_FILE:test_euler3d>
+                  --gtest_filter=SeveralRanks.*)
+  add_test(NAME mpi.long.huge_counts COMMAND ${AETHER_MPIEXEC} 2 $<TARGET_FILE:test_mpi>
+           --gtest_also_run_disabled_tests --gtest_filter=*DISABLED_*)
+  set_tests_properties(mpi.long.huge_counts PROPERTIES TIMEOUT 600 RUN_SERIAL ON
+                       ENVIRONMENT "AETHER_MIRROR=auto;${AETHER_TEST_ENVIRONMENT}")
+endif()
+set(scripts ${CMAKE_CURRENT_SOURCE_DIR}/euler3d)
+aether_add_test(euler3d.command_line ${scripts}/command_line $<TARGET_FILE:euler3d> ${AETHER_MPIEXEC})
+aether_add_test(euler3d.long.errors ${scripts}/errors $<TARGET_FILE:euler3d> ${AETHER_MPIEXEC})
+
 # What needs a process of its own: starting and stopping Kokkos.
 foreach(program plain_main finalize)
   aether_add_program(test_${program} programs/${program}.cpp)
   aether_add_test(${program} test_${program})
 endforeach()
-
-if(AETHER_COMPILE_ONLY)
-  if(Kokkos_ENABLE_CUDA)
-    add_test(NAME ptx COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/ptx/check ${CMAKE_CXX_COMPILER}
-             "-isystem;$<JOIN:$<TARGET_PROPERTY:volume,INCLUDE_DIRECTORIES>,;-isystem;>" COMMAND_EXPAND_LISTS)
-  endif()
-  return()
-endif()
 
 if(NOT Kokkos_ENABLE_CUDA AND NOT Kokkos_ENABLE_HIP)
   add_subdirectory(compile_errors)
@@ -54,5 +59,4 @@ if(AETHER_TEST_THREAD_SANITIZER)
   add_test(NAME thread_sanitizer COMMAND test_threads)
 endif()
 
-add_custom_target(consumer USES_TERMINAL DEPENDS aether
-  COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/consumer/check ${PROJECT_BINARY_DIR})
+add_custom_target(consumer USES_TERMINAL COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/consumer/check)

@@ -20,5 +20,8 @@ foreach(mode auto separate)
   set_tests_properties(python.${mode} PROPERTIES TIMEOUT 600 ENVIRONMENT
     "PYTHONPATH=${CMAKE_CURRENT_BINARY_DIR};AETHER_MIRROR=${mode};OMP_PROC_BIND=false")
 endforeach()
-add_test(NAME ruff.check COMMAND ${Python_EXECUTABLE} -m ruff check --no-cache ${tests})
-add_test(NAME ruff.format COMMAND ${Python_EXECUTABLE} -m ruff format --check --no-cache ${tests})
+set(scripts ${PROJECT_SOURCE_DIR}/.ci ${PROJECT_SOURCE_DIR}/perf ${PROJECT_SOURCE_DIR}/spack ${tests})
+add_test(NAME ruff.check COMMAND ${Python_EXECUTABLE} -m ruff check --no-cache ${scripts})
+add_test(NAME ruff.format COMMAND ${Python_EXECUTABLE} -m ruff format --check --no-cache ${scripts})
+add_test(NAME mypy COMMAND ${Python_EXECUTABLE} -m mypy --strict ${PROJECT_SOURCE_DIR}/.ci
+         ${PROJECT_SOURCE_DIR}/perf)

@@ -55,4 +55,5 @@ int main(int argc, char** argv) {
   report("log", [](const auto& x) { return aether::log(x); }, [](auto x) { return std::log(x); });
   report("sin", [](const auto& x) { return aether::sin(x); }, [](auto x) { return std::sin(x); });
   report("cos", [](const auto& x) { return aether::cos(x); }, [](auto x) { return std::cos(x); });
+  return 0;
 }

@@ -1,10 +1,10 @@
 #include <Kokkos_Core.hpp>
 
-using Vectors = Kokkos::View<double* [3], Kokkos::LayoutLeft>;
+using Columns = Kokkos::View<double* [3], Kokkos::LayoutLeft>;
 using Matrices = Kokkos::View<double* [3][3], Kokkos::LayoutLeft>;
 
-double ten(const Vectors& z, const Kokkos::View<double*>& m, const Vectors& x, const Vectors& y,
-           const Vectors& w, const Matrices& a, double s) {
+double ten(const Columns& z, const Kokkos::View<double*>& m, const Columns& x, const Columns& y,
+           const Columns& w, const Matrices& a, double s) {
   const std::size_t n = x.extent(0);
   Kokkos::parallel_for(
       "1", n, KOKKOS_LAMBDA(int i) {

@@ -1,17 +1,19 @@
-// A million small systems. Each baseline reads contiguous samples, which suits it best, and like
-// Aether leaves its inputs unchanged.
+// A million small systems. Each baseline runs on one host thread, reads contiguous samples, which
+// suits it best, and like Aether leaves its inputs unchanged.
 
 #include <aether/aether.h>
 #include <aether/linalg/linalg.h>
 
 #include <Eigen/LU>
+#ifdef AETHER_HAS_KOKKOS_KERNELS
 #include <KokkosBatched_Gesv.hpp>
+#endif
 
 #include <random>
 
 #include "../support/contest.h"
 
-namespace {
+namespace solver_benchmarks {
 
 using aether::dyn;
 using aether::index_t;
@@ -28,6 +30,7 @@ void with_eigen(const double* a, const double* b, double* x) {
   }
 }
 
+#ifdef AETHER_HAS_KOKKOS_KERNELS
 template <int N>
 void with_kokkos_kernels(const double* a, const double* b, double* x) {
   using Unowned = Kokkos::MemoryTraits<Kokkos::Unmanaged>;
@@ -43,6 +46,7 @@ void with_kokkos_kernels(const double* a, const double* b, double* x) {
         Matrix(matrix, N, N), Vector(x + i * N), Vector(right), Matrix(work, N, N + 4));
   }
 }
+#endif
 
 template <int N>
 void solve(benchmark::State& state) {
@@ -62,12 +66,14 @@ void solve(benchmark::State& state) {
   const auto on = [&](auto solver) {
     return [&, solver] { solver(matrices.data(), rights.data(), solutions.data()); };
   };
-  perf::run(
-      state,
-      {.aether = [&] { benchmark::DoNotOptimize(aether::linalg::solve(a, b, x)); },
-       .baselines = {{"Eigen", on(with_eigen<N>)}, {"Kokkos Kernels", on(with_kokkos_kernels<N>)}},
-       .target = 3,
-       .others = {{"Eigen", on(with_eigen<N>)}, {"Kokkos Kernels", on(with_kokkos_kernels<N>)}}});
+  std::vector<perf::Contender> peers{{"Eigen", on(with_eigen<N>)}};
+#ifdef AETHER_HAS_KOKKOS_KERNELS
+  peers.push_back({"Kokkos Kernels", on(with_kokkos_kernels<N>)});
+#endif
+  perf::run(state, {.aether = [&] { benchmark::DoNotOptimize(aether::linalg::solve(a, b, x)); },
+                    .baselines = peers,
+                    .target = 3,
+                    .others = peers});
 }
 
 const perf::Suite suite([] {
@@ -75,4 +81,4 @@ const perf::Suite suite([] {
   perf::add("solve/6x6", solve<6>, 9);
 });
 
-}  // namespace
+}  // namespace solver_benchmarks

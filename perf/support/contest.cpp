@@ -8,14 +8,15 @@
 namespace perf {
 namespace {
 
-double seconds(const std::function<void()>& work, int batch) {
+double seconds(const std::function<void()>& work, const Contest& contest) {
+  const int batch = contest.batch;
   const aether::DeviceExecutionSpace space;
   if (batch > 1) work();  // Brings its own data back into cache.
   space.fence("perf::start");
   const Kokkos::Timer timer;
   for (int call = 0; call < batch; ++call) work();
   space.fence("perf::stop");
-  return timer.seconds() / batch;
+  return contest.ownClock ? contest.ownClock() : timer.seconds() / batch;
 }
 
 double median(std::vector<double> values) {
@@ -32,7 +33,7 @@ std::vector<void (*)()>& suites() {
 
 void run(benchmark::State& state, const Contest& contest) {
   for (const Contender& other : contest.others) {
-    const auto once = [&] { return seconds(other.run, contest.batch); };
+    const auto once = [&] { return seconds(other.run, contest); };
     state.counters["other:" + other.name] = std::min(once(), once());
   }
   contest.prepare();
@@ -41,10 +42,10 @@ void run(benchmark::State& state, const Contest& contest) {
   std::vector<std::vector<double>> theirs(contest.baselines.size());
   while (state.KeepRunning()) {
     for (std::size_t k = 0; k < theirs.size(); ++k) {
-      theirs[k].push_back(seconds(contest.baselines[k].run, contest.batch));
+      theirs[k].push_back(seconds(contest.baselines[k].run, contest));
     }
     contest.prepare();
-    ours.push_back(seconds(contest.aether, contest.batch));
+    ours.push_back(seconds(contest.aether, contest));
     state.SetIterationTime(ours.back());
   }
   const auto fastest = std::ranges::min_element(theirs, {}, median);

@@ -29,6 +29,8 @@ struct Contest {
   int batch = 1;
   /// Restores, untimed, what Aether's run consumes.
   std::function<void()> prepare = [] {};
+  /// Gives the seconds of the run that has just ended, for contenders that time themselves.
+  std::function<double()> ownClock = {};
 };
 
 void run(benchmark::State& state, const Contest& contest);

@@ -42,9 +42,10 @@ class RatioTable : public benchmark::BenchmarkReporter {
                   duration(run.counters.at("aether")).c_str(), ratio, target,
                   ratio < target ? "below" : "", run.report_label.c_str(),
                   duration(baseline).c_str());
-      for (const auto& [key, seconds] : run.counters) {
-        if (key.starts_with("other:"))
-          std::printf("; %s %.2f", key.c_str() + 6, baseline / seconds);
+      for (const auto& [key, value] : run.counters) {
+        if (key.starts_with("other:")) std::printf("; %s %.2f", key.c_str() + 6, baseline / value);
+        if (key.starts_with("figure:"))
+          std::printf("; %s %.4g", key.c_str() + 7, static_cast<double>(value));
       }
       std::puts("");
       std::fflush(stdout);

@@ -1,11 +1,37 @@
+# Builds the examples as a user would. COMPONENTS lists those that Aether must have.
 cmake_minimum_required(VERSION 3.25)
 project(consumer CXX)
+enable_testing()
 
 if(AETHER_SOURCE_DIR)
   add_subdirectory(${AETHER_SOURCE_DIR} aether)
 else()
-  find_package(aether 0.1 REQUIRED)
+  find_package(aether 0.1 REQUIRED COMPONENTS ${COMPONENTS})
+endif()
+set(examples ${CMAKE_CURRENT_SOURCE_DIR}/../../examples)
+
+add_executable(volume ${examples}/volume/main.cpp)
+target_link_libraries(volume PRIVATE aether::aether)
+add_test(NAME volume COMMAND volume 50)
+
+if(NOT AETHER_SOURCE_DIR)
+  add_subdirectory(${examples}/kokkos_application kokkos_application)
+  add_test(NAME kokkos_application COMMAND kokkos_application)
+  set_tests_properties(kokkos_application PROPERTIES PASS_REGULAR_EXPRESSION
+                       "With Aether ${aether_VERSION}, the mean height is 4[.]")
 endif()
 
-add_executable(volume ../../examples/volume/main.cpp)
-target_link_libraries(volume PRIVATE aether::aether)
+if("kernels" IN_LIST COMPONENTS)
+  add_executable(multivector ${examples}/multivector.cpp)
+  target_link_libraries(multivector PRIVATE aether::kernels)
+  add_test(NAME multivector COMMAND multivector)
+endif()
+
+if("mpi" IN_LIST COMPONENTS)
+  file(GLOB sources ${examples}/euler3d/*.cpp)
+  add_executable(euler3d ${sources})
+  set_target_properties(euler3d PROPERTIES UNITY_BUILD ON)
+  target_link_libraries(euler3d PRIVATE aether::mpi)
+  add_test(NAME euler3d COMMAND ${MPIEXEC_EXECUTABLE} ${MPIEXEC_NUMPROC_FLAG} 2
+           $<TARGET_FILE:euler3d> --elements 2 --final-time 0.1)
+endif()

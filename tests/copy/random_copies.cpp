@@ -86,7 +86,7 @@ class Memory {
 
 template <class From, class To>
 void check_copy(test::Random& random, const Sizes& shape, const Side& in, const Side& out,
-                const CopyTuning& tuning, const aether::detail::StreamRef& stream) {
+                const CopyTuning& tuning, const aether::StreamRef& stream) {
   std::vector<From> source(in.span);
   for (From& value : source) value = From(static_cast<int>(random.engine()() % 1000003));
   std::vector<To> actual(out.span, To(77));
@@ -133,7 +133,7 @@ void check_random_copies(CopyTuning tuning, int trials) {
     const Side in = random_side(random, shape, true);
     const Side out = random_side(random, shape, false);
     checks.at(trial % checks.size())(random, shape, in, out, tuning,
-                                     trial % 7 == 0 ? stream : aether::detail::StreamRef());
+                                     trial % 7 == 0 ? stream : aether::StreamRef());
   }
 }
 

@@ -39,4 +39,5 @@ int main() {
   expect_throw("Stream", [&] { stream.sync(); });
   expect_throw("Tensor", [&] { aether::from_dlpack(exported).deviceView<double, 3, 1000>(); });
   expect_throw("a new Array", [] { aether::Array<int>(1).size(); });
+  return 0;
 }

@@ -34,4 +34,5 @@ int main() {
   static aether::Array<double, 3> survivor(6);
   static const aether::Stream stream;
   aether::copy(arr, survivor, stream);
+  return 0;
 }

@@ -1,0 +1,39 @@
+# For the lanes that link nothing: every test, example and benchmark, joined into a few large files.
+# Reading Kokkos's headers takes nvcc and clang-tidy longer than most of the programs do.
+
+include(${CMAKE_CURRENT_LIST_DIR}/Pages.cmake)
+
+function(aether_compile_together name)
+  file(GLOB sources CONFIGURE_DEPENDS ${ARGN})
+  if(NOT TARGET aether::kernels)
+    list(FILTER sources EXCLUDE REGEX "/tests/kernels/|/multivector[.]cpp$")
+  endif()
+  add_library(${name} OBJECT ${sources})
+  set_target_properties(${name} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0
+                        UNITY_BUILD_UNIQUE_ID AETHER_FILE_ID
+                        UNITY_BUILD_CODE_BEFORE_INCLUDE "#define main AETHER_FILE_ID // NOLINT")
+  target_include_directories(${name} PRIVATE examples tests)
+  target_compile_definitions(${name} PRIVATE EIGEN_NO_CUDA EIGEN_NO_HIP PERF_EULER3D="" PERF_MPIEXEC="")
+  target_link_libraries(${name} PRIVATE aether::mpi $<TARGET_NAME_IF_EXISTS:aether::kernels>
+                        GTest::gmock benchmark::benchmark Eigen3::Eigen)
+  aether_set_program_options(${name})
+endfunction()
+
+# Whatever lies in a folder of tests/ that is not named here joins the last group.
+file(GLOB folders LIST_DIRECTORIES ON RELATIVE ${PROJECT_SOURCE_DIR} tests/*)
+list(FILTER folders EXCLUDE REGEX "/(expr|mpi|euler3d|interop|linalg|kernels|programs|ptx)$")
+list(TRANSFORM folders APPEND /*.cpp)
+aether_extract_pages(pages)
+
+aether_compile_together(tests_of_solvers tests/interop/*.cpp tests/linalg/*.cpp tests/kernels/*.cpp)
+aether_compile_together(tests_of_expressions tests/expr/*.cpp tests/mpi/*.cpp tests/euler3d/*.cpp)
+aether_compile_together(benchmarks perf/*.cpp perf/*/*.cpp)
+aether_compile_together(programs examples/*.cpp examples/euler3d/*.cpp examples/volume/*.cpp
+                        examples/kokkos_application/*.cpp tests/programs/*.cpp ${pages})
+aether_compile_together(tests_of_storage ${folders})
+
+if(Kokkos_ENABLE_CUDA)
+  add_test(NAME ptx COMMAND ${PROJECT_SOURCE_DIR}/tests/ptx/check ${CMAKE_CXX_COMPILER}
+           "-isystem;$<JOIN:$<TARGET_PROPERTY:programs,INCLUDE_DIRECTORIES>,;-isystem;>"
+           COMMAND_EXPAND_LISTS)
+endif()

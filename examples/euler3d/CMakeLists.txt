@@ -1,0 +1,11 @@
+# The method needs no MPI, and the benchmarks use it alone. The tests use the solver too.
+add_library(euler3d_method STATIC basis.cpp diagnostics.cpp mesh.cpp rhs.cpp)
+target_include_directories(euler3d_method INTERFACE ..)
+aether_set_program_options(euler3d_method)
+
+add_library(euler3d_solver STATIC options.cpp solver.cpp vtk.cpp)
+target_link_libraries(euler3d_solver PUBLIC euler3d_method $<TARGET_NAME_IF_EXISTS:aether::mpi>)
+aether_set_program_options(euler3d_solver)
+
+aether_add_program(euler3d main.cpp)
+target_link_libraries(euler3d PRIVATE euler3d_solver)

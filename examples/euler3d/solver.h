@@ -1,0 +1,48 @@
+#pragma once
+
+#include "mesh.h"
+#include "ranks.h"
+
+namespace euler3d {
+
+struct Norms {
+  State<double> l2;
+  State<double> linf;
+};
+
+/// Advances a case in time on all ranks. Every call is collective, and throws on all or on none.
+class Solver {
+ public:
+  static constexpr int stages = 5;
+
+  Solver(const Case& setup, Communicator communicator, mpi::Route route = mpi::Route::through_host);
+
+  /// Takes the longest stable step that does not pass the final time. Throws if the new state is
+  /// not physical.
+  void step();
+
+  bool finished() const { return time_ >= mesh_->setup.finalTime; }
+  double time() const { return time_; }
+  index_t steps() const { return steps_; }
+
+  Norms errors() const;
+  /// The state of the whole cube, on rank 0.
+  Field gather() const;
+
+ private:
+  void addRightHandSide(double time, double keep);
+  double stableStep();
+
+  Communicator communicator_;
+  mpi::Partition partition_;
+  std::optional<Mesh> mesh_;
+  Field u_;
+  Field rate_;
+  aether::Array<double> speeds_;
+  std::vector<mpi::Halo<double, 5, dyn, dyn>> halos_;  // One for each face.
+  double time_ = 0;
+  double nextStep_ = 0;
+  index_t steps_ = 0;
+};
+
+}  // namespace euler3d

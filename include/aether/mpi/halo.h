@@ -1,0 +1,106 @@
+#pragma once
+
+#include <aether/array/gather.h>
+#include <aether/expr/bound.h>
+#include <aether/mpi/exchange.h>
+
+namespace aether::mpi {
+
+/// Fetches the same samples from their owners again and again. The parameters are those of the
+/// Array whose samples travel. It is move-only, and its destructor waits for a pending exchange.
+template <class T, std::size_t... Component>
+class Halo {
+  static_assert(std::is_trivially_copyable_v<T> && !std::is_const_v<T>,
+                "aether::mpi::Halo: the element type must be trivially copyable and not const");
+  using Extents = extents<Component..., dyn>;
+
+ public:
+  /// Collective. `needed` lists global indices, in any order; they may repeat or be this rank's
+  /// own.
+  Halo(const Partition& partition, std::span<const index_t> needed,
+       Route route = Route::through_host)
+    requires((Component != dyn) && ...)
+      : Halo(partition, needed, extents<Component...>{}, route) {}
+
+  /// The same, with the extents of one sample.
+  Halo(const Partition& partition, std::span<const index_t> needed,
+       const extents<Component...>& components, Route route = Route::through_host)
+      : components_(components),
+        exchange_(std::make_unique<detail::Exchange>(partition, needed, detail::type_name<T>(),
+                                                     sizeof(T), detail::shape_of(components),
+                                                     route)) {}
+
+  /// Collective. Starts `ghosts[k] = sample needed[k]`, where `source` holds this rank's own
+  /// samples. Each is an Array or a device view, of any layout. It waits for `stream` and packs
+  /// `source`, which is free again on return. Bad operands on any rank make `end` throw on all.
+  template <class Source, class Ghosts>
+  void begin(const Source& source, Ghosts&& ghosts, const StreamRef& stream = {}) {
+    const auto prepare = [&](const detail::Parcel& outgoing) {
+      const auto from = detail::bind_input(source);
+      const auto to = detail::bind_output(ghosts);
+      checkTypes<decltype(from.view)>();
+      checkTypes<decltype(to.view)>();
+      exchange_->check(detail::footprint_of(from.view), detail::footprint_of(to.view));
+      if (from.array) from.array->access(Intent::read, stream);
+      move<true>("aether::mpi::Halo::pack", components_, outgoing, from, stream);
+      return [to, components = components_](const detail::Parcel& incoming, const StreamRef& on) {
+        if (to.array) {
+          to.array->check("mpi::Halo::end", "since begin");
+          to.array->access(Intent::write, on);
+        }
+        move<false>("aether::mpi::Halo::unpack", components, incoming, to, on);
+      };
+    };
+    exchange().begin(prepare, stream);
+  }
+
+  /// Whether `end` would not have to wait. Many MPIs move large messages only within such calls.
+  bool ready() { return exchange().ready(); }
+
+  /// Collective. Waits for the messages, then writes the ghosts, in order on `stream`.
+  void end(const StreamRef& stream = {}) { exchange().end(stream); }
+
+  /// The length of `needed`.
+  index_t ghosts() const { return exchange().ghosts(); }
+  HaloTraffic traffic() const { return exchange().traffic(); }
+  /// The copies between device and host so far.
+  TransferStats transferStats() const { return exchange().transferStats(); }
+
+ private:
+  detail::Exchange& exchange() const {
+    if (!exchange_) detail::refuse("mpi::Halo", {"this Halo has been moved from"});
+    return *exchange_;
+  }
+
+  template <class Operand>
+  static void checkTypes() {
+    static_assert(std::same_as<typename Operand::value_type, T> &&
+                      detail::matches<typename Operand::extents_type, Extents>,
+                  "aether::mpi::Halo: an operand's element type or static extents differ");
+    static_assert(detail::device_can_access<typename Operand::memory_space>,
+                  "aether::mpi::Halo: a view must be in device memory");
+  }
+
+  template <bool Pack, class Operand>
+  static void move(const char* label, const extents<Component...>& components,
+                   const detail::Parcel& parcel, const detail::Bound<Operand>& operand,
+                   const StreamRef& stream) {
+    const View<T, Extents, layout_left, DeviceSpace> packed(
+        reinterpret_cast<T*>(parcel.data),
+        detail::with_sample_axis(components, parcel.positions.extents(),
+                                 detail::Axes<sizeof...(Component)>{}));
+    if (packed.empty()) return;
+    stream.submit([=](const DeviceExecutionSpace& space) {
+      if constexpr (Pack) {
+        detail::launch_reorder<true>(label, operand.view, parcel.positions, packed, space);
+      } else {
+        detail::launch_reorder<false>(label, packed, parcel.positions, operand.view, space);
+      }
+    });
+  }
+
+  extents<Component...> components_;
+  std::unique_ptr<detail::Exchange> exchange_;
+};
+
+}  // namespace aether::mpi

@@ -1,0 +1,9 @@
+#pragma once
+
+// The sample axis spread over ranks. Link aether::mpi.
+
+#include <aether/mpi/allreduce.h>
+#include <aether/mpi/collectively.h>
+#include <aether/mpi/halo.h>
+#include <aether/mpi/partition.h>
+#include <aether/mpi/scatter.h>

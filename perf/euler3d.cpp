@@ -1,0 +1,76 @@
+#include <euler3d/diagnostics.h>
+
+#include "euler3d_baseline.h"
+#include "support/contest.h"
+
+namespace euler3d_benchmarks {
+
+using euler3d::VolumeTerm;
+
+/// The Taylor-Green vortex, which has no source term, at degree 3.
+struct Vortex {
+  Vortex(VolumeTerm volume, aether::index_t side)
+      : mesh(setupOf(volume, side), {0, side * side * side}),
+        u(initial_state(mesh)),
+        rate(mesh.makeField("rate")) {}
+
+  static euler3d::Case setupOf(VolumeTerm volume, aether::index_t side) {
+    euler3d::Case setup = euler3d::cases[1];
+    setup.volume = volume;
+    setup.side = side;
+    return setup;
+  }
+  void run() { add_rhs(mesh, {0, mesh.elements}, u, 0, 0, rate); }
+
+  double bytesPerElement() const {
+    const auto bytes = [](const auto& array) {
+      return array.size() / array.samples() * array.pitch() * 8;
+    };
+    return static_cast<double>(bytes(u) + bytes(rate) + bytes(mesh.centre) +
+                               bytes(mesh.neighbour)) /
+           static_cast<double>(mesh.elements);
+  }
+
+  euler3d::Mesh mesh;
+  euler3d::Field u;
+  euler3d::Field rate;
+};
+
+void against_kokkos(benchmark::State& state, VolumeTerm volume) {
+  Vortex ours(volume, 32);
+  const perf::KokkosEuler theirs(ours.mesh, ours.u);
+  const std::vector<perf::Contender> baselines{{"by element", [&] { theirs.byElement(); }},
+                                               {"by node", [&] { theirs.byNode(); }}};
+  ours.run();
+  const auto expected = aether::permute<4, 3, 2, 1, 0>(aether::from_kokkos(theirs.du));
+  for (const perf::Contender& baseline : baselines) {
+    aether::assign(expected, 0.0);
+    baseline.run();
+    if (!(max(abs(ours.rate - expected)) < 1e-9))
+      throw std::runtime_error("the right-hand sides differ");
+  }
+  perf::run(state, {[&] { ours.run(); }, baselines, 3});
+}
+
+/// Ten runs on 32^3 elements against one on 69^3, which is 10.03 times as many.
+void against_smaller(benchmark::State& state, VolumeTerm volume) {
+  Vortex small(volume, 32);
+  Vortex large(volume, 69);
+  const auto ten_times = [&] {
+    for (int repeat = 0; repeat < 10; ++repeat) small.run();
+  };
+  perf::run(state, {[&] { large.run(); }, {{"ten times 32^3", ten_times}}, 0.9});
+  state.counters["figure:bytes an element at 32^3"] = small.bytesPerElement();
+  state.counters["figure:bytes an element at 69^3"] = large.bytesPerElement();
+}
+
+const perf::Suite suite([] {
+  for (const auto volume : {VolumeTerm::weak, VolumeTerm::flux_differencing}) {
+    const std::string name =
+        volume == VolumeTerm::weak ? "euler3d/weak form" : "euler3d/flux differencing";
+    perf::add(name, [=](benchmark::State& state) { against_kokkos(state, volume); }, 11);
+    perf::add(name + ", 69^3", [=](benchmark::State& state) { against_smaller(state, volume); }, 7);
+  }
+});
+
+}  // namespace euler3d_benchmarks

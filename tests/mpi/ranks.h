@@ -1,0 +1,51 @@
+#pragma once
+
+#include <aether/aether.h>
+#include <aether/mpi/mpi.h>
+
+#include "support/test.h"
+
+namespace mpi = aether::mpi;
+
+/// Runs each test on the world's ranks in reverse order, so that code that assumes the world fails.
+class Ranks : public testing::Test {
+ protected:
+  Ranks() {
+    MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+    MPI_Comm_split(MPI_COMM_WORLD, 0, -rank, &communicator);
+    MPI_Comm_rank(communicator, &rank);
+    MPI_Comm_size(communicator, &ranks);
+  }
+  ~Ranks() override { MPI_Comm_free(&communicator); }
+
+  bool last() const { return rank == ranks - 1; }
+
+  /// Sample `first + i` holds 100 times that number, plus the number of the component.
+  template <class Owner>
+  static void number(Owner& array, index_t first) {
+    const auto host = array.hostView(aether::write);
+    for (index_t i = 0; i < array.extent(2); ++i) {
+      for (index_t c = 0; c < array.extent(0) * array.extent(1); ++c) {
+        host(c % array.extent(0), c / array.extent(0), i) = 100 * (first + i) + c;
+      }
+    }
+  }
+
+  /// The sample numbers that `number` wrote, with -1 for a sample that is damaged.
+  template <class Owner>
+  static std::vector<index_t> numbersIn(const Owner& array) {
+    const auto host = array.hostView(aether::read);
+    std::vector<index_t> numbers;
+    for (index_t i = 0; i < array.extent(2); ++i) {
+      index_t& found = numbers.emplace_back(static_cast<index_t>(host(0, 0, i)) / 100);
+      for (index_t c = 0; c < array.extent(0) * array.extent(1); ++c) {
+        if (host(c % array.extent(0), c / array.extent(0), i) != 100 * found + c) found = -1;
+      }
+    }
+    return numbers;
+  }
+
+  MPI_Comm communicator = MPI_COMM_NULL;
+  int rank = 0;
+  int ranks = 0;
+};
