@@ -34,6 +34,6 @@ aether_compile_together(tests_of_storage ${folders})
 
 if(Kokkos_ENABLE_CUDA)
   add_test(NAME ptx COMMAND ${PROJECT_SOURCE_DIR}/tests/ptx/check ${CMAKE_CXX_COMPILER}
-           "-isystem;$<JOIN:$<TARGET_PROPERTY:programs,INCLUDE_DIRECTORIES>,;-isystem;>"
+           "-isystem;$<JOIN:$<TARGET_PROPERTY:aether,INCLUDE_DIRECTORIES>,;-isystem;>"
            COMMAND_EXPAND_LISTS)
 endif()

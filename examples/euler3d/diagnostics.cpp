@@ -32,7 +32,7 @@ double wave_speeds(const Mesh& mesh, const Field& state, aether::Array<double>& 
               {u(0, node, e), u(1, node, e), u(2, node, e), u(3, node, e), u(4, node, e)});
           auto physical = gas.rho > 0 && gas.p > 0 && isfinite(gas.rho + gas.p);
           Point here = abs(Point{gas.v1, gas.v2, gas.v3}) + gas.soundSpeed();
-          fastest = max(fastest, where(physical, here, infinity));
+          fastest = aether::max(fastest, where(physical, here, infinity));
         }
         speed(e) = sum(fastest);
       });
@@ -70,7 +70,7 @@ Errors measure_errors(const Mesh& mesh, const Field& state, double time) {
             State<Pack> error = reference_state(flow, position(a, b, c, e), time);
             for (int i = 0; i < n; ++i) error -= lagrange(a, i) * line[i];
             squared[e] += fine.weight[a] * fine.weight[b] * fine.weight[c] * error * error;
-            largest[e] = max(largest[e], abs(error));
+            largest[e] = aether::max(largest[e], abs(error));
           }
         }
       });

@@ -14,7 +14,11 @@ static_assert(KOKKOS_VERSION >= 40500, "Aether needs Kokkos 4.5 or newer");
 #endif
 
 /// Marks a small function for host and device that must be inlined.
+#ifdef AETHER_DETAIL_PLAIN_INLINE  // Forced inlining takes sanitized builds minutes longer.
+#define AETHER_INLINE KOKKOS_INLINE_FUNCTION
+#else
 #define AETHER_INLINE KOKKOS_FORCEINLINE_FUNCTION
+#endif
 
 /// AETHER_UNROLL, before a loop with a constant trip count, asks the compiler to unroll it fully.
 #if defined(__CUDA_ARCH__) || defined(__clang__)

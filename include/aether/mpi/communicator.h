@@ -6,6 +6,7 @@
 #error "<aether/mpi/...> needs the CMake target aether::mpi: find_package(aether COMPONENTS mpi)"
 #endif
 
+#include <aether/core/error.h>
 #include <aether/interop/dtype.h>
 
 #include <mpi.h>

@@ -1,0 +1,3 @@
+repo:
+  namespace: aether
+  api: v2.0
