@@ -9,6 +9,7 @@
 #include <aether/core/make_view.h>
 #include <aether/core/may_alias.h>
 #include <aether/core/permute.h>
+#include <aether/core/print.h>
 #include <aether/core/read_only.h>
 #include <aether/core/reshape.h>
 #include <aether/core/slice.h>

@@ -1,6 +1,10 @@
 #include <aether/core/dispatch.h>
+#include <aether/core/print.h>
 #include <aether/core/read_only.h>
 #include <support/test.h>
+
+#include <iomanip>
+#include <sstream>
 
 namespace view_tests {
 
@@ -113,6 +117,13 @@ TEST(View, ACheckedBuildNamesAxisIndexAndExtent) {
   EXPECT_THROWS_WITH((aether::Item<int, 2, 3>{}(1, 3)), std::out_of_range, "on axis 1");
 }
 #endif
+
+TEST(Item, PrintsAsItIsWritten) {
+  std::ostringstream text;
+  text << aether::Item<double>{0.5} << aether::Item<double, 2, 3>{{1, 2, 3}, {4, 5, 6}}
+       << aether::Item<float, 0>{} << std::setw(3) << aether::Item<std::int8_t, 2>{65, -1};
+  EXPECT_EQ(text.str(), "0.5{{1, 2, 3}, {4, 5, 6}}{}{ 65,  -1}");
+}
 
 TEST(Dispatch, CallsWithTheMatchingConstant) {
   const auto size = [](auto n) { return aether::Item<int, n, n>::size(); };

@@ -1,3 +1,4 @@
+#include <set>
 #include <thread>
 
 #include "ranks.h"
@@ -31,6 +32,27 @@ TEST_F(Halos, FetchRandomSamplesAgainAndAgain) {
       }
     }
   }
+}
+
+// A mask is not a list of indices.
+static_assert(!std::is_constructible_v<Halo, mpi::Partition, std::vector<bool>>);
+
+TEST_F(Halos, TakeAnyListOfIntegers) {
+  const mpi::Partition partition(5, communicator);
+  Samples own(partition.localSamples());
+  number(own, partition.localRange().begin);
+  const auto fetched_by = [&](Halo halo) {
+    Samples ghosts(halo.ghosts());
+    halo.begin(own, ghosts);
+    halo.end();
+    return numbersIn(ghosts);
+  };
+  const std::vector<index_t> expected{0, 4};
+  EXPECT_EQ(fetched_by(Halo(partition, {0, 4})), expected);
+  EXPECT_EQ(fetched_by(Halo(partition, std::vector<int>{0, 4})), expected);
+  EXPECT_EQ(fetched_by(Halo(partition, std::set<std::size_t>{4, 0})), expected);
+  EXPECT_TRUE(fetched_by(Halo(partition, {})).empty());
+  EXPECT_THROW(Halo(partition, std::vector<std::size_t>{SIZE_MAX}), std::invalid_argument);
 }
 
 TEST_F(Halos, FillTheTailOfOneArrayOnAStreamAndInAnyOrder) {

@@ -4,7 +4,25 @@
 #include <aether/expr/bound.h>
 #include <aether/mpi/exchange.h>
 
+#include <initializer_list>
+#include <ranges>
+
 namespace aether::mpi {
+namespace detail {
+
+/// A list of integers of any type, since mesh partitioners often give `int`.
+struct IndexList {
+  IndexList(std::initializer_list<index_t> indices) : values(indices) {}
+  template <std::ranges::input_range Indices, class Index = std::ranges::range_value_t<Indices>>
+    requires(std::integral<Index> && !std::same_as<Index, bool>)
+  IndexList(Indices&& indices) {
+    for (const Index index : indices) values.push_back(static_cast<index_t>(index));
+  }
+
+  std::vector<index_t> values;
+};
+
+}  // namespace detail
 
 /// Fetches the same samples from their owners again and again. The parameters are those of the
 /// Array whose samples travel. It is move-only, and its destructor waits for a pending exchange.
@@ -15,20 +33,20 @@ class Halo {
   using Extents = extents<Component..., dyn>;
 
  public:
-  /// Collective. `needed` lists global indices, in any order; they may repeat or be this rank's
-  /// own.
-  Halo(const Partition& partition, std::span<const index_t> needed,
+  /// Collective. `needed` is any range of integers on the host: global indices, in any order, which
+  /// may repeat or be this rank's own.
+  Halo(const Partition& partition, const detail::IndexList& needed,
        Route route = Route::through_host)
     requires((Component != dyn) && ...)
       : Halo(partition, needed, extents<Component...>{}, route) {}
 
   /// The same, with the extents of one sample.
-  Halo(const Partition& partition, std::span<const index_t> needed,
+  Halo(const Partition& partition, const detail::IndexList& needed,
        const extents<Component...>& components, Route route = Route::through_host)
       : components_(components),
-        exchange_(std::make_unique<detail::Exchange>(partition, needed, detail::type_name<T>(),
-                                                     sizeof(T), detail::shape_of(components),
-                                                     route)) {}
+        exchange_(std::make_unique<detail::Exchange>(partition, needed.values,
+                                                     detail::type_name<T>(), sizeof(T),
+                                                     detail::shape_of(components), route)) {}
 
   /// Collective. Starts `ghosts[k] = sample needed[k]`, where `source` holds this rank's own
   /// samples. Each is an Array or a device view, of any layout. It waits for `stream` and packs
