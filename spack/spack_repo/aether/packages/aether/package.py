@@ -1,14 +1,14 @@
 from pathlib import Path
 from typing import List
 
-from spack_repo.builtin.build_systems.cmake import CMakePackage
+from spack_repo.builtin.build_systems import cmake
 from spack_repo.builtin.build_systems.cuda import CudaPackage
 from spack_repo.builtin.build_systems.rocm import ROCmPackage
 
 from spack.package import *
 
 
-class Aether(CMakePackage, CudaPackage, ROCmPackage):
+class Aether(cmake.CMakePackage, CudaPackage, ROCmPackage):
     """Structure-of-arrays storage, kernels, expressions and copies on Kokkos, for data that is
     many samples of one small fixed shape."""
 
@@ -69,13 +69,32 @@ class Aether(CMakePackage, CudaPackage, ROCmPackage):
             return [self.define("CMAKE_CXX_COMPILER", self.spec["hip"].hipcc)]
         return []
 
+    def test_consumer(self) -> None:
+        """build and run the examples against the installed package"""
+        source = join_path(self.test_suite.current_test_cache_dir, "tests", "consumer")
+        components = [name for name in ("kernels", "mpi") if self.spec.satisfies(f"+{name}")]
+        prefixes = [spec.prefix for spec in self.spec.traverse(deptype="link")]
+        tools = self.spec["cmake"].prefix.bin
+        run_cmake = Executable(tools.cmake)
+        run_cmake(
+            f"-S{source}",
+            "-Bconsumer",
+            *self.compiler_args(),
+            self.define("CMAKE_PREFIX_PATH", prefixes),
+            self.define("COMPONENTS", components),
+        )
+        run_cmake("--build", "consumer")
+        Executable(tools.ctest)("--test-dir", "consumer", "--output-on-failure", "--no-tests=error")
+
+
+class CMakeBuilder(cmake.CMakeBuilder):
     def cmake_args(self) -> List[str]:
         return [
-            *self.compiler_args(),
+            *self.pkg.compiler_args(),
             self.define_from_variant("BUILD_SHARED_LIBS", "shared"),
             self.define_from_variant("AETHER_ENABLE_KERNELS", "kernels"),
             self.define_from_variant("AETHER_ENABLE_MPI", "mpi"),
-            self.define("AETHER_BUILD_TESTS", self.run_tests),
+            self.define("AETHER_BUILD_TESTS", self.pkg.run_tests),
         ]
 
     def check(self) -> None:
@@ -85,21 +104,4 @@ class Aether(CMakePackage, CudaPackage, ROCmPackage):
 
     @run_after("install")
     def keep_consumer(self) -> None:
-        cache_extra_test_sources(self, ["examples", join_path("tests", "consumer")])
-
-    def test_consumer(self) -> None:
-        """build and run the examples against the installed package"""
-        source = join_path(self.test_suite.current_test_cache_dir, "tests", "consumer")
-        components = [name for name in ("kernels", "mpi") if self.spec.satisfies(f"+{name}")]
-        prefixes = [spec.prefix for spec in self.spec.traverse(deptype="link")]
-        tools = self.spec["cmake"].prefix.bin
-        cmake = Executable(tools.cmake)
-        cmake(
-            f"-S{source}",
-            "-Bconsumer",
-            *self.compiler_args(),
-            self.define("CMAKE_PREFIX_PATH", prefixes),
-            self.define("COMPONENTS", components),
-        )
-        cmake("--build", "consumer")
-        Executable(tools.ctest)("--test-dir", "consumer", "--output-on-failure", "--no-tests=error")
+        cache_extra_test_sources(self.pkg, ["examples", join_path("tests", "consumer")])
