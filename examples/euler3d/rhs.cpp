@@ -76,6 +76,7 @@ struct RightHandSide {
 
   AETHER_INLINE void operator()(Lanes e) const {
     Element<N> element(u[e]);
+    AETHER_UNROLL
     for (int axis = 0; axis < 3; ++axis) {
       for (int l = 0; l < N * N; ++l) {
         if (setup.volume == VolumeTerm::weak) {

@@ -73,7 +73,7 @@ void solve(benchmark::State& state) {
   perf::run(state, {.aether = [&] { benchmark::DoNotOptimize(aether::linalg::solve(a, b, x)); },
                     .baselines = peers,
                     .target = 3,
-                    .others = peers});
+                    .others = peers.size() > 1 ? peers : std::vector<perf::Contender>{}});
 }
 
 const perf::Suite suite([] {
