@@ -207,8 +207,10 @@ AETHER_INLINE auto cholesky_in_place(A& a) {
     verdict.requireFinite(a(k, k));
     verdict.failIf(a(k, k) <= 0, k);
     a(k, k) = aether::sqrt(a(k, k));
-    steps<A>(0, k, [&](index_t r) { a(r, k) = 0; });
-    steps<A>(k + 1, n, [&](index_t r) { a(r, k) = a(r, k) / a(k, k); });
+    steps<A>(k + 1, n, [&](index_t r) {
+      a(r, k) = a(r, k) / a(k, k);
+      a(k, r) = 0;
+    });
     steps<A>(k + 1, n,
              [&](index_t c) { steps<A>(c, n, [&](index_t r) { a(r, c) -= a(r, k) * a(c, k); }); });
   });
