@@ -10,6 +10,7 @@ function(aether_edit_file path pattern replacement)
 endfunction()
 
 function(aether_relocate_kokkos tree)
+  file(LOCK ${tree}/lock GUARD FUNCTION) # Another build may be editing the same tree.
   set(packages ${tree}/usr/lib/${CMAKE_LIBRARY_ARCHITECTURE}/cmake)
   aether_edit_file(${packages}/Kokkos/KokkosTargets.cmake
                    "\"/usr/include(/kokkos)?\"" "\"${tree}/usr/include/kokkos\"")
