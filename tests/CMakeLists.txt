@@ -8,7 +8,7 @@ function(aether_test_folder folder)
   aether_add_test(${folder} test_${folder})
 endfunction()
 
-foreach(folder core memory exec copy array expr interop linalg)
+foreach(folder core simd memory exec copy array expr algorithm interop linalg)
   aether_test_folder(${folder})
 endforeach()
 if(TARGET aether::kernels)

@@ -1,8 +1,8 @@
 #pragma once
 
+#include <aether/algorithm/erase_if.h>
+#include <aether/algorithm/gather.h>
 #include <aether/array/array.h>
-#include <aether/array/erase_if.h>
-#include <aether/array/gather.h>
 #include <aether/copy/copy.h>
 #include <aether/core/broadcast.h>
 #include <aether/core/dispatch.h>

@@ -1,7 +1,7 @@
 // The largest error, in units in the last place, of the vectorised functions: over every 13th float
 // against double, and over random doubles against long double.
 
-#include <aether/exec/math.h>
+#include <aether/simd/math.h>
 
 #include <bit>
 #include <cstdio>

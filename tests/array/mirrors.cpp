@@ -1,6 +1,5 @@
-#include <aether/aether.h>
+#include <support/arrays.h>
 #include <support/gate.h>
-#include <support/test.h>
 
 namespace mirror_tests {
 
@@ -8,15 +7,8 @@ using aether::Array;
 using aether::MirrorState;
 using aether::range;
 using aether::read_write;
+using test::peek;
 using testing::ElementsAre;
-
-/// The values of a device view, fetched without telling its Array.
-template <class View>
-std::vector<int> peek(const View& view) {
-  std::vector<int> values(view.size());
-  aether::copy(view, aether::make_view<int, dyn>(values.data(), values.size()));
-  return values;
-}
 
 template <class View>
 void poke(const View& view, int value) {
@@ -124,38 +116,6 @@ TEST(Mirror, CheckSeesAWriteOutsideAPartialUpload) {
 TEST(Mirror, AnUnknownModeListsTheChoices) {
   const test::MirrorMode mode("both");
   EXPECT_REFUSED(Array<int>(1), "\"both\"; the choices are auto, separate and check");
-}
-
-Array<int> array_of(std::initializer_list<int> values) {
-  Array<int> array;
-  for (const int value : values) array.push_back(value);
-  return array;
-}
-
-TEST(Reorder, ABadIndexThrowsAndWritesNothing) {
-  const Array<int> source = array_of({5, 6, 7});
-  Array<int> target = array_of({1, 2, 3});
-  EXPECT_REFUSED(aether::gather(source, array_of({0, 3, 1}), target),
-                 "the index 3 at position 1 is out of range for 3 samples");
-  EXPECT_REFUSED(aether::scatter(source, array_of({0, 1, -1}), target),
-                 "the index -1 at position 2");
-  EXPECT_REFUSED(aether::scatter(source, array_of({2, 1, 2}), target), "the index 2 appears twice");
-  EXPECT_REFUSED(aether::gather(source, array_of({0}), target), "there are 1 indices");
-  EXPECT_REFUSED(aether::gather(target, array_of({0, 1, 2}), target), "also an input");
-  const aether::Stream stream;
-  aether::gather(source, array_of({0, 3, 1}), target, stream);
-  EXPECT_REFUSED(stream.sync(), "out of range");
-  EXPECT_THAT(peek(target.deviceView(aether::read)), ElementsAre(1, 2, 3));
-}
-
-KERNEL_TEST(Reorder, EraseIfIsStableAcrossManyRounds) {
-  constexpr int n = 400'000;
-  auto values = test::counting<int>(n);
-  Array<int> x(n);
-  aether::copy(aether::make_view<int, dyn>(values.data(), n), x);
-  const auto erased = KOKKOS_LAMBDA(index_t i) { return i > 150'000 && i % 7 < 3; };
-  EXPECT_EQ(aether::erase_if_index(x, erased), std::erase_if(values, erased));
-  EXPECT_TRUE(peek(x.deviceView(aether::read)) == values);
 }
 
 }  // namespace mirror_tests

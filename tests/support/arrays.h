@@ -27,6 +27,14 @@ Owner randomised(Owner array, Random& random, double low = -1, double high = 1) 
   return array;
 }
 
+/// The values of a device view, fetched without telling its Array.
+template <class View>
+std::vector<int> peek(const View& view) {
+  std::vector<int> values(view.size());
+  aether::copy(view, aether::make_view<int, dyn>(values.data(), values.size()));
+  return values;
+}
+
 /// Compares each element of an Array with `expected(index...)`.
 template <class Owner, class Expected>
 void expect_elements(const Owner& array, const Expected& expected, double tolerance = 1e-13) {

@@ -3,7 +3,7 @@
 // The only part of a copy that depends on the element types.
 
 #include <aether/copy/device_kernel.h>
-#include <aether/exec/math.h>
+#include <aether/simd/math.h>
 
 namespace aether::detail {
 

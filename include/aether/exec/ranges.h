@@ -4,7 +4,7 @@
 // from the slowest loop to the fastest, and `argument<Axis>`, the index for given counters.
 
 #include <aether/core/slice.h>
-#include <aether/exec/pack_ref.h>
+#include <aether/simd/pack_ref.h>
 
 #include <algorithm>
 

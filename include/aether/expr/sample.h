@@ -4,7 +4,7 @@
 // Lanes, a Pack. A sample is a component, or anything with extents() and operator()(c...).
 
 #include <aether/core/sample_ref.h>
-#include <aether/exec/pack_ref.h>
+#include <aether/simd/pack_ref.h>
 
 namespace aether::detail {
 

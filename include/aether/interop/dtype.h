@@ -1,7 +1,7 @@
 #pragma once
 
-#include <aether/exec/math.h>
 #include <aether/interop/half.h>
+#include <aether/simd/math.h>
 
 #include <dlpack/dlpack.h>
 

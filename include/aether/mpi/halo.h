@@ -1,6 +1,6 @@
 #pragma once
 
-#include <aether/array/gather.h>
+#include <aether/algorithm/gather.h>
 #include <aether/expr/bound.h>
 #include <aether/mpi/exchange.h>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <aether/exec/mask.h>
+#include <aether/simd/mask.h>
 
 namespace aether {
 

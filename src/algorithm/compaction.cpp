@@ -1,12 +1,12 @@
 // erase_if's data movement. Each thread compacts its own stretch in place. Only the samples that
 // belong in an earlier stretch, which its thread may still be reading, wait in a scratch buffer.
 
-#include <aether/array/erase_if.h>
-#include <aether/array/gather.h>
+#include <aether/algorithm/erase_if.h>
+#include <aether/algorithm/gather.h>
 
 #include <cstring>
 
-#include "words.h"
+#include "../array/words.h"
 
 namespace aether::detail {
 

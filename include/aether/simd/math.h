@@ -2,7 +2,7 @@
 
 // The math functions, for a Pack and for a plain number alike.
 
-#include <aether/exec/pack_series.h>
+#include <aether/simd/pack_series.h>
 
 namespace aether {
 namespace detail {

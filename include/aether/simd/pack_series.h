@@ -4,7 +4,7 @@
 // a Taylor series there. A register that holds an argument outside the range for which that is
 // accurate takes the C library's result in that lane.
 
-#include <aether/exec/pack.h>
+#include <aether/simd/pack.h>
 
 #include <limits>
 

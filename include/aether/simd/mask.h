@@ -1,6 +1,6 @@
 #pragma once
 
-#include <aether/exec/simd_register.h>
+#include <aether/simd/register.h>
 
 namespace aether {
 

@@ -1,4 +1,4 @@
-#include <aether/exec/math.h>
+#include <aether/simd/math.h>
 #include <support/test.h>
 
 #include <cmath>

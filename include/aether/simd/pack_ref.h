@@ -2,7 +2,7 @@
 
 // How Lanes, and a Pack of sample numbers, read and write a view.
 
-#include <aether/exec/lanes.h>
+#include <aether/simd/lanes.h>
 
 namespace aether {
 namespace detail {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <aether/core/view.h>
-#include <aether/exec/math.h>
+#include <aether/simd/math.h>
 
 namespace aether {
 
