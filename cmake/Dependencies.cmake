@@ -1,7 +1,7 @@
 # Finds what the enabled parts need. Only with AETHER_PROVISION is anything downloaded.
 
 set(AETHER_KOKKOS_FLAVOR "any" CACHE STRING
-    "With AETHER_PROVISION: any (a Kokkos that is found, else OpenMP), serial, cuda or hip")
+    "With AETHER_PROVISION: any (a Kokkos that is found, else OpenMP), serial, cuda, hip or sycl")
 set(AETHER_KOKKOS_MINIMUM 4.5)
 
 if(AETHER_PROVISION)
@@ -22,7 +22,7 @@ macro(aether_find_tool name)
   endif()
 endmacro()
 
-if(AETHER_PROVISION AND NOT AETHER_KOKKOS_FLAVOR STREQUAL "any")
+if(AETHER_PROVISION AND NOT AETHER_KOKKOS_FLAVOR MATCHES "^(any|sycl)$")
   aether_provision_kokkos(${AETHER_KOKKOS_FLAVOR})
 endif()
 if(NOT TARGET Kokkos::kokkos)
@@ -37,6 +37,10 @@ if(NOT TARGET Kokkos::kokkos)
       endif()
     endforeach()
   endforeach()
+  if(AETHER_KOKKOS_FLAVOR STREQUAL "sycl" AND NOT Kokkos_ENABLE_SYCL)
+    message(FATAL_ERROR "A Kokkos with SYCL was not found, and no package can be unpacked for it. "
+                        "Install one (spack install kokkos+sycl) and set Kokkos_ROOT to its prefix.")
+  endif()
   if(NOT Kokkos_FOUND AND AETHER_PROVISION)
     aether_provision_kokkos(openmp)
     find_package(Kokkos CONFIG REQUIRED)
@@ -46,6 +50,9 @@ if(NOT TARGET Kokkos::kokkos)
                         "(spack install kokkos) and add its prefix to CMAKE_PREFIX_PATH.")
   endif()
   message(STATUS "Kokkos ${Kokkos_VERSION} (${Kokkos_DEVICES}): ${Kokkos_DIR}")
+endif()
+if(Kokkos_ENABLE_CUDA OR Kokkos_ENABLE_HIP OR Kokkos_ENABLE_SYCL)
+  set(AETHER_GPU_BUILD TRUE)
 endif()
 find_package(Threads REQUIRED)
 

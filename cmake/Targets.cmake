@@ -1,16 +1,18 @@
 # Settings for Aether's own targets. All are private: none reaches a consumer.
 
-function(aether_set_warnings target)
+function(aether_set_compile_options target)
   set_target_properties(${target} PROPERTIES CXX_EXTENSIONS OFF)
-  if(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
+  if(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang|IntelLLVM")
     target_compile_options(${target} PRIVATE -Wall -Wextra -Wshadow
                            $<$<BOOL:${AETHER_WERROR}>:-Werror>)
   endif()
+  # Intel's compiler would otherwise assume that no number is NaN, and reorder sums.
+  target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:IntelLLVM>:-fp-model=precise>)
 endfunction()
 
 function(aether_set_program_options target)
   target_link_libraries(${target} PRIVATE aether::aether)
-  aether_set_warnings(${target})
+  aether_set_compile_options(${target})
   if(AETHER_NATIVE)
     target_compile_options(${target} PRIVATE -march=native)
   endif()
@@ -22,8 +24,10 @@ function(aether_add_program target)
   aether_set_program_options(${target})
 endfunction()
 
-# Tests share cores with each other, and so do their ranks.
+# Tests share cores with each other, and so do their ranks. They also hold streams back, which must
+# not stop CUDA from loading a kernel, nor take SYCL's only thread for host work.
 set(AETHER_TEST_ENVIRONMENT OMP_PROC_BIND=false OMP_WAIT_POLICY=passive
+    CUDA_MODULE_LOADING=EAGER SYCL_QUEUE_THREAD_POOL_SIZE=8
     OMPI_MCA_rmaps_base_oversubscribe=1 PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe)
 
 # Put before a number of ranks and a command. Empty without MPI.

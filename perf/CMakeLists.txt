@@ -29,7 +29,7 @@ set(solvers COMMAND ${AETHER_PINNED_THREADS} $<TARGET_FILE:aether_perf_solvers>
 set(steps COMMAND ${AETHER_PINNED_THREADS} $<TARGET_FILE:aether_perf> ${out}.json ${solvers})
 
 # These compare CPU threads, or measure code that only a CPU runs.
-if(NOT Kokkos_ENABLE_CUDA AND NOT Kokkos_ENABLE_HIP)
+if(NOT AETHER_GPU_BUILD)
   aether_add_program(aether_accuracy accuracy/main.cpp)
   list(APPEND steps COMMAND ${AETHER_PINNED_THREADS} $<TARGET_FILE:aether_perf>
        --kokkos-num-threads=1 "--benchmark_filter=one thread" ${out}-one-thread.json

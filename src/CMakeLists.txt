@@ -9,7 +9,7 @@ function(aether_add_library target name)
   set_target_properties(${target} PROPERTIES EXPORT_NAME ${name} POSITION_INDEPENDENT_CODE ON
                         VERSION ${PROJECT_VERSION}
                         SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
-  aether_set_warnings(${target})
+  aether_set_compile_options(${target})
 endfunction()
 
 # The innermost copy kernels are plain C++, and stay clear of a GPU compiler where Kokkos allows.
@@ -18,13 +18,14 @@ list(REMOVE_ITEM sources ${kernel_sources})
 add_library(aether_copy_kernels OBJECT ${kernel_sources})
 target_compile_features(aether_copy_kernels PRIVATE cxx_std_20)
 set_target_properties(aether_copy_kernels PROPERTIES POSITION_INDEPENDENT_CODE ON UNITY_BUILD OFF)
-aether_set_warnings(aether_copy_kernels)
+aether_set_compile_options(aether_copy_kernels)
 
 aether_add_library(aether aether ${sources} $<TARGET_OBJECTS:aether_copy_kernels>)
 target_sources(aether PUBLIC FILE_SET HEADERS BASE_DIRS ${PROJECT_SOURCE_DIR}/include
                FILES ${headers})
 target_compile_features(aether PUBLIC cxx_std_20)
-target_link_libraries(aether PUBLIC Kokkos::kokkos aether::dlpack PRIVATE Threads::Threads)
+target_link_libraries(aether PUBLIC Kokkos::kokkos aether::dlpack PRIVATE Threads::Threads
+                      ${CMAKE_DL_LIBS})
 target_compile_definitions(aether PUBLIC $<$<BOOL:${AETHER_CHECK_BOUNDS}>:AETHER_CHECK_BOUNDS>)
 
 # Only these two files use wider instructions, and only a CPU that has them calls into them.

@@ -39,7 +39,7 @@ foreach(program plain_main finalize)
   aether_add_test(${program} test_${program})
 endforeach()
 
-if(NOT Kokkos_ENABLE_CUDA AND NOT Kokkos_ENABLE_HIP)
+if(NOT AETHER_GPU_BUILD)
   add_subdirectory(compile_errors)
   aether_add_program(test_cxx23 programs/plain_main.cpp)
   set_target_properties(test_cxx23 PROPERTIES CXX_STANDARD 23)

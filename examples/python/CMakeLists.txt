@@ -11,7 +11,7 @@ find_package(nanobind CONFIG REQUIRED)
 set(CMAKE_UNITY_BUILD OFF)
 nanobind_add_module(particles NOMINSIZE NB_SUPPRESS_WARNINGS particles.cpp)
 target_link_libraries(particles PRIVATE aether::aether)
-aether_set_warnings(particles)
+aether_set_compile_options(particles)
 
 set(tests ${PROJECT_SOURCE_DIR}/tests/python)
 foreach(mode auto separate)

@@ -3,7 +3,7 @@
 #include <aether/algorithm/erase_if.h>
 #include <aether/algorithm/gather.h>
 #include <aether/array/array.h>
-#include <aether/copy/copy.h>
+#include <aether/array/copy.h>
 #include <aether/core/broadcast.h>
 #include <aether/core/dispatch.h>
 #include <aether/core/make_view.h>

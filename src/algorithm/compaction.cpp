@@ -2,7 +2,6 @@
 // belong in an earlier stretch, which its thread may still be reading, wait in a scratch buffer.
 
 #include <aether/algorithm/erase_if.h>
-#include <aether/algorithm/gather.h>
 
 #include <cstring>
 
@@ -116,50 +115,47 @@ BufferPtr device_bytes(index_t bytes, const char* label) {
 
 }  // namespace
 
-BufferPtr allocate_bitmap(index_t count, const DeviceExecutionSpace& space) {
-  const index_t words = count / 32 + 1;
-  BufferPtr bitmap = allocate_bytes("scatter", Device::current(),
-                                    static_cast<std::size_t>(words) * 4, "aether::scatter::seen");
-  const View<std::uint32_t, extents<dyn>, layout_soa, DeviceSpace> view(
-      reinterpret_cast<std::uint32_t*>(bitmap->data()), extents<dyn>(words));
-  aether::parallel_for("aether::scatter::clear", words, FillKernel<decltype(view)>{view, 0}, space);
-  return bitmap;
-}
-
 Compaction::Compaction(Mirror& mirror)
-    : mirror_(mirror), keep_(device_bytes(mirror.samples(), "aether::erase_if::keep")) {}
+    : mirror_(mirror), keep_(device_bytes(mirror.buffers().samples(), "aether::erase_if::keep")) {}
 
 index_t Compaction::run(const DeviceExecutionSpace& space) const {
-  const index_t samples = mirror_.samples();
+  const Buffers& buffers = mirror_.buffers();
+  const index_t samples = buffers.samples();
   const index_t length = gpu_build ? 1 : samples / space.concurrency() + 1;
   const index_t count = (samples + length - 1) / length;
   const BufferPtr starts =
       device_bytes((count + 1) * index_t{sizeof(index_t)}, "aether::erase_if::starts");
   const Stretches stretches{keep(), samples, length, reinterpret_cast<index_t*>(starts->data())};
   aether::parallel_for("aether::erase_if::count", count, CountKept{stretches}, space);
+  const CountsToStarts scan{stretches.starts, count};
   index_t kept = 0;
-  Kokkos::parallel_scan("aether::erase_if::scan",
-                        FlatPolicy<DeviceExecutionSpace>(space, 0, count + 1),
-                        CountsToStarts{stretches.starts, count}, kept);
-  const StorageFormat& format = mirror_.format();
+  if constexpr (gpu_build) {
+    Kokkos::parallel_scan(label<"erase_if::scan">(),
+                          FlatPolicy<DeviceExecutionSpace>(space, 0, count + 1), scan, kept);
+    check_launch(label<"erase_if::scan">());
+  } else {
+    // There is one stretch for each thread.
+    for (index_t stretch = 0; stretch <= count; ++stretch) scan(stretch, kept, true);
+  }
+  const StorageFormat& format = buffers.format();
   if (kept == samples || kept * format.rows * format.cellBytes == 0) return kept;
 
   // On a CPU, the pages of it that no sample passes through are never touched.
   const BufferPtr scratch =
       device_bytes(kept * format.rows * format.cellBytes, "aether::erase_if::scratch");
-  mirror_.access(Side::device, Intent::read_write, {});
-  const Footprint data = mirror_.rows(*mirror_.buffer(Side::device), mirror_.pitch(), {0, samples});
+  mirror_.prepare("erase_if", Side::device, Intent::read_write, {});
+  const Footprint data = buffers.rows(Side::device, {0, samples}).footprint;
   with_word(data.data, format.cellBytes, [&]<class Word>(Word) {
     for (const bool returning : {false, true}) {
       aether::parallel_for(
           "aether::erase_if::move", count,
           CompactRows<Word>{stretches, WordRows<Word>(data),
-                            WordRows<Word>(mirror_.rows(*scratch, kept, {0, kept})),
+                            WordRows<Word>(buffers.rows(*scratch, kept, {0, kept})),
                             format.cellBytes / index_t{sizeof(Word)}, returning},
           space);
     }
   });
-  space.fence("aether::erase_if");
+  if (gpu_build) space.fence("aether::erase_if");
   return kept;
 }
 

@@ -1,6 +1,7 @@
-// Allocating, filling and copying an Array's buffers.
-
+#include <aether/exec/label.h>
 #include <aether/exec/parallel_for.h>
+
+#include <numeric>
 
 #include "words.h"
 
@@ -12,31 +13,97 @@ struct ZeroWords {
   AETHER_INLINE void operator()(index_t row, index_t column) const { words(row, column) = 0; }
 };
 
-Footprint Mirror::rows(const Buffer& buffer, index_t pitch, Range range) const {
+Buffers::Buffers(std::string label, StorageFormat format, index_t samples, ArrayOptions options,
+                 bool separate)
+    : samples_(samples),
+      capacity_(samples),
+      separate_(separate),
+      options_(options),
+      label_(std::move(label)),
+      format_(std::move(format)) {
+  pitch_ = pitchFor("Array", samples);
+  const BufferPtr device = allocate("Array", Side::device, pitch_);
+  held_ = {separate ? nullptr : device, device};
+}
+
+Buffers::Buffers(std::string label, StorageFormat format, index_t samples, index_t pitch,
+                 BufferPtr device, BufferPtr host, bool separate)
+    : samples_(samples),
+      capacity_(samples),
+      pitch_(pitch),
+      separate_(separate || host),
+      label_(std::move(label)),
+      format_(std::move(format)) {
+  if (!separate_) host = device;
+  held_ = {std::move(host), std::move(device)};
+}
+
+void Buffers::requireCount(const char* function, index_t samples) const {
+  if (samples < 0) refuse(function, {"the number of samples, ", samples, ", is negative"});
+  checked_product(function, samples, format_.cellBytes);
+}
+
+index_t Buffers::pitchFor(const char* function, index_t capacity) const {
+  requireCount(function, capacity);
+  if (!format_.pads || has(options_, packed) || capacity * format_.cellBytes < 4096)
+    return capacity;
+  const index_t grain = cache_line / std::gcd(cache_line, format_.cellBytes);
+  // An odd number of cache lines sends the components to different cache sets.
+  index_t grains = (checked_sum(function, capacity, grain - 1) / grain) | 1;
+  // Where it costs under 5%, also keep those sets far apart, so that what is prefetched for one
+  // component does not evict the next: 25 and 39 cut 64 sets in the golden ratio.
+  while (grains > 1024 && grains % 64 != 25 && grains % 64 != 39) grains += 2;
+  return checked_product(function, grains, grain);
+}
+
+BufferPtr Buffers::allocate(const char* function, Side side, index_t pitch) const {
+  require_kokkos(function);
+  checked_product(function, checked_product(function, pitch, format_.cellBytes), format_.rows);
+  return format_.allocate(label_, side, has(options_, pinned), pitch);
+}
+
+void Buffers::allocateHost() {
+  BufferPtr host = allocate("Array", Side::host, pitch_);
+  zero(*host, {0, pitch_});
+  if (hostFill_) repeatOnHost(host, {});
+  held_[static_cast<std::size_t>(Side::host)] = std::move(host);
+}
+
+Footprint Buffers::rows(const Buffer& buffer, index_t pitch, Range range) const {
   const index_t cell = format_.cellBytes;
   return make_footprint<2>(buffer.data() + (format_.rows > 0 ? range.begin * cell : 0), 1,
                            {format_.rows, (range.end - range.begin) * cell}, {pitch * cell, 1});
 }
 
-void Mirror::copyRows(const BufferPtr& from, index_t from_pitch, const BufferPtr& to,
-                      index_t to_pitch, Range range, const StreamRef& stream) const {
-  copy_bytes("Array", {rows(*from, from_pitch, range), from->device(), 1, from},
-             {rows(*to, to_pitch, range), to->device(), 1, to}, stream);
+CopySide Buffers::rows(Side side, Range range) const {
+  return {rows(*held(side), pitch_, range), held(side)->device(), 1, held(side)};
 }
 
-void Mirror::zero(const Buffer& buffer, index_t pitch, Range range) const {
-  Footprint area = rows(buffer, pitch, range);
-  if (range.end - range.begin == pitch) area.extents = {1, area.extents[0] * area.extents[1]};
+void Buffers::zero(Side side) const { zero(*held(side), {0, pitch_}); }
+
+void Buffers::zero(const Buffer& buffer, Range range) const {
+  Footprint area = rows(buffer, pitch_, range);
+  if (range.end - range.begin == pitch_) area.extents = {1, area.extents[0] * area.extents[1]};
   if (area.extents[0] * area.extents[1] == 0) return;
   with_word(area.data, format_.cellBytes, [&]<class Word>(Word) {
     const ZeroWords<Word> kernel{WordRows<Word>(area)};
     where_it_lives(buffer, [&](const auto& space) {
-      aether::parallel_for("aether::Array::zero", kernel.words.shape, kernel, space);
+      aether::parallel_for(detail::label<"Array::zero">(), kernel.words.shape, kernel, space);
     });
   });
 }
 
-void Mirror::repeatOnHost(const BufferPtr& buffer, const StreamRef& stream) const {
+void Buffers::copyTo(Side to, Range range, const StreamRef& stream) const {
+  copy_bytes("Array", rows(other(to), range), rows(to, range), stream);
+}
+
+void Buffers::fillHost(std::span<const std::byte> element, const StreamRef& stream) {
+  hostFill_ = std::make_shared<std::vector<std::byte>>(element.begin(), element.end());
+  hostFillSamples_ = samples_;
+  if (held(Side::host)) repeatOnHost(held(Side::host), stream);
+}
+
+void Buffers::repeatOnHost(const BufferPtr& buffer, const StreamRef& stream) const {
   const Footprint area = rows(*buffer, pitch_, {0, hostFillSamples_});
   const auto size = static_cast<index_t>(hostFill_->size());
   const Shape<3> shape{area.extents[0], area.extents[1] / size, size};
@@ -46,19 +113,42 @@ void Mirror::repeatOnHost(const BufferPtr& buffer, const StreamRef& stream) cons
              stream);
 }
 
-BufferPtr Mirror::allocate(const char* function, Side side, index_t pitch) const {
-  require_kokkos(function);
-  checked_product(function, checked_product(function, pitch, format_.cellBytes), format_.rows);
-  return format_.allocate(label_, side, has(options_, pinned), pitch);
+void Buffers::copyFrom(const Buffers& source, Side newest) {
+  options_ = source.options_;
+  for (const Side side : {Side::host, Side::device}) {
+    if (!source.held(side) || (side != newest && !separate_)) continue;
+    if (!held(side)) allocateHost();
+    copy_bytes("Array::clone", source.rows(side, {0, samples_}), rows(side, {0, samples_}), {});
+  }
+  hostFill_ = source.hostFill_;
+  hostFillSamples_ = source.hostFillSamples_;
 }
 
-void Mirror::provide(Side side) {
-  require_kokkos("Array");
-  BufferPtr host = allocate("Array", side, pitch_);
-  zero(*host, pitch_, {0, samples_});
-  if (hostFill_) repeatOnHost(host, {});
-  buffers_[static_cast<std::size_t>(side)] = std::move(host);
-  remember(side);
+Buffers::Pair Buffers::reallocate(const char* function, index_t capacity) {
+  const index_t pitch = pitchFor(function, capacity);
+  Pair fresh;
+  for (const Side side : {Side::device, Side::host}) {
+    BufferPtr& buffer = fresh[static_cast<std::size_t>(side)];
+    if (side == Side::host && !separate_) {
+      buffer = fresh[static_cast<std::size_t>(Side::device)];
+    } else if (held(side)) {
+      buffer = allocate(function, side, pitch);
+      copy_bytes(function, rows(side, {0, samples_}),
+                 {rows(*buffer, pitch, {0, samples_}), buffer->device(), 1, buffer}, {});
+    }
+  }
+  pitch_ = pitch;
+  capacity_ = capacity;
+  return std::exchange(held_, std::move(fresh));
+}
+
+void Buffers::resize(index_t samples) {
+  if (samples > samples_) {
+    zero(*held(Side::device), {samples_, samples});
+    if (separate_ && held(Side::host)) zero(*held(Side::host), {samples_, samples});
+  }
+  samples_ = samples;
+  hostFillSamples_ = std::min(hostFillSamples_, samples);
 }
 
 }  // namespace aether::detail

@@ -1,4 +1,4 @@
-// The record of the newer side, and the transfers that it calls for.
+// Access to an Array's sides, and the transfers that it calls for.
 
 #include <aether/array/mirror.h>
 
@@ -18,136 +18,143 @@ MirrorMode mirror_mode() {
   refuse("Array", {"AETHER_MIRROR is \"", value, "\"; the choices are auto, separate and check"});
 }
 
+bool wants_two_buffers() { return mirror_mode() != MirrorMode::automatic || gpu_build; }
+
 const char* view_function(Side side) {
   return side == Side::host ? "Array::hostView" : "Array::deviceView";
 }
 
+constexpr const char* shows_stale = "this view would show stale values";
+
 }  // namespace
 
 Mirror::Mirror(std::string label, StorageFormat format, index_t samples, ArrayOptions options)
-    : separate_(gpu_build || mirror_mode() != MirrorMode::automatic),
-      checked_(mirror_mode() == MirrorMode::check),
-      watched_(checked_),
-      samples_(samples),
-      capacity_(samples),
-      label_(std::move(label)),
-      format_(std::move(format)),
-      options_(options) {
-  require_kokkos("Array");
-  pitch_ = pitchFor("Array", samples);
-  const BufferPtr device = allocate("Array", Side::device, pitch_);
-  buffers_ = {separate_ ? nullptr : device, device};
-  if (checked_ || !has(options, uninitialized)) zero(*device, pitch_, {0, pitch_});
-  remember(Side::device);
+    : buffers_(std::move(label), std::move(format), samples, options, wants_two_buffers()),
+      record_(MirrorState::synced),
+      checker_(mirror_mode() == MirrorMode::check, buffers_, record_, log_) {
+  if (checker_.active() || !has(options, uninitialized)) buffers_.zero(Side::device);
+  checker_.remember(Side::device);
 }
 
 Mirror::Mirror(std::string label, StorageFormat format, index_t samples, index_t pitch,
                BufferPtr device, BufferPtr host, std::unique_ptr<SharedRecord> record)
-    : state_(MirrorState::device_newer),
-      separate_(host || gpu_build || mirror_mode() != MirrorMode::automatic),
-      checked_(mirror_mode() == MirrorMode::check && !record),  // Others may write a DualView.
-      watched_(checked_ || record),
-      samples_(samples),
-      capacity_(samples),
-      pitch_(pitch),
-      label_(std::move(label)),
-      format_(std::move(format)),
-      record_(std::move(record)) {
-  if (!separate_) host = device;
-  buffers_ = {std::move(host), std::move(device)};
+    : buffers_(std::move(label), std::move(format), samples, pitch, std::move(device),
+               std::move(host), wants_two_buffers()),
+      record_(MirrorState::device_newer, std::move(record)),
+      // Others may write a DualView.
+      checker_(mirror_mode() == MirrorMode::check && !record_.shared(), buffers_, record_, log_) {
+  log_.lend(useOf(Side::device, Intent::read_write), {});
 }
 
-void Mirror::setState(MirrorState state) {
-  state_ = state;
-  if (record_) record_->set(state);
-}
+Mirror::~Mirror() { log_.keep({buffers_.held(Side::host), buffers_.held(Side::device)}); }
 
-void Mirror::noteStream(const StreamRef& stream) {
-  const auto queue = queue_of(stream).lock();
-  if (!queue) return;
-  std::erase_if(streams_,
-                [&](const auto& known) { return known.expired() || known.lock() == queue; });
-  streams_.push_back(queue);
-}
-
-void Mirror::drainStreams() const {
-  for (const auto& queue : streams_) drain(queue);
-  streams_.clear();
+void Mirror::allocateHost() {
+  require_kokkos("Array");  // Once Kokkos has stopped, either side is missing.
+  buffers_.allocateHost();
+  checker_.remember(Side::host);
 }
 
 void Mirror::look(Side side, bool writable) {
-  if (state() == newer(other(side))) return;
-  requireUnchanged(other(side), view_function(side), "this view would show stale values");
-  if (writable) setState(newer(side));
+  // Kernels without a stream are the usual use, and later calls can come after those for free.
+  if (gpu_build) log_.lend(useOf(side, writable ? Intent::write : Intent::read), {});
+  if (record_.stale(side)) return;
+  checker_.requireUnchanged(other(side), view_function(side), shows_stale);
+  if (writable) record_.set(newer(side));
 }
 
-void Mirror::accessSlowly(Side side, Intent intent, const StreamRef& stream) {
-  const bool stale = state() == newer(other(side));
+void Mirror::prepareSlowly(const char* function, Side side, Intent intent,
+                           const StreamRef& stream) {
   if (intent == Intent::write) {
-    remember(other(side));
-  } else if (stale) {
-    transfer(view_function(side), side, {0, samples_}, stream);
+    checker_.remember(other(side));
+  } else if (!record_.stale(side)) {
+    checker_.requireUnchanged(other(side), function, shows_stale);
+  } else if (buffers_.separate()) {
+    transfer(function, side, {0, buffers_.samples()}, stream);
   } else {
-    requireUnchanged(other(side), view_function(side), "this view would show stale values");
+    record_.set(MirrorState::synced);
   }
-  noteStream(stream);
-  if (intent != Intent::read) setState(newer(side));
+  log_.order(useOf(side, intent), stream);
+  if (intent != Intent::read) record_.set(newer(side));
+}
+
+void Mirror::lendSlowly(Side side, Intent intent, const StreamRef& stream) {
+  if (side == Side::host && !stream.deferred()) log_.drain();
+  prepareSlowly(view_function(side), side, intent, stream);
+  log_.lend(useOf(side, intent), stream);
 }
 
 void Mirror::transfer(const char* function, Side to, Range range, const StreamRef& stream) {
-  select_range(function, 0, samples_, {range.begin, range.end});
-  const BufferPtr& source = buffer(other(to));
-  const BufferPtr& destination = buffer(to);
-  const bool whole = range.end - range.begin == samples_;
-  if (separate_) {
-    requireUnchanged(to, function, "this transfer would overwrite the change");
-    if (!stream.deferred()) drainStreams();
-    noteStream(stream);
-    copyRows(source, pitch_, destination, pitch_, range, stream);
-    const auto bytes =
-        static_cast<std::size_t>((range.end - range.begin) * format_.cellBytes * format_.rows);
-    (to == Side::device ? stats_.uploads : stats_.downloads) += bytes > 0 ? 1 : 0;
-    (to == Side::device ? stats_.bytesUploaded : stats_.bytesDownloaded) += bytes;
-    remember(to);
-    if (whole || state() != MirrorState::synced) {
-      remember(other(to));
-    } else {
-      // The sides were equal, so they still are unless the source changed outside the range too.
-      fingerprints_.fill(fingerprints_[static_cast<std::size_t>(to)]);
-    }
+  select_range(function, 0, buffers_.samples(), {range.begin, range.end});
+  if (!stream.deferred()) log_.drain();
+  move(function, to, range, stream);
+}
+
+void Mirror::move(const char* function, Side to, Range range, const StreamRef& stream) {
+  buffer(Side::host);
+  checker_.requireUnchanged(to, function, "this transfer would overwrite the change");
+  // One buffer moves nothing, but the stream takes the place in the order that it would with two.
+  const ArrayUse reads = useOf(other(to), Intent::read, range);
+  const ArrayUse writes = useOf(to, buffers_.separate() ? Intent::write : Intent::read, range);
+  log_.order(reads, stream);
+  log_.order(writes, stream);
+  if (buffers_.separate()) {
+    buffers_.copyTo(to, range, stream);
+    const StorageFormat& format = buffers_.format();
+    record_.countTransfer(
+        to, static_cast<std::size_t>((range.end - range.begin) * format.cellBytes * format.rows));
   }
-  if (whole) setState(MirrorState::synced);
+  if (stream.deferred()) {
+    log_.note(reads, stream);
+    log_.note(writes, stream);
+  }
+
+  const bool whole = range.end - range.begin == buffers_.samples();
+  checker_.remember(to);
+  if (whole || record_.state() != MirrorState::synced) {
+    checker_.remember(other(to));
+  } else {
+    // The sides were equal, so they still are unless the source changed outside the range too.
+    checker_.expectBothLike(to);
+  }
+  if (whole) record_.set(MirrorState::synced);
+}
+
+bool Mirror::uploadEarlySlowly() {
+  const char* const function = view_function(Side::device);
+  if (!record_.stale(Side::device)) {
+    checker_.requireUnchanged(Side::host, function, shows_stale);
+  } else if (!buffers_.separate()) {
+    record_.set(MirrorState::synced);
+  } else {
+    std::optional<StreamRef> busy = log_.busyStream(useOf(Side::host, Intent::read));
+    if (!busy) busy = log_.busyStream(useOf(Side::device, Intent::write));
+    move(function, Side::device, {0, buffers_.samples()}, busy.value_or(StreamRef()));
+    earlyUpload_ = busy ? StreamAccess::recordWithoutFailure(*busy) : Event();
+  }
+  return !earlyUpload_.ready();
 }
 
 void Mirror::fillHost(std::span<const std::byte> element, const StreamRef& stream) {
-  if (separate_) {
-    hostFill_ = std::make_shared<std::vector<std::byte>>(element.begin(), element.end());
-    hostFillSamples_ = samples_;
-    if (const BufferPtr& host = buffers_[static_cast<std::size_t>(Side::host)]) {
-      repeatOnHost(host, stream);
-    }
+  if (buffers_.separate()) {
+    const ArrayUse writes = useOf(Side::host, Intent::write);
+    log_.order(writes, stream);
+    buffers_.fillHost(element, stream);
+    if (buffers_.held(Side::host)) log_.note(writes, stream);
   }
-  noteStream(stream);
-  remember(Side::host);
-  remember(Side::device);
-  setState(MirrorState::synced);
+  checker_.rememberBoth();
+  record_.set(MirrorState::synced);
 }
 
-std::shared_ptr<Mirror> Mirror::clone() const {
-  auto copy = std::make_shared<Mirror>(label_, format_, samples_, options_ | uninitialized);
-  drainStreams();
-  copy->options_ = options_;
-  copy->state_ = state();
-  copy->hostFill_ = hostFill_;
-  copy->hostFillSamples_ = hostFillSamples_;
-  // With one buffer in the copy, the newer side must be the one that lands in it last.
-  const Side newest = state() == MirrorState::host_newer ? Side::host : Side::device;
-  for (const Side side : {other(newest), newest}) {
-    const BufferPtr& held = buffers_[static_cast<std::size_t>(side)];
-    if (!held || (side != newest && !copy->separate_)) continue;
-    copyRows(held, pitch_, copy->buffer(side), copy->pitch_, {0, samples_}, {});
-    copy->remember(side);
-  }
+std::shared_ptr<Mirror> Mirror::clone() {
+  const char* const function = "Array::clone";
+  require_kokkos(function);
+  log_.drain();
+  checker_.requireBothUnchanged(function, "the clone's sides would differ");
+  auto copy = std::make_shared<Mirror>(buffers_.label(), buffers_.format(), buffers_.samples(),
+                                       buffers_.options() | uninitialized);
+  copy->buffers_.copyFrom(buffers_, record_.newest());
+  copy->record_.set(record_.state());
+  copy->checker_.rememberBoth();
   return copy;
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <aether/array/mirror.h>
+#include <aether/array/buffers.h>
 
 namespace aether::detail {
 
@@ -31,10 +31,10 @@ struct WordRows {
   extents<dyn, dyn> shape;
 };
 
-/// Calls `function(space)` with an instance that can reach `buffer`, and waits for it.
+/// Calls `function(space)` with an instance that suits `buffer`, and waits for it.
 template <class Function>
 void where_it_lives(const Buffer& buffer, const Function& function) {
-  if (buffer.device().hostAccessible()) return function(Kokkos::DefaultHostExecutionSpace());
+  if (!belongs_to_device(kind_of(buffer.device()))) return function(HostExecutionSpace());
   function(DeviceExecutionSpace());
   StreamRef().finish();
 }

@@ -7,9 +7,7 @@ void check_side(const char* function, const char* name, const CopySide& side, bo
   byte_range(function, side.footprint);
   if (!side.device.hostAccessible()) require_available(function, side.device);
   if (side.alignment == 0) return;
-  if (side.footprint.data == nullptr) {
-    refuse(function, {"the ", name, " is null but has the shape ", side.footprint.shape()});
-  }
+  require_data(function, name, side.footprint);
   // Kokkos::complex asks for more than its parts do, which other libraries' data may not give.
   const index_t alignment = bitwise ? std::min<index_t>(side.alignment, 8) : side.alignment;
   const auto excess = reinterpret_cast<std::uintptr_t>(side.footprint.data) &
@@ -20,11 +18,12 @@ void check_side(const char* function, const char* name, const CopySide& side, bo
   }
 }
 
+bool runs(const Mover& mover, bool on_device) {
+  return mover.kind == Mover::Kind::bitwise ||
+         (on_device ? mover.device != nullptr : mover.row != nullptr);
+}
+
 void check_route(const char* function, const CopyJob& job) {
-  const auto runs = [](const Mover& mover, bool on_device) {
-    return mover.kind == Mover::Kind::bitwise ||
-           (on_device ? mover.device != nullptr : mover.row != nullptr);
-  };
   const CopyRoute route = route_of(job);
   const bool from_device = route == CopyRoute::device || route == CopyRoute::download;
   const bool to_device = route == CopyRoute::device || route == CopyRoute::upload;
@@ -45,6 +44,11 @@ void check_route(const char* function, const CopyJob& job) {
 
 CopyRoute route_of(const CopyJob& job) {
   if (job.tuning.route) return *job.tuning.route;
+  // Shared memory goes by the other side, and by the device if both are shared.
+  if (belongs_to_device(kind_of(job.source.device)) &&
+      belongs_to_device(kind_of(job.destination.device)) && runs(job.movers->direct, true)) {
+    return CopyRoute::device;
+  }
   const bool to_host = job.destination.device.hostAccessible();
   if (job.source.device.hostAccessible()) return to_host ? CopyRoute::host : CopyRoute::upload;
   return to_host ? CopyRoute::download : CopyRoute::device;

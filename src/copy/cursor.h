@@ -36,7 +36,7 @@ class Cursor {
 
  private:
   const AxisList* axes_;
-  index_t index_[max_rank + 1] = {};
+  index_t index_[max_loops] = {};
   index_t source_ = 0;
   index_t destination_ = 0;
 };

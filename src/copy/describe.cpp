@@ -1,4 +1,4 @@
-#include <aether/copy/copy.h>
+#include <aether/copy/describe.h>
 
 #include <ostream>
 

@@ -10,15 +10,15 @@ namespace {
 constexpr index_t warp = 32;
 constexpr index_t tile_elements = warp * warp;
 
-void cut(DeviceTiling::Side& side, index_t length, int vector = 1) {
-  side.length = static_cast<int>(length);
-  side.tiles = (side.group.size + length - 1) / length;
-  side.byTiles = Divisor(side.tiles);
-  side.vector = vector;
-  const int accesses = side.length / vector;
-  side.byAccesses = Divisor(accesses);
-  side.stepAlong = DeviceTiling::threads % accesses * vector;
-  side.stepAcross = DeviceTiling::threads / accesses;
+void cut(DeviceTiling::Edge& edge, index_t length, int vector = 1) {
+  edge.length = static_cast<int>(length);
+  edge.tiles = (edge.group.size + length - 1) / length;
+  edge.byTiles = Divisor(edge.tiles);
+  edge.vector = vector;
+  const int accesses = edge.length / vector;
+  edge.byAccesses = Divisor(accesses);
+  edge.stepAlong = DeviceTiling::threads % accesses * vector;
+  edge.stepAcross = DeviceTiling::threads / accesses;
 }
 
 /// Whether every group of `wide_access` elements along `run` is contiguous and aligned.
@@ -50,10 +50,12 @@ void tile_rows(const CopyPlan& plan, DeviceTiling& tiling) {
 }  // namespace
 
 AxisGroup::AxisGroup(const AxisList& list) : rank(list.rank), size(list.size()) {
+  Shape<max_loops> shape{};
   for (int k = 0; k < rank; ++k) {
-    axes[k] = list[k];
-    divisors[k] = Divisor(list[k].extent);
+    shape[k] = list[k].extent;
+    strides[k] = {list[k].source, list[k].destination};
   }
+  decoder = decltype(decoder)(std::span(shape).first(rank));
 }
 
 DeviceTiling make_device_tiling(const CopyPlan& plan, index_t staged_size, index_t source_alignment,

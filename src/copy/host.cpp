@@ -89,7 +89,8 @@ CopyKernel host_kernel(const CopyPlan& plan, const Mover& mover) {
   return copy.kernel;
 }
 
-void copy_on_host(const Transfer& transfer, const CopyTuning& tuning, HostThreads threads) {
+void copy_on_host(const Transfer& transfer, const CopyTuning& tuning,
+                  const HostExecutionSpace& space) {
   const auto& [plan, mover, source, destination] = transfer;
   HostCopy copy;
   set_geometry(copy, plan, mover);
@@ -106,13 +107,8 @@ void copy_on_host(const Transfer& transfer, const CopyTuning& tuning, HostThread
   copy.kernels = &kernels_for(tuning.isa.value_or(best_isa()));
 
   const auto driver = copy.kernel == CopyKernel::tiled ? copy_tiles : copy_rows;
-  if (threads.inCallback) return driver(copy, 0, 1);
-  if (bytes < 2 * tuning.bytesPerThread) {
-    return run_alone(label_of(copy.kernel), [&](int) { driver(copy, 0, 1); });
-  }
-  const HostExecutionSpace space = threads.space != nullptr ? *threads.space : HostExecutionSpace();
   const auto parts =
-      static_cast<int>(std::min<index_t>(space.concurrency(), bytes / tuning.bytesPerThread));
+      static_cast<int>(std::clamp<index_t>(bytes / tuning.bytesPerThread, 1, space.concurrency()));
   run_chunks(label_of(copy.kernel), space, parts, [&](int part) { driver(copy, part, parts); });
 }
 

@@ -50,28 +50,27 @@ CopyPlan make_plan(const AxisList& axes, index_t source_offset, index_t destinat
     return plan;
   }
 
-  AxisList sorted;
-  for (CopyAxis axis : axes) {
-    if (axis.extent == 1) continue;
-    if (axis.destination < 0) {
+  Shape<max_loops> shape;
+  Shape<max_loops> in_source;
+  Shape<max_loops> in_destination;
+  for (int k = 0; k < axes.rank; ++k) {
+    const CopyAxis& axis = axes[k];
+    const bool flips = axis.destination < 0 && axis.extent > 1;
+    if (flips) {
       plan.sourceOffset += (axis.extent - 1) * axis.source;
       plan.destinationOffset += (axis.extent - 1) * axis.destination;
-      axis = {axis.extent, -axis.source, -axis.destination};
     }
-    sorted.push(axis);
+    shape[k] = axis.extent;
+    in_source[k] = flips ? -axis.source : axis.source;
+    in_destination[k] = flips ? -axis.destination : axis.destination;
   }
-  sorted.sortBy(&CopyAxis::destination);
-
-  plan.axes.push(sorted.rank > 0 ? sorted[0] : CopyAxis{1, 1, 1});
-  for (int k = 1; k < sorted.rank; ++k) {
-    CopyAxis& last = plan.axes[plan.axes.rank - 1];
-    if (sorted[k].source == last.source * last.extent &&
-        sorted[k].destination == last.destination * last.extent) {
-      last.extent *= sorted[k].extent;
-    } else {
-      plan.axes.push(sorted[k]);
-    }
+  const auto strides_of = [&](std::size_t side) {
+    return side == 0 ? in_destination.data() : in_source.data();
+  };
+  for (const auto [axis, extent] : plan_axes(std::span(shape).first(axes.rank), 2, strides_of)) {
+    plan.axes.push({extent, in_source[axis], in_destination[axis]});
   }
+  if (plan.axes.rank == 0) plan.axes.push({1, 1, 1});
   plan.kernel = choose_kernel(plan.axes);
   return plan;
 }

@@ -9,11 +9,13 @@ void run_copy(const CopyJob& job, const CopyPlan& plan, const StreamRef& stream)
   };
   const CopyRoute route = route_of(job);
   if (route == CopyRoute::host && !stream.deferred()) {
-    stream.finish();
-    copy_on_host(transfer(job, plan), job.tuning, {});
+    // Small copies cannot afford to copy the job.
+    StreamAccess::runHereOnHost(stream, [&](const HostExecutionSpace& space) {
+      copy_on_host(transfer(job, plan), job.tuning, space);
+    });
   } else if (route == CopyRoute::host) {
-    submit_host_copy(stream, [=](HostThreads threads) {
-      copy_on_host(transfer(job, plan), job.tuning, threads);
+    submit_to_host(stream, [=](const HostExecutionSpace& space) {
+      copy_on_host(transfer(job, plan), job.tuning, space);
     });
   } else if (route == CopyRoute::device) {
     stream.submit(

@@ -18,9 +18,14 @@ struct Staging {
   BufferPtr host;
   BufferPtr device;
   index_t bytes = 0;
-  std::weak_ptr<Queue> user;
+  /// Only ever compared; `lastUse` keeps its address from being used again.
+  const Queue* user = nullptr;
   Event lastUse;
 };
+
+const Queue* user_of(const StreamRef& stream) {
+  return stream.deferred() ? StreamAccess::queue(stream) : nullptr;
+}
 
 /// Holds as many buffers as streams have ever staged at the same time.
 class StagingPool {
@@ -34,9 +39,9 @@ class StagingPool {
     Staging staging;
     {
       const std::lock_guard lock(mutex_);
-      const auto queue = queue_of(stream).lock();
+      const Queue* const queue = user_of(stream);
       auto found = std::ranges::find_if(
-          idle_, [&](const Staging& idle) { return queue && idle.user.lock() == queue; });
+          idle_, [&](const Staging& idle) { return queue != nullptr && idle.user == queue; });
       if (found == idle_.end()) {
         found =
             std::ranges::find_if(idle_, [](const Staging& idle) { return idle.lastUse.ready(); });
@@ -56,7 +61,7 @@ class StagingPool {
   }
 
   void giveBack(Staging staging, const StreamRef& stream) {
-    staging.user = queue_of(stream);
+    staging.user = user_of(stream);
     staging.lastUse = stream.record();
     const std::lock_guard lock(mutex_);
     idle_.push_back(std::move(staging));
@@ -175,9 +180,10 @@ class Crossing {
         copy_on_device({plan, mover, source, destination}, space);
       });
     } else {
-      submit_host_copy(stream_, [=, tuning = job_->tuning, alive = alive()](HostThreads threads) {
-        copy_on_host({plan, mover, source, destination}, tuning, threads);
-      });
+      submit_to_host(stream_,
+                     [=, tuning = job_->tuning, alive = alive()](const HostExecutionSpace& space) {
+                       copy_on_host({plan, mover, source, destination}, tuning, space);
+                     });
     }
   }
 

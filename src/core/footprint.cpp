@@ -63,9 +63,7 @@ class WindowSearch {
 
 ByteRange byte_range(const char* function, const Footprint& footprint) {
   ByteRange range{0, footprint.elementSize};
-  for (const index_t extent : footprint.shape()) {
-    if (extent == 0) return {};
-  }
+  if (footprint.empty()) return {};
   for (std::size_t axis = 0; axis < footprint.rank; ++axis) {
     const index_t reach = checked_product(
         function, checked_product(function, footprint.extents[axis] - 1, footprint.strides[axis]),
@@ -93,6 +91,11 @@ bool may_overlap(const Footprint& a, const Footprint& b) {
   search.add(a);
   search.add(b);
   return search.reaches(gap - (a.elementSize - 1) - (b.elementSize - 1), gap);
+}
+
+void require_data(const char* function, const char* role, const Footprint& footprint) {
+  if (footprint.data != nullptr) return;
+  refuse(function, {"the ", role, " is null but has the shape ", footprint.shape()});
 }
 
 void require_distinct_elements(const char* function, const Footprint& destination) {

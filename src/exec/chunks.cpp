@@ -2,16 +2,32 @@
 
 namespace aether::detail {
 
-void run_alone(const std::string& label, ChunkWork<> work) {
-  const bool profiled = Kokkos::Tools::profileLibraryLoaded();
+void FirstError::guard(FunctionRef<> work) noexcept {
+  ThreadRole role = thread_role();
+  role.inKernel = true;
+  const RoleScope scope(role);
+  try {
+    work();
+  } catch (...) {
+    if (!taken_.exchange(true)) error_ = std::current_exception();
+  }
+}
+
+void run_alone(const std::string& label, int chunks, FunctionRef<int> work, bool reduces) {
+  namespace tools = Kokkos::Tools;
+  // A tool may fence around each kernel.
+  const bool shown =
+      tools::profileLibraryLoaded() && !in_parallel_code() && !thread_role().inCallback;
   std::uint64_t kernel = 0;
   FirstError error;
-  if (profiled) Kokkos::Tools::beginParallelFor(label, 0, &kernel);
-  work.reportingTo(error)(0);
-  if (profiled) Kokkos::Tools::endParallelFor(kernel);
+  if (shown) (reduces ? tools::beginParallelReduce : tools::beginParallelFor)(label, 0, &kernel);
+  error.guard([&] {
+    for (int chunk = 0; chunk < chunks; ++chunk) work(chunk);
+  });
+  if (shown) (reduces ? tools::endParallelReduce : tools::endParallelFor)(kernel);
   error.rethrow();
 }
 
-template void run_chunks(const std::string&, const HostExecutionSpace&, int, ChunkWork<>);
+template void run_chunks(const std::string&, const HostExecutionSpace&, int, FunctionRef<int>);
 
 }  // namespace aether::detail

@@ -1,41 +1,104 @@
 #pragma once
 
-// What a back end provides for Stream and Event: worker_queue.cpp on CPUs, gpu_queue.cpp on GPUs.
+// An ordered queue of work. WorkerQueue is the one for CPUs, and NativeQueue the one for GPUs.
 
 #include <aether/exec/stream.h>
 
+#include <atomic>
+#include <mutex>
+
 namespace aether::detail {
 
-class Marker {
+/// The first exception of a queue's work between two calls of `sync`.
+class Failure {
  public:
-  virtual ~Marker() = default;
-  virtual bool ready() const = 0;
-  virtual void sync() const = 0;
+  void set(Ticket ticket, std::exception_ptr error);
+  /// The exception, if it came no later than `ticket`.
+  std::exception_ptr upTo(Ticket ticket) const;
+
+ private:
+  mutable std::mutex mutex_;
+  Ticket ticket_ = 0;
+  std::exception_ptr error_;
 };
 
-class Queue {
+/// Its work is numbered by tickets that rise. Events and Arrays may hold a Queue after its Stream
+/// has ended: it is then closed, and has reached every ticket.
+///
+/// Where a member takes `space`, that is the instance on which the queue's work runs.
+class Queue : public std::enable_shared_from_this<Queue> {
  public:
+  enum class Role {
+    stream,            ///< A Stream owns the instance.
+    default_instance,  ///< A GPU's default instance.
+    borrowed,          ///< A caller's instance on a GPU, which may end after any call.
+  };
+
+  explicit Queue(Role role) : role_(role) {}
   virtual ~Queue() = default;
-  virtual void submit(Work work) = 0;
-  virtual void submitHost(std::function<void()> work) = 0;
-  virtual std::shared_ptr<Marker> record() = 0;
-  virtual void wait(std::shared_ptr<Marker> marker) = 0;
-  virtual bool ready() = 0;
-  /// Waits for all work.
-  virtual void drain() = 0;
-  /// Throws, once, what failed since the last call.
-  virtual void rethrow() = 0;
+  Role role() const { return role_; }
+
+  virtual void submit(Work work, const DeviceExecutionSpace& space) = 0;
+  virtual void submitHost(std::function<void()> work, const DeviceExecutionSpace& space) = 0;
+  /// Makes later work wait until `other` has reached `ticket`, without blocking the caller.
+  virtual void wait(Queue& other, Ticket ticket, const DeviceExecutionSpace& space) = 0;
+  /// Keeps `object` alive until the work so far has finished.
+  virtual void keep(std::shared_ptr<const void> object) = 0;
+
+  /// Comes after all that Aether has enqueued.
+  virtual Ticket latest() = 0;
+  /// Comes after kernels that were launched on the instance directly, too.
+  virtual Ticket record(const DeviceExecutionSpace& space) = 0;
+  /// The same on the queue's own instance, so not for a borrowed one.
+  virtual Ticket recordOwn() = 0;
+  virtual bool reached(Ticket ticket) = 0;
+  virtual bool idle() = 0;
+
+  /// These block. They throw std::logic_error where the wait could never end.
+  void await(Ticket ticket);
+  void drain();
+
+  /// Not for a borrowed or a closed queue.
   virtual DeviceExecutionSpace space() = 0;
+  /// Waits for the work and lets go of the instance.
+  virtual void close() noexcept = 0;
+  virtual bool closed() const = 0;
+
+  /// Whether the calling thread is running this queue's work.
+  bool isCurrent() const;
+
+  /// How often the user has synced this queue.
+  std::uint64_t syncs() const { return syncs_; }
+  void countSync() { ++syncs_; }
+
+  std::shared_ptr<const Failure> failure() const;
+  /// Throws, once, what failed since the last call.
+  void rethrow();
+
+ protected:
+  virtual void block(Ticket ticket) = 0;
+  virtual void blockUntilIdle() = 0;
+
+  void fail(Ticket ticket, std::exception_ptr error);
+  /// Says on stderr what failed, since no `sync` will.
+  void reportLostFailure() noexcept;
+
+ private:
+  std::exception_ptr takeFailure();
+  void requireMayBlock() const;
+
+  Role role_;
+  std::atomic<std::uint64_t> syncs_ = 0;
+  mutable std::mutex failureMutex_;
+  std::shared_ptr<Failure> failure_ = std::make_shared<Failure>();
 };
 
 /// The queue of a Stream.
 std::shared_ptr<Queue> make_queue(const DeviceExecutionSpace& space);
 
-/// The queue for a bare instance, which never blocks in its destructor; null where instances are
-/// synchronous.
+/// The queue of a bare instance, and that of the default one. Null on a CPU, where instances finish
+/// their work before they return.
 std::shared_ptr<Queue> queue_of_instance(const DeviceExecutionSpace& space);
-
-/// Says on stderr that no `sync` will see `error`.
-void report_lost(const std::exception_ptr& error) noexcept;
+Queue* default_queue();
 
 }  // namespace aether::detail

@@ -1,7 +1,7 @@
 #include <aether/exec/stream.h>
+#include <aether/memory/disposal.h>
 #include <aether/memory/runtime.h>
-
-#include <cstdio>
+#include <aether/memory/thread_role.h>
 
 #include "queue.h"
 
@@ -10,7 +10,12 @@ namespace {
 
 DeviceExecutionSpace new_instance() {
   detail::require_kokkos("Stream");
+#if defined(KOKKOS_ENABLE_OPENMP) && !defined(AETHER_DETAIL_HAS_GPU)
+  // Kokkos 5 would partition into the default instance itself, whose kernels take turns.
+  return Kokkos::OpenMP(Kokkos::OpenMP().concurrency());
+#else
   return Kokkos::Experimental::partition_space(DeviceExecutionSpace(), std::vector<int>{1}).front();
+#endif
 }
 
 detail::Queue& live(const std::shared_ptr<detail::Queue>& queue) {
@@ -18,50 +23,85 @@ detail::Queue& live(const std::shared_ptr<detail::Queue>& queue) {
   return *queue;
 }
 
+template <class Space>
+void run_with(const Space& space, bool alone, detail::FunctionRef<const Space&> work) {
+  if (!alone) return work(space);
+  detail::ThreadRole role = detail::thread_role();
+  role.alone = true;
+  const detail::RoleScope scope(role);
+  work(space);
+}
+
 }  // namespace
 
-bool Event::ready() const { return !marker_ || marker_->ready(); }
+bool Event::reached() const { return queue_->reached(ticket_); }
 
 void Event::sync() const {
-  if (marker_) marker_->sync();
+  if (!queue_) return;
+  queue_->await(ticket_);
+  if (const auto error = failure_ ? failure_->upTo(ticket_) : nullptr)
+    std::rethrow_exception(error);
 }
 
 Stream::Stream() : Stream(new_instance()) {}
 
 Stream::Stream(const DeviceExecutionSpace& space) {
   detail::require_kokkos("Stream");
-  queue_ = detail::make_queue(space);
+  // The copies of a Stream count apart from the Events and Arrays that know its queue.
+  const std::shared_ptr<detail::Queue> queue = detail::make_queue(space);
+  queue_ = {queue.get(), [queue](detail::Queue*) {
+              queue->close();
+              detail::free_waiting_memory();
+            }};
 }
 
 #if defined(KOKKOS_ENABLE_CUDA)
 Stream::Stream(cudaStream_t native)
-    : Stream((detail::require_kokkos("Stream"), Kokkos::Cuda(native))) {}
+    : Stream((detail::require_kokkos("Stream"), DeviceExecutionSpace(native))) {}
 #elif defined(KOKKOS_ENABLE_HIP)
 Stream::Stream(hipStream_t native)
-    : Stream((detail::require_kokkos("Stream"), Kokkos::HIP(native))) {}
+    : Stream((detail::require_kokkos("Stream"), DeviceExecutionSpace(native))) {}
+#elif defined(KOKKOS_ENABLE_SYCL)
+Stream::Stream(const sycl::queue& native)
+    : Stream([&] {
+        if (!native.is_in_order()) {
+          detail::refuse("Stream", {"the queue needs sycl::property::queue::in_order"});
+        }
+        detail::require_kokkos("Stream");
+        return DeviceExecutionSpace(native);
+      }()) {}
 #endif
 
 void Stream::sync() const { StreamRef(*this).sync(); }
-bool Stream::ready() const { return live(queue_).ready(); }
-Event Stream::record() const { return Event(live(queue_).record()); }
+bool Stream::ready() const { return live(queue_).idle(); }
+Event Stream::record() const { return StreamRef(*this).record(); }
 
 void Stream::wait(const Event& event) const {
-  if (event.marker_) live(queue_).wait(event.marker_);
+  if (!event.queue_) return;
+  if constexpr (detail::gpu_build) {
+    live(queue_).wait(*event.queue_, event.ticket_, space());
+  } else {
+    submitHost([event] { event.sync(); });  // This passes the event's failure on, too.
+  }
 }
 
-void Stream::submit(detail::Work work) const { live(queue_).submit(std::move(work)); }
+void Stream::submit(detail::Work work) const { live(queue_).submit(std::move(work), space()); }
 void Stream::submitHost(std::function<void()> work) const {
-  live(queue_).submitHost(std::move(work));
+  live(queue_).submitHost(std::move(work), space());
 }
 DeviceExecutionSpace Stream::space() const { return live(queue_).space(); }
 
 StreamRef::StreamRef(const DeviceExecutionSpace& space)
     : queue_(detail::queue_of_instance(space)), space_(space) {}
 
-void StreamRef::enqueue(detail::Work work) const { live(queue_).submit(std::move(work)); }
+void StreamRef::enqueue(detail::Work work) const { live(queue_).submit(std::move(work), space()); }
+
+void StreamRef::runHere(detail::FunctionRef<const DeviceExecutionSpace&> work) const {
+  run_with(space(), alone_, work);
+}
 
 void StreamRef::submitHost(std::function<void()> work) const {
-  if (queue_) return live(queue_).submitHost(std::move(work));
+  if (queue_) return live(queue_).submitHost(std::move(work), space());
   finish();
   work();
 }
@@ -70,39 +110,67 @@ void StreamRef::finish() const {
   if (detail::gpu_build && !queue_) space().fence("aether::finish");
 }
 
+void StreamRef::drain() const {
+  // A borrowed queue knows only of Aether's own work.
+  if (space_) space_->fence("aether::Stream::sync");
+  live(queue_).drain();
+}
+
 void StreamRef::sync() const {
   if (!queue_) return finish();
-  live(queue_).drain();
+  drain();
+  queue_->countSync();
+  detail::free_waiting_memory();
   queue_->rethrow();
 }
 
 Event StreamRef::record() const {
   finish();
-  return queue_ ? Event(live(queue_).record()) : Event();
+  Event event;
+  if (!queue_) return event;
+  event.failure_ = live(queue_).failure();
+  event.ticket_ = queue_->record(space());
+  event.queue_ = queue_->shared_from_this();
+  return event;
 }
 
 DeviceExecutionSpace StreamRef::space() const {
-  if (queue_) return live(queue_).space();
-  return space_ ? *space_ : DeviceExecutionSpace();
+  if (space_) return *space_;
+  return queue_ ? live(queue_).space() : DeviceExecutionSpace();
 }
 
 namespace detail {
 
-std::weak_ptr<Queue> queue_of(const StreamRef& stream) { return stream.queue_; }
-
-void drain(const std::weak_ptr<Queue>& queue) {
-  if (const auto alive = queue.lock()) alive->drain();
+Queue* StreamAccess::queue(const StreamRef& stream) {
+  return stream.queue_ ? stream.queue_.get() : default_queue();
 }
 
-void report_lost(const std::exception_ptr& error) noexcept {
-  const char* const prefix = "aether::Stream: work failed and the stream was never synced";
-  try {
-    if (error) std::rethrow_exception(error);
-  } catch (const std::exception& failure) {
-    std::fprintf(stderr, "%s: %s\n", prefix, failure.what());
-  } catch (...) {
-    std::fprintf(stderr, "%s\n", prefix);
-  }
+StreamRef StreamAccess::of(Queue& queue) {
+  StreamRef stream;
+  stream.queue_ = queue.shared_from_this();
+  return stream;
+}
+
+Event StreamAccess::recordWithoutFailure(const StreamRef& stream) {
+  Event event = stream.record();
+  event.failure_.reset();
+  return event;
+}
+
+void StreamAccess::settle(const StreamRef& stream) {
+  if (!stream.queue_) return;
+  stream.drain();
+  stream.queue_->rethrow();
+}
+
+void StreamAccess::runHereOnHost(const StreamRef& stream,
+                                 FunctionRef<const HostExecutionSpace&> work) {
+#ifdef AETHER_DETAIL_HAS_GPU
+  stream.finish();
+  run_with(stream.hostSpace_.value_or(HostExecutionSpace()), stream.alone_, work);
+#else
+  stream.runHere(work);
+#endif
 }
 
 }  // namespace detail

@@ -1,158 +1,165 @@
 // A Stream on a CPU back end: one thread that takes work from a queue and launches it.
 
-#include "../memory/gpu_api.h"
+#include "queue.h"
 
-#ifndef AETHER_GPU
+#ifndef AETHER_DETAIL_HAS_GPU
 
 #include <aether/memory/runtime.h>
+#include <aether/memory/thread_role.h>
 
 #include <condition_variable>
 #include <deque>
-#include <future>
-#include <mutex>
 #include <thread>
-
-#include "queue.h"
 
 namespace aether::detail {
 namespace {
 
-class FutureMarker final : public Marker {
- public:
-  explicit FutureMarker(std::shared_future<void> reached) : reached_(std::move(reached)) {}
-  bool ready() const override {
-    return reached_.wait_for(std::chrono::seconds(0)) == std::future_status::ready;
-  }
-  void sync() const override { reached_.get(); }
-
- private:
-  std::shared_future<void> reached_;
-};
-
-/// Shared with the worker, which outlives the queue if its own work drops the last Stream.
-struct Backlog {
-  struct Entry {
-    Work work;
-    std::optional<std::promise<void>> marker;
-  };
-
-  void serve() {
-    std::unique_lock lock(mutex);
-    while (true) {
-      changed.wait(lock, [&] { return !entries.empty() || closing; });
-      if (entries.empty()) break;
-      Entry& entry = entries.front();  // Stays in the queue until it is done.
-      if (entry.marker) {
-        error ? entry.marker->set_exception(error) : entry.marker->set_value();
-      } else {
-        std::exception_ptr failure;
-        lock.unlock();
-        try {
-          entry.work(*space);
-        } catch (...) {
-          failure = std::current_exception();
-        }
-        entry.work = nullptr;
-        lock.lock();
-        if (!error) error = std::move(failure);
-      }
-      entries.pop_front();
-      changed.notify_all();
-    }
-    report_lost(error);
-    space.reset();
-  }
-
-  std::mutex mutex;
-  std::condition_variable changed;
-  std::deque<Entry> entries;
-  std::exception_ptr error;
-  std::optional<DeviceExecutionSpace> space;
-  bool closing = false;
-};
-
 class WorkerQueue final : public Queue, Resource {
  public:
-  explicit WorkerQueue(const DeviceExecutionSpace& space) : Resource(Kind::queue) {
-    backlog_->space = space;
-    worker_ = std::thread([backlog = backlog_] { backlog->serve(); });
+  explicit WorkerQueue(const DeviceExecutionSpace& space)
+      : Queue(Role::stream), Resource(Kind::queue), space_(space) {}
+
+  /// The worker shares the queue, which it outlives if its own work drops the last Stream.
+  void start() {
+    worker_ = std::thread([this, alive = shared_from_this()] { serve(); });
     enlist();
   }
 
-  ~WorkerQueue() override {
+  void submit(Work work, const DeviceExecutionSpace&) override { push({std::move(work), true}); }
+
+  void submitHost(std::function<void()> work, const DeviceExecutionSpace&) override {
+    push({[host = std::move(work)](const DeviceExecutionSpace&) { host(); }, false});
+  }
+
+  void wait(Queue& other, Ticket ticket, const DeviceExecutionSpace& space) override {
+    submitHost([awaited = other.shared_from_this(), ticket] { awaited->await(ticket); }, space);
+  }
+
+  void keep(std::shared_ptr<const void> object) override {
+    const std::lock_guard lock(mutex_);
+    if (finished_ == issued_) return;
+    entries_.push_back({[kept = std::move(object)](const DeviceExecutionSpace&) {}, false});
+    ++issued_;
+  }
+
+  Ticket latest() override { return issued_; }
+  Ticket recordOwn() override { return issued_; }
+
+  /// An empty entry, so that what earlier ones captured is gone when it is reached.
+  Ticket record(const DeviceExecutionSpace&) override {
+    if (!idle()) push({[](const DeviceExecutionSpace&) {}, false});
+    return issued_;
+  }
+
+  bool reached(Ticket ticket) override { return finished_ >= ticket; }
+  bool idle() override { return cleared_ == issued_; }
+
+  DeviceExecutionSpace space() override {
+    const std::lock_guard lock(mutex_);
+    return space_.value();
+  }
+
+  void close() noexcept override {
     delist();
-    close();
-  }
-
-  void submit(Work work) override { push({std::move(work), {}}); }
-
-  void submitHost(std::function<void()> work) override {
-    submit([host = std::move(work)](const DeviceExecutionSpace&) { host(); });
-  }
-
-  std::shared_ptr<Marker> record() override {
-    std::promise<void> promise;
-    auto marker = std::make_shared<FutureMarker>(promise.get_future().share());
-    push({{}, std::move(promise)});
-    return marker;
-  }
-
-  void wait(std::shared_ptr<Marker> marker) override {
-    submitHost([awaited = std::move(marker)] { awaited->sync(); });
-  }
-
-  bool ready() override {
-    const std::lock_guard lock(backlog_->mutex);
-    return backlog_->entries.empty();
-  }
-
-  void drain() override {
-    if (onWorker()) throw std::logic_error("aether::Stream: work cannot wait for its own stream");
-    std::unique_lock lock(backlog_->mutex);
-    backlog_->changed.wait(lock, [&] { return backlog_->entries.empty(); });
-  }
-
-  void rethrow() override {
-    std::unique_lock lock(backlog_->mutex);
-    const std::exception_ptr error = std::exchange(backlog_->error, nullptr);
+    std::unique_lock lock(mutex_);
+    if (std::exchange(closing_, true)) return;
+    changed_.notify_all();
     lock.unlock();
-    if (error) std::rethrow_exception(error);
+    isCurrent() || exiting_from_work() ? worker_.detach() : worker_.join();
   }
 
-  DeviceExecutionSpace space() override { return backlog_->space.value(); }
+  bool closed() const override { return closed_; }
 
  private:
-  bool onWorker() const { return std::this_thread::get_id() == worker_.get_id(); }
+  struct Entry {
+    Work work;
+    bool launchesKernels;
+  };
 
-  void push(Backlog::Entry entry) {
-    const std::lock_guard lock(backlog_->mutex);
-    backlog_->entries.push_back(std::move(entry));
-    backlog_->changed.notify_all();
+  void push(Entry entry) {
+    const std::lock_guard lock(mutex_);
+    if (closed_) throw std::logic_error("aether::Stream: the stream has ended");
+    entries_.push_back(std::move(entry));
+    ++issued_;
+    changed_.notify_all();
+  }
+
+  void serve() {
+    const RoleScope role({.queue = static_cast<Queue*>(this)});
+    std::unique_lock lock(mutex_);
+    while (true) {
+      changed_.wait(lock, [&] { return !entries_.empty() || closing_; });
+      if (entries_.empty()) break;
+      Entry entry = std::move(entries_.front());
+      entries_.pop_front();
+      lock.unlock();
+      run(entry);
+      advance(finished_);
+      entry.work = nullptr;  // This may have to wait for a fence, or for Python's lock.
+      advance(cleared_);
+      lock.lock();
+    }
+    closed_ = true;
+    const auto last = std::exchange(space_, std::nullopt);
+    lock.unlock();
+    reportLostFailure();
+  }
+
+  void run(const Entry& entry) noexcept {
+    launching_ = entry.launchesKernels;
+    try {
+      entry.work(*space_);
+    } catch (...) {
+      fail(finished_ + 1, std::current_exception());
+    }
+    launching_ = false;
+  }
+
+  void advance(std::atomic<Ticket>& count) {
+    const std::lock_guard lock(mutex_);
+    ++count;
+    progressed_.notify_all();
+  }
+
+  void block(Ticket ticket) override {
+    std::unique_lock lock(mutex_);
+    progressed_.wait(lock, [&] { return reached(ticket); });
+  }
+
+  void blockUntilIdle() override {
+    if (idle()) return;
+    std::unique_lock lock(mutex_);
+    progressed_.wait(lock, [&] { return idle(); });
   }
 
   void release() noexcept override { close(); }
+  bool busy() const override { return launching_ && !isCurrent(); }
 
-  void close() noexcept {
-    if (!worker_.joinable()) return;
-    {
-      const std::lock_guard lock(backlog_->mutex);
-      backlog_->closing = true;
-      backlog_->changed.notify_all();
-    }
-    onWorker() ? worker_.detach() : worker_.join();
-  }
-
-  std::shared_ptr<Backlog> backlog_ = std::make_shared<Backlog>();
+  std::mutex mutex_;
+  std::condition_variable changed_;
+  std::condition_variable progressed_;
+  std::deque<Entry> entries_;
+  // Entries that were enqueued, that have run, and whose captures are gone too.
+  std::atomic<Ticket> issued_ = 0;
+  std::atomic<Ticket> finished_ = 0;
+  std::atomic<Ticket> cleared_ = 0;
+  std::atomic<bool> launching_ = false;
+  std::atomic<bool> closed_ = false;
+  bool closing_ = false;
+  std::optional<DeviceExecutionSpace> space_;
   std::thread worker_;
 };
 
 }  // namespace
 
 std::shared_ptr<Queue> make_queue(const DeviceExecutionSpace& space) {
-  return std::make_shared<WorkerQueue>(space);
+  auto queue = std::make_shared<WorkerQueue>(space);
+  queue->start();
+  return queue;
 }
 
 std::shared_ptr<Queue> queue_of_instance(const DeviceExecutionSpace&) { return nullptr; }
+Queue* default_queue() { return nullptr; }
 
 }  // namespace aether::detail
 

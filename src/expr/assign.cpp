@@ -1,3 +1,4 @@
+#include <aether/exec/axis_plan.h>
 #include <aether/expr/assign.h>
 
 #include "operands.h"
@@ -33,8 +34,8 @@ bool meet_only_within_samples(const Footprint& a, const Footprint& b) {
 }
 
 bool needs_detour(const Assignment& assignment) {
-  const Footprint& destination = assignment.operands.front();
-  return std::ranges::any_of(assignment.operands.subspan(1), [&](const Footprint& operand) {
+  const Footprint& destination = assignment.views.front();
+  return std::ranges::any_of(assignment.views.subspan(1), [&](const Footprint& operand) {
     if (assignment.inPlace != InPlace::never && same_elements(destination, operand)) return false;
     if (!may_overlap(destination, operand)) return false;
     return assignment.inPlace != InPlace::same_samples ||
@@ -43,71 +44,119 @@ bool needs_detour(const Assignment& assignment) {
 }
 
 void check_destination(const Assignment& assignment) {
-  const Footprint& destination = assignment.operands.front();
+  const Footprint& destination = assignment.views.front();
   TreeShape shape{{}, destination.rank - 1, destination.extents[destination.rank - 1]};
   std::copy_n(destination.extents.begin(), shape.rank, shape.components.begin());
   if (!agree(shape, assignment.shape, true)) {
     refuse("assign", {"the shapes differ: the destination is ", describe(shape), ", the source is ",
                       describe(assignment.shape)});
   }
-  if (assignment.written != nullptr) assignment.written->check("assign", since_built);
-  if (std::ranges::find(destination.shape(), 0) != destination.shape().end()) return;
-  require_distinct_elements("assign", destination);
-  for (const Footprint& operand : assignment.operands) {
-    if (operand.data == nullptr && checked_size("assign", operand.shape()) > 0) {
-      refuse("assign", {"a view of shape ", operand.shape(), " is null"});
-    }
+}
+
+/// Packs the elements, keeping the order of the axes.
+void make_dense(Footprint& footprint) {
+  Shape<max_rank> long_axes;  // A layout may rely on the stride of an axis of length 1.
+  long_axes.fill(2);
+  index_t stride = 1;
+  for (const auto& loop :
+       order_axes(std::span(long_axes).first(footprint.rank), footprint.strides.data())) {
+    footprint.strides[loop.axis] = std::exchange(stride, stride * footprint.extents[loop.axis]);
   }
+}
+
+void sweep(const ErasedAssignKernel& kernel, const SweepPlan& plan,
+           const HostExecutionSpace& space) {
+  sweep_on_host(label<"assign">(), space, plan, sweep_parts(plan, space), kernel.row,
+                kernel.kernel);
+}
+
+/// A kernel and its plan, which outlive the call.
+struct QueuedSweep {
+  QueuedSweep(const ErasedAssignKernel& original, const SweepPlan& planned, BufferPtr temporary)
+      : object(original.copy(original.kernel)),
+        strides(planned.strides, planned.strides + planned.rank * planned.operands),
+        kernel(original),
+        plan(planned),
+        buffer(std::move(temporary)) {
+    kernel.kernel = object.get();
+    plan.strides = strides.data();
+  }
+
+  std::shared_ptr<const void> object;
+  std::vector<index_t> strides;
+  ErasedAssignKernel kernel;
+  SweepPlan plan;
+  BufferPtr buffer;
+};
+
+void submit_sweep(const ErasedAssignKernel& kernel, const SweepPlan& plan, const Detour* detour,
+                  const StreamRef& stream) {
+  if (stream.deferred()) {
+    const auto queued =
+        std::make_shared<const QueuedSweep>(kernel, plan, detour ? detour->buffer : nullptr);
+    if (kernel.row != nullptr) {
+      submit_to_host(stream, [queued](const HostExecutionSpace& space) {
+        sweep(queued->kernel, queued->plan, space);
+      });
+    } else {
+      stream.submit([queued](const DeviceExecutionSpace& space) {
+        queued->kernel.onDevice(queued->kernel.kernel, queued->plan, space);
+      });
+    }
+  } else if (kernel.row != nullptr) {
+    StreamAccess::runHereOnHost(
+        stream, [&](const HostExecutionSpace& space) { sweep(kernel, plan, space); });
+  } else {
+    kernel.onDevice(kernel.kernel, plan, stream.space());
+  }
+}
+
+void copy_back(const Assignment& assignment, const Detour& detour, const StreamRef& stream) {
+  const auto movers = std::make_shared<Movers>(bitwise_movers(detour.destination.elementSize));
+  const CopyJob job{{assignment.views.front(), assignment.device, 1, detour.buffer},
+                    {detour.destination, assignment.device, 1, movers},
+                    movers.get(),
+                    {}};
+  run_copy(job, check_copy("assign", job), stream);
 }
 
 }  // namespace
 
-const std::string& assign_label() {
-  static const auto& label = *new std::string("aether::assign");
-  return label;
+std::shared_ptr<const void> share(const void* object, void (*destroy)(const void*)) {
+  return {object, destroy};
 }
 
-Detour begin_assignment(const Assignment& assignment, const StreamRef& stream) {
+std::unique_ptr<Detour> begin_assignment(const Assignment& assignment) {
   check_destination(assignment);
-  const Footprint& destination = assignment.operands.front();
-  Detour detour{nullptr, const_cast<void*>(destination.data)};
-  if (needs_detour(assignment)) {
-    const ByteRange range = byte_range("assign", destination);
-    detour.buffer = allocate_bytes("assign", assignment.device,
-                                   static_cast<std::size_t>(range.end - range.begin),
-                                   "aether::assign::temporary");
-    detour.data = detour.buffer->data() - range.begin;
-  }
-  read_arrays("assign", assignment.reads, stream);
-  if (assignment.written != nullptr) assignment.written->access(assignment.intent, stream);
+  if (!needs_detour(assignment)) return nullptr;
+  Footprint& target = assignment.views.front();
+  const index_t bytes =
+      checked_product("assign", checked_size("assign", target.shape()), target.elementSize);
+  auto detour = std::make_unique<Detour>(
+      Detour{allocate_bytes("assign", assignment.device, static_cast<std::size_t>(bytes),
+                            label<"assign::temporary">()),
+             target});
+  target.data = detour->buffer->data();
+  make_dense(target);
   return detour;
 }
 
-void submit_assignment(const Assignment& assignment, const Detour& detour,
-                       std::shared_ptr<const void> kernel,
-                       void (*launch)(const void*, const DeviceExecutionSpace&),
-                       const StreamRef& stream) {
-  std::vector<ArrayLink> arrays(assignment.reads.begin(), assignment.reads.end());
-  if (assignment.written != nullptr) arrays.push_back(*assignment.written);
-  stream.submit([launch, erased = std::move(kernel), alive = std::move(arrays),
-                 detour](const DeviceExecutionSpace& space) { launch(erased.get(), space); });
-}
-
-void end_assignment(const Assignment& assignment, const Detour& detour, const StreamRef& stream) {
-  if (detour.buffer) {
-    const Footprint& destination = assignment.operands.front();
-    Footprint result = destination;
-    result.data = detour.data;
-    const auto owner = std::make_shared<std::pair<Movers, ArrayLink>>(
-        bitwise_movers(destination.elementSize),
-        assignment.written != nullptr ? *assignment.written : ArrayLink());
-    const CopyJob job{{result, assignment.device, 1, detour.buffer},
-                      {destination, assignment.device, 1, owner},
-                      &owner->first,
-                      {}};
-    run_copy(job, check_copy("assign", job), stream);
+void launch_assignment(const Assignment& assignment, const Detour* detour,
+                       const ErasedAssignKernel& kernel, const StreamRef& stream) {
+  Operand* const operands = assignment.scratch.operands;
+  operands[0] = {assignment.intent, assignment.written};
+  if (assignment.written == nullptr) {
+    operands[0].elements = detour != nullptr ? &detour->destination : assignment.views.data();
+    operands[0].hostVisible = assignment.device.hostAccessible();
+    operands[0].role = "destination";
   }
-  if (assignment.device.hostAccessible()) stream.finish();
+  Operand* const end =
+      list_operands("assign", {assignment.views.subspan(1), assignment.arrays}, operands + 1);
+  launch("assign", {operands, end}, stream, [&] {
+    submit_sweep(kernel, plan_sweep(assignment.views, kernel.flat, assignment.scratch.strides),
+                 detour, stream);
+    if (detour != nullptr) copy_back(assignment, *detour, stream);
+  });
 }
 
 }  // namespace aether::detail

@@ -1,3 +1,4 @@
+#include <aether/exec/axis_plan.h>
 #include <aether/expr/sweep.h>
 
 #include <algorithm>
@@ -8,21 +9,6 @@ namespace {
 
 /// Waking a thread costs about as much as reading and writing this many elements.
 constexpr index_t elements_per_thread = 8192;
-
-/// The axes that are longer than 1, the first operand's fastest first.
-std::size_t sort_axes(const Footprint& lead, std::array<std::size_t, max_rank>& order) {
-  const auto step = [&](std::size_t axis) {
-    return static_cast<std::uint64_t>(std::abs(lead.strides[axis]) - 1);  // Stride 0 goes last.
-  };
-  std::size_t count = 0;
-  for (std::size_t axis = 0; axis < lead.rank; ++axis) {
-    if (lead.extents[axis] == 1) continue;
-    std::size_t at = count++;
-    for (; at > 0 && step(order[at - 1]) > step(axis); --at) order[at] = order[at - 1];
-    order[at] = axis;
-  }
-  return count;
-}
 
 /// A very short row costs more to start than to run, so the longest axis takes its place.
 void avoid_short_rows(SweepPlan& plan) {
@@ -67,22 +53,17 @@ index_t SweepPlan::size() const {
   return product;
 }
 
-SweepPlan plan_elements(std::span<const Footprint> operands, index_t* strides) {
+SweepPlan plan_sweep(std::span<const Footprint> operands, bool flat, index_t* strides) {
   const std::size_t count = operands.size();
+  if (!flat) {
+    strides[0] = 1;
+    return {strides, 1, 1, {operands[0].shape().back()}, true, 2 * static_cast<index_t>(count)};
+  }
   SweepPlan plan{strides, count, 0, {}, true, static_cast<index_t>(count)};
-  std::array<std::size_t, max_rank> order{};
-  for (const std::size_t axis : std::span(order).first(sort_axes(operands[0], order))) {
-    index_t* const next = strides + plan.rank * count;
-    bool merges = plan.rank > 0;
-    for (std::size_t k = 0; k < count; ++k) {
-      next[k] = operands[k].strides[axis];
-      merges = merges && next[k] == (next - count)[k] * plan.extents[plan.rank - 1];
-    }
-    if (merges) {
-      plan.extents[plan.rank - 1] *= operands[0].extents[axis];
-    } else {
-      plan.extents[plan.rank++] = operands[0].extents[axis];
-    }
+  const auto strides_of = [&](std::size_t operand) { return operands[operand].strides.data(); };
+  for (const auto [axis, extent] : plan_axes(operands[0].shape(), count, strides_of)) {
+    for (std::size_t k = 0; k < count; ++k) strides[plan.rank * count + k] = strides_of(k)[axis];
+    plan.extents[plan.rank++] = extent;
   }
   if (plan.rank == 0) {
     plan.extents[plan.rank++] = 1;
@@ -91,11 +72,6 @@ SweepPlan plan_elements(std::span<const Footprint> operands, index_t* strides) {
   avoid_short_rows(plan);
   plan.adjacent = std::all_of(strides, strides + count, [](index_t stride) { return stride == 1; });
   return plan;
-}
-
-SweepPlan plan_samples(index_t samples, index_t weight, index_t* strides) {
-  strides[0] = 1;
-  return {strides, 1, 1, {samples}, true, weight};
 }
 
 int sweep_parts(const SweepPlan& plan, const HostExecutionSpace& space) {

@@ -1,6 +1,6 @@
 #include <aether/interop/protocol_stream.h>
 
-#include "../memory/gpu_api.h"
+#include "../memory/gpu_runtime.h"
 
 namespace aether::detail {
 
@@ -24,17 +24,11 @@ void order_after(const StreamRef& producer, Waiter waiter) {
   if (waiter.kind == Waiter::Kind::nobody) return;
 #ifdef AETHER_GPU
   if (waiter.kind == Waiter::Kind::native_stream) {
-    AETHER_GPU(Event_t) event{};
-    check_gpu(AETHER_GPU(EventCreateWithFlags)(&event, AETHER_GPU(EventDisableTiming)),
-              "creating an event");
-    auto status = AETHER_GPU(EventRecord)(event, native_stream(producer.space()));
-    if (status == AETHER_GPU(Success)) {
-      status = AETHER_GPU(StreamWaitEvent)(reinterpret_cast<AETHER_GPU(Stream_t)>(waiter.handle),
-                                           event, 0);
-    }
-    static_cast<void>(
-        AETHER_GPU(EventDestroy)(event));  // The runtime keeps it until it is reached.
-    return check_gpu(status, "ordering the consumer's stream");
+    const GpuRuntime::Stream own = GpuRuntime::streamOf(producer.space());
+    GpuRuntime::Event event(own);  // The runtime keeps it until it is reached.
+    event.record(own);
+    // NOLINTNEXTLINE(performance-no-int-to-ptr)
+    return event.holdUp({reinterpret_cast<decltype(own.handle)>(waiter.handle), own.device});
   }
 #endif
   producer.record().sync();
@@ -43,8 +37,9 @@ void order_after(const StreamRef& producer, Waiter waiter) {
 std::optional<std::int64_t> protocol_stream([[maybe_unused]] Device device,
                                             [[maybe_unused]] const StreamRef& stream) {
 #ifdef AETHER_GPU
-  if (device == Device::current()) {
-    const auto handle = reinterpret_cast<std::intptr_t>(native_stream(stream.space()));
+  if (device.type() == device_types.device && device.id() == Device::current().id()) {
+    const auto handle =
+        reinterpret_cast<std::intptr_t>(GpuRuntime::streamOf(stream.space()).handle);
     return handle == 0 && device.type() == kDLCUDA ? 1 : handle;
   }
 #endif

@@ -1,73 +1,40 @@
 #include <aether/linalg/batch.h>
 
-#include <map>
-
 namespace aether::linalg::detail {
 namespace {
 
-bool matches_pattern(std::string_view pattern, std::span<const BatchOperand> operands) {
-  std::map<char, index_t> known;
-  for (const BatchOperand& operand : operands) {
-    const std::string_view word = take_word(pattern);
-    const auto agrees = [&](char letter, index_t extent) {
-      return known.try_emplace(letter, extent).first->second == extent;
-    };
-    const auto shape = operand.footprint.shape();
-    if (!agrees(' ', shape.back())) return false;
-    for (std::size_t axis = 0; axis < word.size(); ++axis) {
-      if (!agrees(word[axis], axis + 1 < shape.size() ? shape[axis] : -1)) return false;
+[[noreturn]] void refuse_shapes(const char* function, std::span<const SampleShape> shapes,
+                                std::span<const Footprint> footprints) {
+  std::string given;
+  for (const Footprint& footprint : footprints) given += join({" ", footprint.shape()});
+  std::string wanted;
+  for (const SampleShape& shape : shapes) {
+    wanted += " (";
+    for (const char letter : std::span(shape.letters).first(shape.rank)) {
+      wanted.append({letter, ',', ' '});
     }
+    wanted += "samples)";
   }
-  return true;
-}
-
-/// "nn n" as " (n, n, samples) (n, samples)".
-std::string spell(std::string_view pattern) {
-  std::string shapes;
-  while (!pattern.empty()) {
-    shapes += " (";
-    for (const char letter : take_word(pattern)) {
-      if (letter != '-') shapes.append({letter, ',', ' '});
-    }
-    shapes += "samples)";
-  }
-  return shapes;
+  refuse(function, {"the shapes do not fit together:", given, "; they must be", wanted});
 }
 
 }  // namespace
 
-std::vector<ArrayLink> check_batch(const char* function, std::string_view pattern,
-                                   std::span<const BatchOperand> operands) {
-  require_kokkos(function);
-  if (!matches_pattern(pattern, operands)) {
-    std::string shapes;
-    for (const BatchOperand& operand : operands) shapes += join({" ", operand.footprint.shape()});
-    refuse(function, {"the shapes do not fit together:", shapes, "; they must be", spell(pattern)});
+void check_batch(const char* function, std::span<const SampleShape> shapes,
+                 std::span<const Footprint> footprints, std::span<const Operand> operands) {
+  ShapeMatcher matcher;
+  for (std::size_t k = 0; k < shapes.size(); ++k) {
+    if (!matcher.accepts(shapes[k], footprints[k].shape()))
+      refuse_shapes(function, shapes, footprints);
   }
-  std::vector<ArrayLink> arrays;
-  for (const BatchOperand& operand : operands) {
-    if (operand.array != nullptr) arrays.push_back(*operand.array);
-    if (checked_size(function, operand.footprint.shape()) == 0) continue;
-    if (operand.footprint.data == nullptr) {
-      refuse(function, {"a view of shape ", operand.footprint.shape(), " is null"});
+  for (std::size_t output = 0; output < footprints.size(); ++output) {
+    // `launch` has the better message for a null view.
+    if (operands[output].intent == Intent::read || footprints[output].data == nullptr) continue;
+    for (std::size_t other = 0; other < footprints.size(); ++other) {
+      if (other == output || !may_overlap(footprints[output], footprints[other])) continue;
+      refuse(function, {"an output shares memory with another operand; inputs are left unchanged,",
+                        " so give it an Array of its own"});
     }
-    if (!operand.written) continue;
-    require_distinct_elements(function, operand.footprint);
-    for (const BatchOperand& other : operands) {
-      if (&other != &operand && may_overlap(operand.footprint, other.footprint)) {
-        refuse(function,
-               {"an output shares memory with another operand; inputs are left unchanged,",
-                " so give it an Array of its own"});
-      }
-    }
-  }
-  return arrays;
-}
-
-void access_batch(std::span<const BatchOperand> operands, Intent writing, const StreamRef& stream) {
-  for (const BatchOperand& operand : operands) {
-    if (operand.array != nullptr)
-      operand.array->access(operand.written ? writing : Intent::read, stream);
   }
 }
 

@@ -1,5 +1,6 @@
 #include <aether/core/extents.h>
 #include <aether/memory/buffer.h>
+#include <aether/memory/disposal.h>
 
 #ifdef __linux__
 #include <sys/mman.h>
@@ -26,15 +27,19 @@ BufferPtr allocate_in(std::size_t bytes, const std::string& label) {
 
 }  // namespace
 
-Buffer::Buffer(std::shared_ptr<const void> view, void* data, Device device)
+Buffer::Buffer(std::shared_ptr<const void> view, const void* data, std::size_t bytes, Device device)
     : Resource(Kind::memory),
       view_(std::move(view)),
-      data_(static_cast<std::byte*>(data)),
+      data_(static_cast<std::byte*>(const_cast<void*>(data))),
+      bytes_(bytes),
       device_(device) {
   enlist();
 }
 
-Buffer::~Buffer() { delist(); }
+Buffer::~Buffer() {
+  delist();
+  if (view_) dispose_of_memory(std::move(view_), bytes_);
+}
 
 void throw_bad_alloc(const std::string& message) { throw AllocationFailure(message); }
 
@@ -47,13 +52,26 @@ void advise_huge_pages([[maybe_unused]] void* data, [[maybe_unused]] std::size_t
 #endif
 }
 
+BufferPtr try_to_allocate(const std::function<BufferPtr()>& allocate) {
+  limit_waiting_memory();
+  for (bool first = true;; first = false) {
+    try {
+      return allocate();
+    } catch (const std::runtime_error& error) {
+      if (!first || !force_waiting_memory_free()) throw_bad_alloc(join({"aether: ", error.what()}));
+    }
+  }
+}
+
 BufferPtr allocate_bytes(const char* function, Device device, std::size_t bytes,
                          const std::string& label) {
   require_kokkos(function);
   require_available(function, device);
   to_size(function, bytes);
-  if (device == Device::host()) return allocate_in<HostSpace>(bytes, label);
-  if (device == Device::pinned()) return allocate_in<PinnedSpace>(bytes, label);
+  const MemoryKind kind = kind_of(device);
+  if (kind == MemoryKind::host) return allocate_in<HostSpace>(bytes, label);
+  if (kind == MemoryKind::pinned) return allocate_in<PinnedSpace>(bytes, label);
+  if (kind == MemoryKind::shared) return allocate_in<Kokkos::SharedSpace>(bytes, label);
   return allocate_in<DeviceSpace>(bytes, label);
 }
 

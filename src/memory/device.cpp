@@ -1,66 +1,67 @@
 #include <aether/memory/device.h>
 #include <aether/memory/runtime.h>
 
-#include "gpu_api.h"
+#include "gpu_runtime.h"
 
 namespace aether {
-namespace {
 
-#if defined(KOKKOS_ENABLE_CUDA)
-constexpr DLDeviceType gpu_type = kDLCUDA;
-constexpr DLDeviceType pinned_type = kDLCUDAHost;
-#elif defined(KOKKOS_ENABLE_HIP)
-constexpr DLDeviceType gpu_type = kDLROCM;
-constexpr DLDeviceType pinned_type = kDLROCMHost;
-#else
-constexpr DLDeviceType gpu_type = kDLCPU;
-constexpr DLDeviceType pinned_type = kDLCPU;
-#endif
+using detail::MemoryKind;
 
-}  // namespace
+Device Device::pinned() { return detail::device_of_kind(MemoryKind::pinned); }
+Device Device::current() { return detail::device_of_kind(MemoryKind::device); }
 
-Device Device::pinned() { return Device(pinned_type); }
+bool Device::available() const { return *this == detail::device_of_kind(kind_); }
 
-Device Device::current() {
-  if constexpr (detail::gpu_build) {
-    detail::require_kokkos("Device::current");
-    return Device(gpu_type, Kokkos::device_id());
-  } else {
-    return host();
-  }
+bool Device::deviceAccessible() const {
+  return available() && (kind_ != MemoryKind::host || !detail::gpu_build);
 }
-
-bool Device::available() const {
-  return *this == host() || *this == pinned() || *this == current();
-}
-
-bool Device::hostAccessible() const {
-  return type_ == kDLCPU || type_ == kDLCUDAHost || type_ == kDLROCMHost || type_ == kDLCUDAManaged;
-}
-
-bool Device::deviceAccessible() const { return *this == pinned() || *this == current(); }
 
 std::string Device::name() const {
-  constexpr std::array<std::pair<DLDeviceType, const char*>, 6> names{
+  constexpr std::array<std::pair<DLDeviceType, const char*>, 7> names{
       {{kDLCPU, "kDLCPU"},
        {kDLCUDA, "kDLCUDA"},
        {kDLCUDAHost, "kDLCUDAHost"},
        {kDLCUDAManaged, "kDLCUDAManaged"},
        {kDLROCM, "kDLROCM"},
-       {kDLROCMHost, "kDLROCMHost"}}};
+       {kDLROCMHost, "kDLROCMHost"},
+       {kDLOneAPI, "kDLOneAPI"}}};
+  const char* const kind = kind_ == detail::kind_of_type(type_) ? ""
+                           : kind_ == MemoryKind::pinned        ? " (pinned)"
+                                                                : " (shared)";
   for (const auto& [type, text] : names) {
-    if (type == type_) return detail::join({text, ":", id_});
+    if (type == type_) return detail::join({text, ":", id_, kind});
   }
   return detail::join({"DLDeviceType(", static_cast<int>(type_), "):", id_});
 }
 
 namespace detail {
 
+Device device_of_kind(MemoryKind kind, int number) {
+  if (kind == MemoryKind::host || !gpu_build) return Device::host();
+  const DLDeviceType type = kind == MemoryKind::pinned   ? device_types.pinned
+                            : kind == MemoryKind::shared ? device_types.shared
+                                                         : device_types.device;
+  // What the host can reach is the same for every GPU.
+  Device device(type, kind_of_type(type) == MemoryKind::device ? number : 0);
+  device.kind_ = kind;
+  return device;
+}
+
+Device device_of_kind(MemoryKind kind) {
+#ifdef AETHER_DETAIL_HAS_GPU
+  if (belongs_to_device(kind)) {
+    require_kokkos("Device::current");
+    static const int number = GpuRuntime::deviceNumber(DeviceExecutionSpace());
+    return device_of_kind(kind, number);
+  }
+#endif
+  return device_of_kind(kind, 0);
+}
+
 Device checked_device(const char* function, std::int32_t type, std::int32_t id) {
-  if (type < kDLCPU || type > kDLCUDAManaged)
+  if (type < kDLCPU || type > kDLOneAPI)
     refuse(function, {"the device type ", type, " is not supported"});
   const Device device(static_cast<DLDeviceType>(type), id);
-  // Host memory is the same for every GPU.
   return device.hostAccessible() ? Device(device.type()) : device;
 }
 
@@ -80,22 +81,13 @@ void require_accessible(const char* function, Device device, bool from_host) {
 }
 
 Device device_of_pointer([[maybe_unused]] const void* pointer) {
-#ifdef AETHER_GPU
-#ifdef KOKKOS_ENABLE_CUDA
-  cudaPointerAttributes attributes{};
+#ifdef AETHER_DETAIL_HAS_GPU
+  require_kokkos("Device");
+  const auto [kind, number] = GpuRuntime::locate(pointer);
+  return device_of_kind(kind, number);
 #else
-  hipPointerAttribute_t attributes{};
-#endif
-  if (AETHER_GPU(PointerGetAttributes)(&attributes, pointer) != AETHER_GPU(Success)) {
-    static_cast<void>(AETHER_GPU(GetLastError)());  // Older runtimes fail on plain host memory.
-  } else if (attributes.type == AETHER_GPU(MemoryTypeHost)) {
-    return Device::pinned();
-  } else if (attributes.type == AETHER_GPU(MemoryTypeDevice) ||
-             attributes.type == AETHER_GPU(MemoryTypeManaged)) {
-    return Device(gpu_type, attributes.device);
-  }
-#endif
   return Device::host();
+#endif
 }
 
 }  // namespace detail

@@ -1,7 +1,11 @@
 #include <aether/core/error.h>
+#include <aether/memory/disposal.h>
 #include <aether/memory/runtime.h>
+#include <aether/memory/thread_role.h>
 
-#include <atomic>
+#include <dlfcn.h>
+
+#include <algorithm>
 #include <cstdlib>
 #include <mutex>
 #include <unordered_set>
@@ -21,6 +25,7 @@ Registry& registry() {
 }
 
 void release_everything() {
+  if (exiting_from_work()) return skip_teardown_if_stuck();
   for (auto& resources : registry().live) {
     while (true) {
       // Releasing one resource can destroy others, so the lock is not held meanwhile.
@@ -31,15 +36,33 @@ void release_everything() {
       resource->release();
     }
   }
+  force_waiting_memory_free();
 }
 
-void start() {
-  if (!Kokkos::is_initialized()) {
+/// Kokkos will call back into this code when it stops, so a plug-in that holds it must stay mapped.
+void stay_loaded() {
+  Dl_info module{};
+  if (dladdr(reinterpret_cast<void*>(&stay_loaded), &module) == 0) return;
+  // This fails for the program itself, which needs no help; the second call forgets the failure.
+  if (dlopen(module.dli_fname, RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE) == nullptr) dlerror();
+}
+
+void start(const char* function) {
+  const bool ours = !Kokkos::is_initialized();
+  if (ours && in_parallel_code()) {
+    throw std::logic_error(join({"aether::", function, ": Kokkos cannot start inside a parallel ",
+                                 "region; call Kokkos::initialize, or Aether, before it"}));
+  }
+  stay_loaded();
+  if (ours) {
     Kokkos::initialize();
     std::atexit([] {
-      if (!Kokkos::is_finalized()) Kokkos::finalize();
+      if (!exiting_from_work() && !Kokkos::is_finalized()) Kokkos::finalize();
     });
   }
+  std::atexit([] {
+    if (exiting_from_work()) skip_teardown_if_stuck();
+  });
   Kokkos::push_finalize_hook(release_everything);
 }
 
@@ -47,7 +70,13 @@ void start() {
 
 void require_kokkos(const char* function) {
   if (Kokkos::is_finalized()) throw_finalized(function);
-  [[maybe_unused]] static const bool started = (start(), true);
+  [[maybe_unused]] static const bool started = (start(function), true);
+}
+
+bool any_queue_busy() {
+  const std::lock_guard lock(registry().mutex);
+  return std::ranges::any_of(registry().live[static_cast<std::size_t>(Resource::Kind::queue)],
+                             &Resource::busy);
 }
 
 void throw_finalized(const char* function) {

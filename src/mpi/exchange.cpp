@@ -46,17 +46,18 @@ void Exchange::plan(const Partition& partition, std::span<const index_t> needed)
   complete(MPI_Ialltoall, wanted.data(), 1, MPI_INT64_T, asked.data(), 1, MPI_INT64_T,
            communicator_->handle());
 
-  const auto allocate = [&](Side& side, const std::vector<index_t>& counts) {
+  const auto allocate = [&](Direction& direction, const std::vector<index_t>& counts) {
     const auto starts = run_starts(counts);
     for (int rank = 0; rank < partition.ranks(); ++rank) {
-      if (counts[rank] > 0) side.peers.push_back({rank, {starts[rank], starts[rank + 1]}});
+      if (counts[rank] > 0) direction.peers.push_back({rank, {starts[rank], starts[rank + 1]}});
     }
-    side.positions = Array<index_t>("aether::mpi::Halo::positions", starts.back());
-    side.buffer = Array<std::byte>("aether::mpi::Halo::buffer",
-                                   checked_product(halo_name, starts.back(), sampleBytes_), pinned);
-    side.handed = route_ == Route::gpu_aware ? side.buffer.deviceView(write).data()
-                                             : side.buffer.hostView(write).data();
-    return side.positions.hostView(write).data();
+    direction.positions = Array<index_t>("aether::mpi::Halo::positions", starts.back());
+    direction.buffer =
+        Array<std::byte>("aether::mpi::Halo::buffer",
+                         checked_product(halo_name, starts.back(), sampleBytes_), pinned);
+    const Side handed = route_ == Route::gpu_aware ? Side::device : Side::host;
+    direction.handed = ArrayAccess::mirror(direction.buffer)->buffer(handed)->data();
+    return direction.positions.hostView(write).data();
   };
   // Each owner is told which of its samples to send, by their local indices.
   std::vector<index_t> at_owner;
@@ -82,20 +83,16 @@ Exchange::~Exchange() {
   if (pending_ && !mpi_finalized()) {
     for (MPI_Request& request : requests_) MPI_Wait(&request, MPI_STATUS_IGNORE);
   }
-  drainStreams();
 }
 
-/// The last unpacking may still be reading the buffer.
-void Exchange::drainStreams() const { ArrayAccess::mirror(incoming_.buffer)->drainStreams(); }
-
-void Exchange::post(const Side& side, std::byte* data, index_t sample_bytes, bool sends) {
-  for (const auto& [rank, run] : side.peers) {
+void Exchange::post(const Direction& direction, std::byte* data, index_t sample_bytes, bool sends) {
+  for (const auto& [rank, run] : direction.peers) {
     post_bytes(sends, data + run.begin * sample_bytes, (run.end - run.begin) * sample_bytes, rank,
                *communicator_, requests_);
   }
 }
 
-void Exchange::check(const Footprint& source, const Footprint& ghosts) const {
+void Exchange::checkShapes(const Footprint& source, const Footprint& ghosts) const {
   const char* const function = "mpi::Halo::begin";
   const auto require = [&](const char* name, const Footprint& given, index_t samples) {
     std::vector<index_t> expected = sourceShape_;
@@ -104,33 +101,28 @@ void Exchange::check(const Footprint& source, const Footprint& ghosts) const {
       refuse(function, {"the shape of the ", name, " is ", given.shape(), ", but must be ",
                         std::span<const index_t>(expected)});
     }
-    if (given.data == nullptr && samples > 0 && sampleBytes_ > 0) {
-      refuse(function, {"the view of the ", name, " is null"});
-    }
   };
   require("source", source, sourceShape_.back());
   require("ghosts", ghosts, this->ghosts());
-  if (this->ghosts() > 0 && sampleBytes_ > 0) require_distinct_elements(function, ghosts);
 }
 
 void Exchange::begin(const std::function<Packer(const Parcel&)>& prepare, const StreamRef& stream) {
   require_mpi("mpi::Halo::begin");
   require_kokkos("mpi::Halo::begin");
   if (pending_) refuse("mpi::Halo::begin", {"an exchange is pending; call end first"});
-  drainStreams();
   try {
-    unpack_ = prepare({outgoing_.buffer.deviceView(write, stream).data(),
-                       outgoing_.positions.deviceView(read, stream)});
+    unpack_ = prepare({outgoing_.buffer, outgoing_.positions});
     if (route_ == Route::through_host) outgoing_.buffer.download(stream);
-    stream.sync();
-    if (route_ == Route::through_host) {
-      incoming_.buffer.hostView(write);
-    } else {
-      incoming_.buffer.deviceView(write);
-    }
+    StreamAccess::settle(stream);
+    stream.finish();
   } catch (...) {
     failure_ = std::current_exception();
   }
+  // MPI writes the buffer next, which the last unpacking may still be reading.
+  Mirror& inbox = *ArrayAccess::mirror(incoming_.buffer);
+  inbox.prepare("mpi::Halo::begin", route_ == Route::through_host ? Side::host : Side::device,
+                Intent::write, {});
+  if (route_ == Route::gpu_aware) StreamRef().finish();
   // A rank that failed still sends and receives, so the others finish, and then learn of it.
   pending_ = true;
   post(incoming_, incoming_.handed, sampleBytes_, false);
@@ -154,16 +146,14 @@ void Exchange::end(const StreamRef& stream) {
   const Packer unpack = std::exchange(unpack_, {});
   const std::exception_ptr failure = std::exchange(failure_, nullptr);
   if (firstFailed_ < communicator_->size()) communicator_->throwEverywhere(firstFailed_, failure);
-  unpack({const_cast<std::byte*>(incoming_.buffer.deviceView(read, stream).data()),
-          incoming_.positions.deviceView(read, stream)},
-         stream);
+  unpack({incoming_.buffer, incoming_.positions}, stream);
   stream.finish();
 }
 
 HaloTraffic Exchange::traffic() const {
-  const auto messages = [&](const Side& side) {
+  const auto messages = [&](const Direction& direction) {
     index_t count = 0;
-    for (const auto& [rank, run] : side.peers) {
+    for (const auto& [rank, run] : direction.peers) {
       count += ((run.end - run.begin) * sampleBytes_ + max_message_bytes - 1) / max_message_bytes;
     }
     return static_cast<std::size_t>(count);

@@ -5,50 +5,76 @@
 namespace aether::mpi::detail {
 namespace {
 
+CopySide run_of(CopySide side, Range run) {
+  Footprint& elements = side.footprint;
+  const std::size_t last = elements.rank - 1;
+  if (!elements.empty()) {
+    elements.data = static_cast<const std::byte*>(elements.data) +
+                    run.begin * elements.strides[last] * elements.elementSize;
+  }
+  elements.extents[last] = run.end - run.begin;
+  return side;
+}
+
 /// Moves runs of samples between ranks, through one host buffer.
 class Courier {
  public:
-  Courier(const char* function, const Communicator& communicator, const StorageFormat& format,
-          index_t longest_run)
-      : function_(function),
-        communicator_(communicator),
-        sampleBytes_(format.rows * format.cellBytes),
+  Courier(const Redistribution& job, const Footprint& result, const StreamRef& stream)
+      : job_(job),
+        stream_(stream),
+        movers_(bitwise_movers(result.elementSize)),
+        sampleBytes_(checked_size(job.function, result.shape().first(result.rank - 1)) *
+                     result.elementSize),
         piece_(std::max<index_t>(1, (index_t{64} << 20) / std::max<index_t>(1, sampleBytes_))),
-        staging_(
-            allocate_bytes(function, Device::host(),
-                           static_cast<std::size_t>(std::min(piece_, longest_run) * sampleBytes_),
-                           "aether::mpi::staging")) {}
+        staging_(allocate_bytes(
+            job.function, Device::host(),
+            static_cast<std::size_t>(std::min(piece_, job.partition.rangeOf(0).end) * sampleBytes_),
+            "aether::mpi::staging")) {}
 
-  /// Sends the samples `run` of one side of an Array to `peer`, or receives them from it.
-  void carry(bool sends, Mirror& array, Side side, Range run, int peer) const {
+  /// Sends the samples `run` to `peer`, or receives them from it.
+  void carry(bool sends, const CopySide& samples, Range run, int peer) const {
     for (index_t begin = run.begin; begin < run.end; begin += piece_) {
-      const CopySide held = samples(array, side, {begin, std::min(run.end, begin + piece_)});
-      const Shape<2> shape{held.footprint.extents[0], held.footprint.extents[1]};
-      const CopySide staged{make_footprint<2>(staging_->data(), 1, shape, {shape[1], 1}),
-                            Device::host(), 1, staging_};
-      if (sends) copy_bytes(function_, held, staged, {});
+      const index_t count = std::min(run.end - begin, piece_);
+      const CopySide held = run_of(samples, {begin, begin + count});
+      const CopySide staged = stagedLike(held.footprint);
+      if (sends) copy(held, staged);
       std::vector<MPI_Request> requests;
-      post_bytes(sends, staging_->data(), shape[0] * shape[1], peer, communicator_, requests);
+      post_bytes(sends, staging_->data(), count * sampleBytes_, peer,
+                 communicator_of(job_.partition), requests);
       wait_all(requests);
-      if (!sends) copy_bytes(function_, staged, held, {});
+      if (!sends) copy(staged, held);
     }
   }
 
-  static CopySide samples(Mirror& array, Side side, Range run) {
-    const BufferPtr& buffer = array.buffer(side);
-    return {array.rows(*buffer, array.pitch(), run), buffer->device(), 1, buffer};
+  void copy(const CopySide& from, const CopySide& to) const {
+    const CopyJob copy{from, to, &movers_, {}};
+    run_copy(copy, check_copy(job_.function, copy), stream_);
+    StreamAccess::settle(stream_);
   }
 
  private:
-  const char* function_;
-  const Communicator& communicator_;
+  /// Dense, in an order that is the same on every rank.
+  CopySide stagedLike(Footprint elements) const {
+    elements.data = staging_->data();
+    index_t stride = 1;
+    for (std::size_t k = 0; k < elements.rank; ++k) {
+      const std::size_t axis = job_.wholeSamples ? k : (k + elements.rank - 1) % elements.rank;
+      elements.strides[axis] = std::exchange(stride, stride * elements.extents[axis]);
+    }
+    return {elements, Device::host(), 1, staging_};
+  }
+
+  const Redistribution& job_;
+  const StreamRef& stream_;
+  Movers movers_;
   index_t sampleBytes_;
   index_t piece_;
   BufferPtr staging_;
 };
 
 /// Refuses on every rank what is wrong on any, and returns the extents of this rank's result.
-std::vector<index_t> agree_on_shape(const char* function, const Redistribution& job) {
+std::vector<index_t> agree_on_shape(const Redistribution& job) {
+  const char* const function = job.function;
   const Partition& partition = job.partition;
   const Communicator& communicator = communicator_of(partition);
   const bool is_root = partition.rank() == job.root;
@@ -81,37 +107,38 @@ std::vector<index_t> agree_on_shape(const char* function, const Redistribution& 
 
 }  // namespace
 
-void redistribute(const Redistribution& job) {
-  const char* const function = job.scatters ? "mpi::scatter" : "mpi::gather";
+void redistribute(const Redistribution& job, const StreamRef& stream) {
   const Partition& partition = job.partition;
-  const Communicator& communicator = communicator_of(partition);
-  const std::vector<index_t> shape = agree_on_shape(function, job);
+  const bool is_root = partition.rank() == job.root;
+  const std::vector<index_t> shape = agree_on_shape(job);
 
-  Mirror* source = nullptr;
-  Mirror* destination = nullptr;
-  Side newest = Side::device;
+  Samples source;
+  Samples result;
   std::optional<Courier> courier;
-  communicator.agree(function, "its buffers", [&] {
-    source = &job.source();
-    if (source->state() == MirrorState::host_newer) newest = Side::host;
-    source->drainStreams();
-    source->access(newest, Intent::read, {});
-    destination = &job.destination(shape);
-    destination->access(Side::device, Intent::write, {});
-    courier.emplace(function, communicator, destination->format(), partition.rangeOf(0).end);
+  communicator_of(partition).agree(job.function, "its buffers", [&] {
+    if (is_root || !job.scatters) {
+      source = job.source();
+      source.operand.elements = &source.elements.footprint;
+      source.operand.role = "source";
+    }
+    result = job.destination(shape);
+    courier.emplace(job, result.elements.footprint, stream);
+    // All that can fail on one rank alone does so here. Each copy below ends before the next
+    // begins.
+    launch_and_wait(job.function, std::array{source.operand, result.operand}, stream, [] {});
   });
 
   const auto carry = [&](bool sends, Range run, int peer) {
-    courier->carry(sends, sends ? *source : *destination, sends ? newest : Side::device, run, peer);
+    courier->carry(sends, sends ? source.elements : result.elements, run, peer);
   };
   const Range local{0, partition.localSamples()};
-  if (partition.rank() != job.root) return carry(!job.scatters, local, job.root);
+  if (!is_root) return carry(!job.scatters, local, job.root);
   for (int peer = 0; peer < partition.ranks(); ++peer) {
     if (peer != job.root) carry(job.scatters, partition.rangeOf(peer), peer);
   }
   const Range own = partition.localRange();
-  copy_bytes(function, Courier::samples(*source, newest, job.scatters ? own : local),
-             Courier::samples(*destination, Side::device, job.scatters ? local : own), {});
+  courier->copy(run_of(source.elements, job.scatters ? own : local),
+                run_of(result.elements, job.scatters ? local : own));
 }
 
 }  // namespace aether::mpi::detail

@@ -1,6 +1,6 @@
 // Random copies against a naive loop, through every instruction set and every route.
 
-#include <aether/copy/copy.h>
+#include <aether/array/copy.h>
 #include <aether/memory/chunk.h>
 #include <support/gate.h>
 #include <support/test.h>

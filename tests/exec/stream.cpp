@@ -97,7 +97,7 @@ TEST(Stream, TheFirstExceptionSurfacesOnceAtSync) {
   EXPECT_NO_THROW(stream.sync());
 }
 
-#if !defined(KOKKOS_ENABLE_CUDA) && !defined(KOKKOS_ENABLE_HIP)
+#ifndef AETHER_DETAIL_HAS_GPU
 TEST(Stream, AnExceptionLeavesAThreadedKernel) {
   const auto failing = [](index_t i) {
     if (i == 77) throw std::runtime_error("at 77");

@@ -165,7 +165,7 @@ TEST(Expression, FiveAxesOfOneLayoutBecomeOneLoop) {
   const auto v = make_view<float, 5, 4, 4, 4, dyn>(static_cast<float*>(nullptr), layout_left{}, 9);
   const std::array operands{detail::footprint_of(v), detail::footprint_of(v)};
   std::array<index_t, 2 * detail::max_rank> strides{};
-  const detail::SweepPlan plan = detail::plan_elements(operands, strides.data());
+  const detail::SweepPlan plan = detail::plan_sweep(operands, true, strides.data());
   EXPECT_EQ(plan.rank, 1U);
   EXPECT_EQ(plan.extents[0], 320 * 9);
   EXPECT_TRUE(plan.adjacent);
@@ -177,13 +177,10 @@ TEST(Expression, TheGpuKernelsGiveTheSameResults) {
   const auto y = randomised(Left(700), random);
   Array<double, 3> z(700);
   const auto e = x * y;
-  using Kernel = detail::AssignKernel<decltype(z)::device_view_type, decltype(e.tree)>;
-  detail::launch_assignment<true>(Kernel{z.deviceView(aether::write), e.tree},
-                                  DeviceExecutionSpace());
+  detail::assign_expression<true>(z.deviceView(aether::write), nullptr, Intent::write, e, {});
   expect_elements(z, [&](auto... i) { return x.hostView()(i...) * y.hostView()(i...); });
-  EXPECT_NEAR((detail::reduce<detail::SumReducer, false, true>("aether::sum", e, {})), sum(z),
-              1e-12);
-  EXPECT_EQ((detail::reduce<detail::ExtremeReducer<true>, true, true>("aether::min", e, {})(1)),
+  EXPECT_NEAR((detail::reduce<"sum", detail::SumReducer, false, true>(e, {})), sum(z), 1e-12);
+  EXPECT_EQ((detail::reduce<"min", detail::ExtremeReducer<true>, true, true>(e, {})(1)),
             min_samples(z)(1));
 }
 

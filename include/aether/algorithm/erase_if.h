@@ -1,6 +1,6 @@
 #pragma once
 
-#include <aether/array/array.h>
+#include <aether/array/bound.h>
 
 namespace aether {
 namespace detail {
@@ -40,14 +40,19 @@ struct MarkKeptByIndex {
 
 template <class Owner, class MakeKernel>
 std::size_t erase_marked(Owner& array, const StreamRef& stream, const MakeKernel& make_kernel) {
-  const auto samples = array.deviceView(read, stream);
-  stream.sync();
-  Mirror& mirror = *ArrayAccess::mirror(array);
-  mirror.drainStreams();
-  const Compaction compaction(mirror);
-  aether::parallel_for("aether::erase_if::mark", samples.samples(),
-                       make_kernel(samples, compaction.keep()), stream.space());
-  array.resize(compaction.run(stream.space()));
+  const auto bound = bind_input(array);
+  const auto& samples = bound.view;
+  bound.array->drainStreams();
+  const Compaction compaction(*bound.array);
+  index_t kept = 0;
+  launch_and_wait("erase_if", std::array{bound.operand("Array", Intent::read)}, stream, [&] {
+    StreamAccess::runHere(stream, [&](const DeviceExecutionSpace& space) {
+      aether::parallel_for(label<"erase_if::mark">(), samples.samples(),
+                           make_kernel(samples, compaction.keep()), space);
+      kept = compaction.run(space);
+    });
+  });
+  array.resize(kept);
   return samples.samples() - array.samples();
 }
 

@@ -2,8 +2,9 @@
 
 // Building an Array's Mirror from a Kokkos::View or a Kokkos::DualView.
 
+#include <aether/array/mirror.h>
 #include <aether/array/storage.h>
-#include <aether/copy/operand.h>
+#include <aether/copy/traits.h>
 
 namespace aether::detail {
 
@@ -37,8 +38,10 @@ class DualViewRecord final : public SharedRecord {
  private:
   /// Lets a Buffer hold the DualView, and so let go of it when Kokkos stops.
   struct Holder {
+    using value_type = std::byte;
     Dual dual;
     static void* data() { return nullptr; }
+    static std::size_t span() { return 0; }
   };
   const Dual& dual() const { return holder_.template view<Holder>().dual; }
 

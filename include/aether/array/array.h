@@ -1,7 +1,8 @@
 #pragma once
 
 #include <aether/array/adoption.h>
-#include <aether/copy/copy.h>
+#include <aether/array/launch.h>
+#include <aether/exec/label.h>
 #include <aether/exec/parallel_for.h>
 
 namespace aether {
@@ -115,7 +116,7 @@ class BasicArray {
   /// A new Array of the same label, extents and options: zeros, unless `uninitialized`.
   BasicArray similar(ArrayOptions options = {}) const {
     const auto kept =
-        static_cast<unsigned>(mirror().options()) & ~static_cast<unsigned>(uninitialized);
+        static_cast<unsigned>(buffers().options()) & ~static_cast<unsigned>(uninitialized);
     return BasicArray(label(), extents(), ArrayOptions{kept} | options);
   }
 
@@ -128,13 +129,13 @@ class BasicArray {
   std::size_t samples() const { return static_cast<std::size_t>(liveSamples()); }
   std::size_t size() const { return static_cast<std::size_t>(detail::size_of(extents())); }
   bool empty() const { return size() == 0; }
-  std::size_t capacity() const { return static_cast<std::size_t>(mirror().capacity()); }
+  std::size_t capacity() const { return static_cast<std::size_t>(buffers().capacity()); }
   /// How many samples each component has room for: in layout_soa, the distance between components.
-  std::size_t pitch() const { return static_cast<std::size_t>(mirror().pitch()); }
-  const std::string& label() const { return mirror().label(); }
+  std::size_t pitch() const { return static_cast<std::size_t>(buffers().pitch()); }
+  const std::string& label() const { return buffers().label(); }
 
-  MirrorState state() const { return mirror().state(); }
-  TransferStats transferStats() const { return mirror().stats(); }
+  MirrorState state() const { return mirror().record().state(); }
+  TransferStats transferStats() const { return mirror().record().stats(); }
 
   /// These never move data. A writable one marks its side as the newer, unless it is stale.
   host_view_type hostView() { return plain<T, HostSpace>(Side::host); }
@@ -142,7 +143,8 @@ class BasicArray {
   auto hostView() const { return plain<const T, HostSpace>(Side::host); }
   auto deviceView() const { return plain<const T, DeviceSpace>(Side::device); }
 
-  /// These move data if the side is stale and the intent needs it.
+  /// These move data if the side is stale and the intent needs it, and put `stream` after
+  /// conflicting work. Without a stream, a host view waits for the Array's streams.
   template <Intent Use>
   auto hostView(IntentTag<Use>, const StreamRef& stream = {}) {
     return tracked<Use, HostSpace>(Side::host, stream);
@@ -190,9 +192,12 @@ class BasicArray {
 
   /// Sets every element on both sides.
   void fill(const T& value, const StreamRef& stream = {}) {
-    const detail::FillKernel<device_view_type> kernel{deviceView(write, stream), value};
-    stream.submit([kernel, alive = mirror().buffer(Side::device)](const auto& space) {
-      aether::parallel_for("aether::Array::fill", indices(kernel.view), kernel, space);
+    const detail::FillKernel<device_view_type> kernel{view<T, DeviceSpace>(Side::device), value};
+    const detail::Operand written[] = {{Intent::write, &mirror()}};
+    detail::launch("Array::fill", written, stream, [&] {
+      stream.submit([kernel](const DeviceExecutionSpace& space) {
+        aether::parallel_for(detail::label<"Array::fill">(), indices(kernel.view), kernel, space);
+      });
     });
     mirror().fillHost(std::as_bytes(std::span(&kernel.value, 1)), stream);
   }
@@ -245,6 +250,8 @@ class BasicArray {
     return *mirror_;
   }
 
+  const detail::Buffers& buffers() const { return mirror().buffers(); }
+
   detail::Mirror& growable() {
     static_assert(static_extent(last) == dyn && !std::same_as<Layout, layout_right>,
                   "aether::Array: growth needs a dyn last axis, and a layout other than "
@@ -256,7 +263,7 @@ class BasicArray {
     if constexpr (static_extent(last) != dyn) {
       return static_extent(last);
     } else {
-      return mirror_ ? mirror_->samples() : 0;
+      return mirror_ ? mirror_->buffers().samples() : 0;
     }
   }
 
@@ -268,7 +275,7 @@ class BasicArray {
   template <class U, class MemorySpace>
   View<U, Extents, Layout, MemorySpace> view(Side side) const {
     auto* const data = reinterpret_cast<T*>(mirror().buffer(side)->data());
-    return {data, Storage::mapping(extents(), mirror_->pitch())};
+    return {data, Storage::mapping(extents(), mirror_->buffers().pitch())};
   }
 
   template <class U, class MemorySpace>
@@ -281,7 +288,7 @@ class BasicArray {
   template <Intent Use, class MemorySpace>
   auto tracked(Side side, const StreamRef& stream) const {
     const auto result = view<Element<Use>, MemorySpace>(side);
-    mirror_->access(side, Use, stream);
+    mirror_->lend(side, Use, stream);
     return result;
   }
 
@@ -331,30 +338,6 @@ struct ArrayAccess {
     return {footprint_of(array.template view<T, HostSpace>(side)), buffer->device(), alignof(T),
             buffer};
   }
-};
-
-/// A copy reads an Array where its newest values are, and writes its device side.
-template <class T, class Extents, class LayoutTag>
-struct CopyOperand<BasicArray<T, Extents, LayoutTag>> {
-  using Owner = BasicArray<T, Extents, LayoutTag>;
-  using access_type = PlainAccess<T>;
-  using extents_type = Extents;
-  static constexpr bool on_host = true;
-  static constexpr bool on_device = gpu_build;
-
-  static Side newest(const Owner& array) {
-    return array.state() == MirrorState::host_newer ? Side::host : Side::device;
-  }
-  static CopySide side(const Owner& array, bool) {
-    return ArrayAccess::copySide(array, newest(array));
-  }
-  static CopySide destinationSide(const Owner& array) {
-    return ArrayAccess::copySide(array, Side::device);
-  }
-  static void willRead(const Owner& array, const StreamRef& stream) {
-    ArrayAccess::mirror(array)->access(newest(array), Intent::read, stream);
-  }
-  static void willWrite(Owner& array, const StreamRef& stream) { array.deviceView(write, stream); }
 };
 
 }  // namespace detail

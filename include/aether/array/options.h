@@ -51,6 +51,10 @@ struct TransferStats {
 
 namespace detail {
 
+enum class Side { host, device };
+
+constexpr Side other(Side side) { return side == Side::host ? Side::device : Side::host; }
+
 constexpr bool has(ArrayOptions options, ArrayOptions option) {
   return (options | option) == options;
 }

@@ -2,7 +2,7 @@
 
 // The Kokkos::View that stores an Array.
 
-#include <aether/array/mirror.h>
+#include <aether/array/buffers.h>
 
 namespace aether::detail {
 

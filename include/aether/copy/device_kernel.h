@@ -2,6 +2,8 @@
 
 #include <aether/copy/access.h>
 #include <aether/copy/device_tiling.h>
+#include <aether/exec/device_launch.h>
+#include <aether/exec/label.h>
 
 #include <algorithm>
 
@@ -12,9 +14,9 @@ namespace aether::detail {
 /// team's size, so a host back end runs the same index arithmetic as a GPU.
 template <class Source, class Destination, class Space = DeviceExecutionSpace>
 class TileCopy {
-  using Policy = Kokkos::TeamPolicy<Space>;
+  using Policy = TilePolicy<Space>;
   using Team = typename Policy::member_type;
-  using Side = DeviceTiling::Side;
+  using Edge = DeviceTiling::Edge;
   using Value = typename Source::value_type;
 
   struct alignas(alignof(Value) < 4 ? 4 : alignof(Value)) Slot {
@@ -25,7 +27,7 @@ class TileCopy {
                                       std::is_unsigned_v<Value> && sizeof(Value) <= 4 &&
                                       std::is_same_v<Value, typename Destination::value_type>;
 
-  /// The part of one side that this team covers.
+  /// The part of one edge that this team covers.
   struct Span {
     index_t first;
     int count;
@@ -49,9 +51,8 @@ class TileCopy {
     for (firstTile_ = 0; firstTile_ < tiles; firstTile_ += largest_league) {
       const auto league = static_cast<int>(std::min(tiles - firstTile_, largest_league));
       const int team = runs_on_host<Space> ? 1 : DeviceTiling::threads;
-      Kokkos::parallel_for(
-          tiling_.transposes ? "aether::copy::tiled" : "aether::copy::rows",
-          Policy(space, league, team).set_scratch_size(0, Kokkos::PerTeam(scratch)), *this);
+      device_for(tiling_.transposes ? label<"copy::tiled">() : label<"copy::rows">(),
+                 Policy(space, league, team).set_scratch_size(0, Kokkos::PerTeam(scratch)), *this);
     }
   }
 
@@ -106,37 +107,37 @@ class TileCopy {
     return static_cast<T*>(team.team_scratch(0).get_shmem_aligned(bytes, alignof(T)));
   }
 
-  AETHER_INLINE static Span cover(const Team& team, const Side& side, index_t tile,
+  AETHER_INLINE static Span cover(const Team& team, const Edge& edge, index_t tile,
                                   Offsets* table) {
-    const index_t first = tile * side.length;
-    const auto count = static_cast<int>(Kokkos::min<index_t>(side.length, side.group.size - first));
-    if (side.tableLength() > 0) {
+    const index_t first = tile * edge.length;
+    const auto count = static_cast<int>(Kokkos::min<index_t>(edge.length, edge.group.size - first));
+    if (edge.tableLength() > 0) {
       Kokkos::parallel_for(Kokkos::TeamThreadRange(team, count),
-                           [&](int k) { table[k] = side.group.offsets(first + k); });
+                           [&](int k) { table[k] = edge.group.offsets(first + k); });
     }
     return {first, count, table};
   }
 
-  AETHER_INLINE static Offsets offsets(const Side& side, const Span& span, int at) {
-    if (side.tableLength() > 0) return span.table[at];
-    const CopyAxis& axis = side.group.axes[0];
+  AETHER_INLINE static Offsets offsets(const Edge& edge, const Span& span, int at) {
+    if (edge.tableLength() > 0) return span.table[at];
+    const Offsets& axis = edge.group.strides[0];
     return {(span.first + at) * axis.source, (span.first + at) * axis.destination};
   }
 
   /// Calls `visit(along, across)` over the tile. Each thread finds its first position, then steps.
   template <class Visit>
-  AETHER_INLINE static void sweep(const Team& team, const Side& side, int along_count,
+  AETHER_INLINE static void sweep(const Team& team, const Edge& edge, int along_count,
                                   int across_count, const Visit& visit) {
     Kokkos::parallel_for(Kokkos::TeamThreadRange(team, int{DeviceTiling::threads}),
                          [&](int thread) {
-                           auto across = static_cast<int>(side.byAccesses.quotient(thread));
-                           int along = thread * side.vector - across * side.length;
+                           auto across = static_cast<int>(edge.byAccesses.quotient(thread));
+                           int along = thread * edge.vector - across * edge.length;
                            while (across < across_count) {
                              if (along < along_count) visit(along, across);
-                             along += side.stepAlong;
-                             across += side.stepAcross;
-                             if (along >= side.length) {
-                               along -= side.length;
+                             along += edge.stepAlong;
+                             across += edge.stepAcross;
+                             if (along >= edge.length) {
+                               along -= edge.length;
                                ++across;
                              }
                            }

@@ -3,7 +3,7 @@
 // How the device kernel cuts a copy into tiles, one for each team.
 
 #include <aether/copy/plan.h>
-#include <aether/exec/divisor.h>
+#include <aether/exec/index_decoder.h>
 
 namespace aether::detail {
 
@@ -19,17 +19,15 @@ struct AxisGroup {
 
   AETHER_INLINE Offsets offsets(index_t flat) const {
     Offsets result{0, 0};
-    for (int k = 0; k < rank; ++k) {
-      const index_t rest = k + 1 < rank ? divisors[k].quotient(flat) : 0;
-      result.source += (flat - rest * axes[k].extent) * axes[k].source;
-      result.destination += (flat - rest * axes[k].extent) * axes[k].destination;
-      flat = rest;
-    }
+    decoder.decode(flat, [&](std::size_t axis, index_t index) {
+      result.source += index * strides[axis].source;
+      result.destination += index * strides[axis].destination;
+    });
     return result;
   }
 
-  CopyAxis axes[max_rank + 1] = {};
-  Divisor divisors[max_rank + 1];
+  Offsets strides[max_loops] = {};
+  IndexDecoder<DynamicExtents<max_loops>> decoder;
   int rank = 0;
   index_t size = 1;
 };
@@ -37,13 +35,13 @@ struct AxisGroup {
 struct DeviceTiling {
   static constexpr int threads = 256;
 
-  /// One side of the tile.
-  struct Side {
+  /// One edge of the tile.
+  struct Edge {
     AxisGroup group;
     int length = 1;
     index_t tiles = 1;
     Divisor byTiles;
-    /// For a pass in which neighbouring threads run along this side, `vector` elements each.
+    /// For a pass in which neighbouring threads run along this edge, `vector` elements each.
     int vector = 1;
     Divisor byAccesses;
     int stepAlong = 0;
@@ -63,8 +61,8 @@ struct DeviceTiling {
   }
   AETHER_INLINE int slots() const { return transposes ? slot(x.length - 1, y.length - 1) + 1 : 0; }
 
-  Side x;  ///< fastest in the source
-  Side y;  ///< fastest in the destination
+  Edge x;  ///< fastest in the source
+  Edge y;  ///< fastest in the destination
   AxisGroup outer;
   Offsets origin{0, 0};
   bool transposes = false;  ///< through scratch; otherwise straight along y

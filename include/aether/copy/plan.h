@@ -3,6 +3,7 @@
 // Planning a copy: plain host code on plain structs, shared by every back end.
 
 #include <aether/core/footprint.h>
+#include <aether/exec/axis_plan.h>
 
 namespace aether {
 
@@ -22,10 +23,9 @@ struct CopyAxis {
   index_t destination;  ///< stride
 };
 
-/// A short list of axes, the fastest first. One more than the highest rank, so that the bytes of an
-/// element can become an axis.
+/// A short list of axes, the fastest first.
 struct AxisList {
-  CopyAxis axes[max_rank + 1];  // Left uninitialised: small copies cannot afford to clear it.
+  CopyAxis axes[max_loops];  // Left uninitialised: small copies cannot afford to clear it.
   int rank = 0;
 
   CopyAxis* begin() { return axes; }

@@ -13,6 +13,10 @@ static_assert(KOKKOS_VERSION >= 40500, "Aether needs Kokkos 4.5 or newer");
 #define AETHER_CHECK_BOUNDS
 #endif
 
+#if defined(KOKKOS_ENABLE_CUDA) || defined(KOKKOS_ENABLE_HIP) || defined(KOKKOS_ENABLE_SYCL)
+#define AETHER_DETAIL_HAS_GPU
+#endif
+
 /// Marks a small function for host and device that must be inlined.
 #ifdef AETHER_DETAIL_PLAIN_INLINE  // Forced inlining takes sanitized builds minutes longer.
 #define AETHER_INLINE KOKKOS_INLINE_FUNCTION
@@ -56,6 +60,8 @@ using HostSpace = Kokkos::HostSpace;
 
 namespace detail {
 
+using HostExecutionSpace = Kokkos::DefaultHostExecutionSpace;
+
 #ifdef AETHER_CHECK_BOUNDS
 inline constexpr bool check_bounds = true;
 #else
@@ -68,7 +74,7 @@ inline constexpr bool runs_on_host =
 
 template <class MemorySpace>
 inline constexpr bool host_can_access =
-    Kokkos::SpaceAccessibility<Kokkos::DefaultHostExecutionSpace, MemorySpace>::accessible;
+    Kokkos::SpaceAccessibility<HostExecutionSpace, MemorySpace>::accessible;
 
 template <class MemorySpace>
 inline constexpr bool device_can_access =

@@ -14,6 +14,12 @@ struct Footprint {
 
   std::span<const index_t> shape() const { return {extents.data(), rank}; }
   std::span<const index_t> steps() const { return {strides.data(), rank}; }
+  bool empty() const {
+    for (const index_t extent : shape()) {
+      if (extent == 0) return true;
+    }
+    return false;
+  }
 };
 
 template <std::size_t Rank>
@@ -34,6 +40,16 @@ Footprint footprint_of(const Source& view) {
                         shape_of(view.extents()), strides_of(view));
 }
 
+/// The reverse, for a footprint of the extents `shape` whose strides the layout can express.
+template <AnyView Result>
+Result view_of_footprint(const Footprint& footprint, const typename Result::extents_type& shape) {
+  Shape<Result::rank()> strides{};
+  for (std::size_t axis = 0; axis != strides.size(); ++axis)
+    strides[axis] = footprint.strides[axis];
+  return {static_cast<typename Result::element_type*>(const_cast<void*>(footprint.data)),
+          mapping_with_strides<typename Result::layout_type>(shape, strides)};
+}
+
 /// The bytes from the lowest to one past the highest element, relative to `data`.
 struct ByteRange {
   index_t begin = 0;
@@ -46,6 +62,9 @@ ByteRange byte_range(const char* function, const Footprint& footprint);
 /// False only if the two provably share no byte. Exact unless the search grows too long, which
 /// takes many unrelated strides.
 bool may_overlap(const Footprint& a, const Footprint& b);
+
+/// Refuses a footprint whose address is null. `role` names it, as in "the source".
+void require_data(const char* function, const char* role, const Footprint& footprint);
 
 /// Refuses a destination in which two indices might name one element.
 void require_distinct_elements(const char* function, const Footprint& destination);

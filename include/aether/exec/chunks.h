@@ -4,6 +4,8 @@
 // launch code is compiled once and not for every kernel.
 
 #include <aether/core/config.h>
+#include <aether/core/function_ref.h>
+#include <aether/memory/thread_role.h>
 
 #include <atomic>
 #include <exception>
@@ -11,14 +13,11 @@
 
 namespace aether::detail {
 
-using HostExecutionSpace = Kokkos::DefaultHostExecutionSpace;
-
 /// Carries the first exception out of a parallel region, which it must not leave by itself.
 class FirstError {
  public:
-  void capture() noexcept {
-    if (!taken_.exchange(true)) error_ = std::current_exception();
-  }
+  /// Runs `work` as part of a kernel.
+  void guard(FunctionRef<> work) noexcept;
   void rethrow() const {
     if (error_) std::rethrow_exception(error_);
   }
@@ -28,50 +27,42 @@ class FirstError {
   std::exception_ptr error_;
 };
 
-/// A reference to a callable that takes a chunk's number and `Extra...`.
+/// The functor that Kokkos calls with a chunk's number and `Extra...`.
 template <class... Extra>
-class ChunkWork {
- public:
-  template <class Function>
-    requires(!std::is_same_v<Function, ChunkWork>)
-  ChunkWork(const Function& function)
-      : function_(&function), call_([](const void* erased, int chunk, Extra... extra) {
-          (*static_cast<const Function*>(erased))(chunk, extra...);
-        }) {}
-
-  ChunkWork reportingTo(FirstError& error) const {
-    ChunkWork copy = *this;
-    copy.error_ = &error;
-    return copy;
-  }
+struct ChunkKernel {
+  FunctionRef<int, Extra...> work;
+  FirstError* error;
 
   void operator()(int chunk, Extra... extra) const noexcept {
-    try {
-      call_(function_, chunk, extra...);
-    } catch (...) {
-      error_->capture();
-    }
+    error->guard([&] { work(chunk, extra...); });
   }
-
- private:
-  const void* function_;
-  void (*call_)(const void*, int, Extra...);
-  FirstError* error_ = nullptr;
 };
 
-/// Runs one chunk on the calling thread, and shows it to Kokkos Tools as a kernel.
-void run_alone(const std::string& label, ChunkWork<> work);
-
-/// Calls `work(chunk)` for every chunk and waits. A single chunk wakes no thread.
 template <class Space>
-void run_chunks(const std::string& label, const Space& space, int chunks, ChunkWork<> work) {
-  if (chunks == 1) return run_alone(label, work);
+using ChunkPolicy = Kokkos::RangePolicy<Space, Kokkos::IndexType<int>>;
+
+/// Whether Kokkos may be asked to run `chunks` chunks. Within a kernel or a parallel region it
+/// would hang or abort, unless the user has arranged for nesting and brought an instance of their
+/// own.
+template <class Space>
+bool wakes_threads(const Space& space, int chunks) {
+  if (chunks <= 1 || thread_role().alone) return false;
+  return !in_parallel_code() || (may_nest_threads() && space != Space());
+}
+
+/// Runs every chunk on the calling thread, and shows them to Kokkos Tools as one kernel.
+void run_alone(const std::string& label, int chunks, FunctionRef<int> work, bool reduces = false);
+
+/// Calls `work(chunk)` for every chunk and waits.
+template <class Space>
+void run_chunks(const std::string& label, const Space& space, int chunks, FunctionRef<int> work) {
+  if (!wakes_threads(space, chunks)) return run_alone(label, chunks, work);
   FirstError error;
-  Kokkos::parallel_for(label, Kokkos::RangePolicy<Space, Kokkos::IndexType<int>>(space, 0, chunks),
-                       work.reportingTo(error));
+  Kokkos::parallel_for(label, ChunkPolicy<Space>(space, 0, chunks), ChunkKernel<>{work, &error});
   error.rethrow();
 }
-extern template void run_chunks(const std::string&, const HostExecutionSpace&, int, ChunkWork<>);
+extern template void run_chunks(const std::string&, const HostExecutionSpace&, int,
+                                FunctionRef<int>);
 
 /// Where part `part` of `parts` nearly equal parts of `total` begins.
 constexpr index_t part_begin(index_t total, index_t parts, index_t part) {

@@ -1,12 +1,9 @@
 #pragma once
 
-#include <aether/core/extents.h>
-#include <aether/exec/divisor.h>
+#include <aether/exec/device_launch.h>
+#include <aether/exec/index_decoder.h>
 
 namespace aether::detail {
-
-template <class Space>
-using FlatPolicy = Kokkos::RangePolicy<Space, Kokkos::IndexType<index_t>>;
 
 /// A loop nest on a GPU: one thread for each index, and neighbouring threads along the last loop.
 template <class Loops, class Function>
@@ -14,12 +11,16 @@ class FlatNest {
   using Counters = typename Loops::Counters;
   static constexpr std::size_t rank = Counters::rank();
 
+  template <std::size_t... Axis>
+  static SelectAxes<Counters, std::index_sequence<(rank - 1 - Axis)...>> reverse(
+      std::index_sequence<Axis...>);
+  using FastestFirst = decltype(reverse(Axes<rank>{}));
+
  public:
-  FlatNest(const Loops& loops, const Function& function) : loops_(loops), function_(function) {
-    for (std::size_t axis = 0; axis != rank; ++axis) {
-      if (loops.counters.extent(axis) > 0) divisors_[axis] = Divisor(loops.counters.extent(axis));
-    }
-  }
+  FlatNest(const Loops& loops, const Function& function)
+      : loops_(loops),
+        function_(function),
+        decoder_(shape_of(FastestFirst::from(loops.counters))) {}
 
   template <class Space>
   FlatPolicy<Space> policy(const Space& space) const {
@@ -29,7 +30,8 @@ class FlatNest {
   template <class... Extra>
   AETHER_INLINE void operator()(index_t flat, Extra&... extra) const {
     index_t counter[rank + 1] = {};
-    split<rank>(flat, counter);
+    decoder_.template decode<true>(
+        flat, [&](std::size_t axis, index_t index) { counter[rank - 1 - axis] = index; });
     call(Axes<rank>{}, counter, extra...);
   }
 
@@ -40,27 +42,9 @@ class FlatNest {
     function_(loops_.template argument<Axis>(counter)..., extra...);
   }
 
-  template <std::size_t Remaining>
-  AETHER_INLINE void split(index_t flat, index_t* counter) const {
-    if constexpr (Remaining <= 1) {
-      counter[0] = flat;
-    } else {
-      constexpr std::size_t axis = Remaining - 1;
-      constexpr std::size_t fixed = Counters::static_extent(axis);
-      index_t rest = 0;
-      if constexpr (fixed == dyn) {
-        rest = divisors_[axis].quotient(flat);
-      } else if constexpr (fixed > 0) {
-        rest = static_cast<index_t>(static_cast<std::uint64_t>(flat) / fixed);
-      }
-      counter[axis] = flat - rest * loops_.counters.extent(axis);
-      split<axis>(rest, counter);
-    }
-  }
-
   Loops loops_;
   Function function_;
-  Divisor divisors_[rank + 1];
+  IndexDecoder<typename FastestFirst::type> decoder_;
 };
 
 }  // namespace aether::detail

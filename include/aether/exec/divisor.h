@@ -2,30 +2,31 @@
 
 #include <aether/core/config.h>
 
-#include <bit>
-
 namespace aether::detail {
+
+/// The upper half of a 128-bit product.
+AETHER_INLINE std::uint64_t high_product(std::uint64_t a, std::uint64_t b) {
+#ifdef __SYCL_DEVICE_ONLY__
+  return sycl::mul_hi(a, b);
+#else
+  __extension__ using Wide = unsigned __int128;
+  return static_cast<std::uint64_t>(Wide{a} * b >> 64);
+#endif
+}
 
 /// Divides by a run-time constant with a multiplication and a shift (Granlund and Montgomery's
 /// method). A GPU has no integer divider.
 class Divisor {
-  __extension__ using Wide = unsigned __int128;
-
  public:
   Divisor() = default;
 
   /// `divisor` must be positive.
-  explicit Divisor(index_t divisor)
-      : shift_(static_cast<int>(std::bit_width(static_cast<std::uint64_t>(divisor - 1)))) {
-    const auto wide = static_cast<Wide>(divisor);
-    multiplier_ = static_cast<std::uint64_t>((((Wide{1} << shift_) - wide) << 64) / wide + 1);
-  }
+  explicit Divisor(index_t divisor);
 
   /// `dividend` must not be negative.
   AETHER_INLINE index_t quotient(index_t dividend) const {
     const auto n = static_cast<std::uint64_t>(dividend);
-    return static_cast<index_t>((static_cast<std::uint64_t>(Wide{multiplier_} * n >> 64) + n) >>
-                                shift_);
+    return static_cast<index_t>((high_product(multiplier_, n) + n) >> shift_);
   }
 
  private:

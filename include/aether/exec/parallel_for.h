@@ -20,7 +20,7 @@ void parallel_for(const std::string& label, const Range& range, const Function& 
     detail::run_chunks(label, space, nest.chunks(), [&](int chunk) { nest.run(chunk, function); });
   } else {
     const detail::FlatNest nest(loops, function);
-    Kokkos::parallel_for(label, nest.policy(space), nest);
+    detail::device_for(label, nest.policy(space), nest);
   }
 }
 
@@ -32,11 +32,19 @@ void parallel_for(const std::string& label, const Range& range, const Function& 
 
 template <class Range, class Function>
 void parallel_for(const std::string& label, const Range& range, const Function& function,
-                  const Stream& stream) {
+                  const StreamRef& stream) {
+  detail::require_kokkos("parallel_for");
   stream.submit([label, loops = detail::to_loops("parallel_for", range),
                  function](const DeviceExecutionSpace& space) {
     aether::parallel_for(label, loops, function, space);
   });
+}
+
+/// For what only converts to a Stream.
+template <class Range, class Function, detail::ConvertsToStream Holder>
+void parallel_for(const std::string& label, const Range& range, const Function& function,
+                  const Holder& stream) {
+  aether::parallel_for(label, range, function, StreamRef(static_cast<const Stream&>(stream)));
 }
 
 }  // namespace aether

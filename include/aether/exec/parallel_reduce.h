@@ -83,12 +83,19 @@ template <class Nest, class Function, class Value>
 
 template <class Space, class Reducer>
 void reduce_chunks(const std::string& label, const Space& space, int chunks, const Reducer& reducer,
-                   ChunkWork<typename Reducer::value_type&> work) {
-  FirstError error;
-  Kokkos::parallel_reduce(label,
-                          Kokkos::RangePolicy<Space, Kokkos::IndexType<int>>(space, 0, chunks),
-                          work.reportingTo(error), reducer);
-  error.rethrow();
+                   FunctionRef<int, typename Reducer::value_type&> work) {
+  using Value = typename Reducer::value_type;
+  if (wakes_threads(space, chunks)) {
+    FirstError error;
+    Kokkos::parallel_reduce(label, ChunkPolicy<Space>(space, 0, chunks),
+                            ChunkKernel<Value&>{work, &error}, reducer);
+    return error.rethrow();
+  }
+  Value total{};
+  if constexpr (requires { reducer.init(total); }) reducer.init(total);
+  run_alone(label, chunks, [&](int chunk) { work(chunk, total); }, true);
+  if constexpr (requires { reducer.final(total); }) reducer.final(total);
+  *reducer.view().data() = total;
 }
 
 template <class Space, class Loops, class Function, class Reducer>
@@ -104,7 +111,7 @@ void reduce_loops(const std::string& label, const Space& space, const Loops& loo
                   [&](int chunk, Value& total) { reduce_chunk(nest, chunk, function, total); });
   } else {
     const FlatNest nest(loops, function);
-    Kokkos::parallel_reduce(label, nest.policy(space), nest, reducer);
+    device_reduce<Value>(label, nest.policy(space), nest, reducer);
   }
 }
 
@@ -132,12 +139,22 @@ void parallel_reduce(const std::string& label, const Range& range, const Functio
 /// The result is written by the time that `stream` is synced, and must live until then.
 template <class Range, class Function, class Result>
 void parallel_reduce(const std::string& label, const Range& range, const Function& function,
-                     Result&& result, const Stream& stream) {
+                     Result&& result, const StreamRef& stream) {
+  detail::require_kokkos("parallel_reduce");
   stream.submit([label, loops = detail::to_loops("parallel_reduce", range), function,
                  reducer = detail::to_reducer(std::forward<Result>(result))](
                     const DeviceExecutionSpace& space) {
     detail::reduce_loops(label, space, loops, function, reducer);
   });
+  stream.finish();
+}
+
+/// For what only converts to a Stream.
+template <class Range, class Function, class Result, detail::ConvertsToStream Holder>
+void parallel_reduce(const std::string& label, const Range& range, const Function& function,
+                     Result&& result, const Holder& stream) {
+  aether::parallel_reduce(label, range, function, std::forward<Result>(result),
+                          StreamRef(static_cast<const Stream&>(stream)));
 }
 
 }  // namespace aether

@@ -4,6 +4,7 @@
 // from the slowest loop to the fastest, and `argument<Axis>`, the index for given counters.
 
 #include <aether/core/slice.h>
+#include <aether/exec/axis_plan.h>
 #include <aether/simd/pack_ref.h>
 
 #include <algorithm>
@@ -23,8 +24,9 @@ struct OrderedLoops<Extents, std::index_sequence<Order...>> {
   Counters counters;
 
   AETHER_INLINE static constexpr std::size_t loopOf(std::size_t axis) {
+    constexpr std::size_t order[] = {Order..., 0};
     std::size_t loop = 0;
-    static_cast<void>(((Order != axis && (++loop, true)) && ...));
+    while (order[loop] != axis) ++loop;
     return loop;
   }
 
@@ -128,19 +130,14 @@ auto indices(const Source& view) {
   constexpr std::size_t rank = Source::rank();
   using Tag = typename Source::layout_type;
   if constexpr (std::same_as<Tag, layout_stride> && rank > 1) {
-    std::array<std::size_t, rank> order{};
-    for (std::size_t axis = 0; axis < rank; ++axis) order[axis] = axis;
-    // Axes that do not advance through memory go outermost.
-    const auto step = [&](std::size_t axis) {
-      const index_t stride = view.extent(axis) > 1 ? std::abs(view.stride(axis)) : 0;
-      return std::pair(static_cast<std::uint64_t>(stride - 1), rank - axis);
-    };
-    std::ranges::sort(order, std::greater{}, step);
+    const detail::AxisPlan fastest_first =
+        detail::order_axes(detail::shape_of(view.extents()), detail::strides_of(view).data());
     detail::SortedLoops<rank> loops{};
     detail::Shape<rank> shape{};
     for (std::size_t loop = 0; loop < rank; ++loop) {
-      shape[loop] = view.extent(order[loop]);
-      loops.loopOf[order[loop]] = static_cast<std::uint8_t>(loop);
+      const auto [axis, extent] = fastest_first.loops[rank - 1 - loop];
+      shape[loop] = extent;
+      loops.loopOf[axis] = static_cast<std::uint8_t>(loop);
     }
     loops.counters = detail::DynamicExtents<rank>(shape);
     return loops;

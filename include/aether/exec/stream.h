@@ -1,6 +1,7 @@
 #pragma once
 
 #include <aether/core/config.h>
+#include <aether/core/function_ref.h>
 
 #include <functional>
 #include <memory>
@@ -13,13 +14,11 @@ class StreamRef;
 namespace detail {
 
 class Queue;
-class Marker;
+class Failure;
+struct StreamAccess;
 
-/// Identifies the queue without keeping it alive; empty unless the stream defers its work.
-std::weak_ptr<Queue> queue_of(const StreamRef& stream);
-
-/// Waits for the work on `queue`, if it still exists, and leaves any exception to its `sync`.
-void drain(const std::weak_ptr<Queue>& queue);
+/// Numbers the work of a Queue.
+using Ticket = std::uint64_t;
 
 using Work = std::function<void(const DeviceExecutionSpace&)>;
 
@@ -34,16 +33,20 @@ class Event {
   Event() = default;
 
   /// Whether all work before it has finished.
-  bool ready() const;
+  bool ready() const { return !queue_ || reached(); }
   /// Waits for that work, and rethrows its exception if it failed.
   void sync() const;
 
  private:
   friend class Stream;
   friend class StreamRef;
-  explicit Event(std::shared_ptr<detail::Marker> marker) : marker_(std::move(marker)) {}
+  friend struct detail::StreamAccess;
 
-  std::shared_ptr<detail::Marker> marker_;
+  bool reached() const;
+
+  std::shared_ptr<detail::Queue> queue_;
+  detail::Ticket ticket_ = 0;
+  std::shared_ptr<const detail::Failure> failure_;
 };
 
 /// An ordered queue of work that runs while the caller goes on: a native stream on a GPU, and a
@@ -58,6 +61,8 @@ class Stream {
   explicit Stream(cudaStream_t native);
 #elif defined(KOKKOS_ENABLE_HIP)
   explicit Stream(hipStream_t native);
+#elif defined(KOKKOS_ENABLE_SYCL)
+  explicit Stream(const sycl::queue& native);
 #endif
 
   // A move copies, so that no Stream is ever empty.
@@ -94,9 +99,16 @@ class StreamRef {
   StreamRef() = default;
   StreamRef(const Stream& stream) : queue_(stream.queue_) {}
   StreamRef(const DeviceExecutionSpace& space);
-  /// Any other instance is a host one, which finishes its work before it returns: like no stream.
+  /// Any other instance is a host one, which finishes its work before it returns. It is like no
+  /// stream, except that it does the call's host work.
   template <detail::ExecutionSpace Space>
-  StreamRef(const Space&) {}
+  StreamRef([[maybe_unused]] const Space& space) {
+    if constexpr (std::is_same_v<Space, detail::HostExecutionSpace>) {
+      hostSpace_ = space;
+    } else {
+      alone_ = true;  // Kokkos::Serial, beside a threaded back end.
+    }
+  }
 
   /// Whether work may still be running when `submit` returns.
   bool deferred() const { return queue_ != nullptr; }
@@ -107,7 +119,7 @@ class StreamRef {
     if (queue_) {
       enqueue(std::forward<Function>(work));
     } else {
-      work(space());
+      runHere([&](const DeviceExecutionSpace& space) { work(space); });
     }
   }
   void submitHost(std::function<void()> work) const;
@@ -121,11 +133,53 @@ class StreamRef {
   DeviceExecutionSpace space() const;
 
  private:
-  friend std::weak_ptr<detail::Queue> detail::queue_of(const StreamRef& stream);
+  friend struct detail::StreamAccess;
   void enqueue(detail::Work work) const;
+  void drain() const;
+  void runHere(detail::FunctionRef<const DeviceExecutionSpace&> work) const;
 
   std::shared_ptr<detail::Queue> queue_;
   std::optional<DeviceExecutionSpace> space_;
+  std::optional<detail::HostExecutionSpace> hostSpace_;
+  bool alone_ = false;
 };
 
+namespace detail {
+
+template <class T>
+concept ConvertsToStream = std::is_convertible_v<const T&, const Stream&>;
+
+/// What the library needs of a stream beyond its public interface.
+struct StreamAccess {
+  /// The queue in whose order calls on `stream` run, or null if they finish before they return.
+  static Queue* queue(const StreamRef& stream);
+  /// Whether a failure of its work surfaces at a later `sync`, as only a Stream's does.
+  static bool reportsAtSync(const StreamRef& stream) { return stream.queue_ && !stream.space_; }
+  static StreamRef of(Queue& queue);
+  /// An Event whose `sync` leaves failures to the stream's.
+  static Event recordWithoutFailure(const StreamRef& stream);
+
+  /// Waits for the stream and rethrows its failure, as part of a call that has to wait.
+  static void settle(const StreamRef& stream);
+
+  /// Runs `work` on the calling thread, with the stream's instance or with its host instance.
+  static void runHere(const StreamRef& stream, FunctionRef<const DeviceExecutionSpace&> work) {
+    stream.runHere(work);
+  }
+  static void runHereOnHost(const StreamRef& stream, FunctionRef<const HostExecutionSpace&> work);
+};
+
+/// Runs `work(host instance)` in the order of `stream`. On a GPU's stream it gets one thread.
+template <class HostWork>
+void submit_to_host(const StreamRef& stream, const HostWork& work) {
+  if constexpr (!gpu_build) {
+    stream.submit(work);
+  } else if (stream.deferred()) {
+    stream.submitHost([work] { work(HostExecutionSpace()); });
+  } else {
+    StreamAccess::runHereOnHost(stream, work);
+  }
+}
+
+}  // namespace detail
 }  // namespace aether

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <aether/exec/device_launch.h>
 #include <aether/expr/functions.h>
 #include <aether/expr/sweep.h>
 
@@ -13,26 +14,42 @@ enum class InPlace {
   same_samples,   ///< each sample is read before it is written
 };
 
-/// An assignment without its types. `operands` starts with the destination.
+/// An assignment without its types.
 struct Assignment {
-  std::span<const Footprint> operands;
+  /// Where the kernel writes, and then what it reads.
+  std::span<Footprint> views;
+  std::span<const ArrayLink> arrays;
   TreeShape shape;
-  std::span<const ArrayLink> reads;
-  const ArrayLink* written;  ///< null for a plain view
+  Mirror* written;  ///< null for a view
   Intent intent;
   InPlace inPlace;
   Device device;
+  SweepScratch scratch;
 };
 
-/// Where the kernel writes: the destination, or a buffer with its strides if that would be unsafe.
+/// Where the destination is, if writing it in place would be unsafe and a buffer stands in.
 struct Detour {
   BufferPtr buffer;
-  void* data = nullptr;
+  Footprint destination;
 };
 
-/// Checks the assignment and syncs its Arrays.
-Detour begin_assignment(const Assignment& assignment, const StreamRef& stream);
-void end_assignment(const Assignment& assignment, const Detour& detour, const StreamRef& stream);
+/// Checks the shapes. With a Detour, the first of the assignment's views has become its buffer.
+std::unique_ptr<Detour> begin_assignment(const Assignment& assignment);
+
+/// An AssignKernel without its type. It has `row` for the host, or else `onDevice`.
+struct ErasedAssignKernel {
+  const void* kernel;
+  std::shared_ptr<const void> (*copy)(const void* kernel);
+  bool flat;
+  RowFunction row = nullptr;
+  void (*onDevice)(const void* kernel, const SweepPlan&, const DeviceExecutionSpace&) = nullptr;
+};
+
+void launch_assignment(const Assignment& assignment, const Detour* detour,
+                       const ErasedAssignKernel& kernel, const StreamRef& stream);
+
+/// Spares each kernel its own instantiation of std::shared_ptr.
+std::shared_ptr<const void> share(const void* object, void (*destroy)(const void*));
 
 /// Element by element where the tree is flat, and sample by sample otherwise.
 template <class Destination, class Tree>
@@ -79,14 +96,9 @@ struct AssignKernel {
     }
   }
 
-  SweepPlan plan(index_t* strides) const {
-    if constexpr (flat) {
-      Footprint footprints[operands] = {footprint_of(destination)};
-      tree.collect(footprints + 1);
-      return plan_elements(footprints, strides);
-    } else {
-      return plan_samples(destination.extent(rank - 1), 2 * index_t{1 + Tree::leaves}, strides);
-    }
+  static std::shared_ptr<const void> copy(const void* erased) {
+    return share(new AssignKernel(*static_cast<const AssignKernel*>(erased)),
+                 [](const void* kernel) { delete static_cast<const AssignKernel*>(kernel); });
   }
 };
 
@@ -96,42 +108,23 @@ struct DeviceAssign {
   DeviceSweep<Kernel::operands, Kernel::flat ? Kernel::rank : 1> sweep;
 
   AETHER_INLINE void operator()(index_t flat) const { kernel(sweep.at(flat), Adjacent{0}); }
+
+  static void run(const void* kernel, const SweepPlan& plan, const DeviceExecutionSpace& space) {
+    device_for(label<"assign">(), FlatPolicy<DeviceExecutionSpace>(space, 0, plan.size()),
+               DeviceAssign{*static_cast<const Kernel*>(kernel), decltype(sweep)(plan)});
+  }
 };
 
-const std::string& assign_label();
-
-template <bool OnDevice, class Kernel, class Space>
-void launch_assignment(const Kernel& kernel, const Space& space) {
-  index_t strides[Kernel::operands * max_rank];
-  const SweepPlan plan = kernel.plan(strides);
-  if constexpr (OnDevice) {
-    Kokkos::parallel_for(assign_label(), FlatPolicy<Space>(space, 0, plan.size()),
-                         DeviceAssign<Kernel>{kernel, decltype(DeviceAssign<Kernel>::sweep)(plan)});
-  } else {
-    sweep_on_host(assign_label(), space, plan, sweep_parts(plan, space), Kernel::runRow, &kernel);
-  }
-}
-
-template <bool OnDevice, class Kernel>
-void launch_erased(const void* kernel, const DeviceExecutionSpace& space) {
-  launch_assignment<OnDevice>(*static_cast<const Kernel*>(kernel), space);
-}
-
-/// Enqueues `launch(kernel, space)`, and keeps the Arrays alive until it has finished.
-void submit_assignment(const Assignment& assignment, const Detour& detour,
-                       std::shared_ptr<const void> kernel,
-                       void (*launch)(const void*, const DeviceExecutionSpace&),
-                       const StreamRef& stream);
-
-template <class Destination, class Tree, std::size_t Arrays>
-void assign_expression(const Destination& destination, const ArrayLink* written, Intent intent,
+/// `DeviceKernel` lets the tests run a GPU's kernel on a CPU.
+template <bool DeviceKernel = gpu_build, class Destination, class Tree, std::size_t Arrays>
+void assign_expression(const Destination& destination, Mirror* written, Intent intent,
                        const Expression<Tree, Arrays>& source, const StreamRef& stream) {
   using T = typename Destination::element_type;
   using Value = typename Tree::value_type;
   using Space = typename Destination::memory_space;
   using Kernel = AssignKernel<Destination, Tree>;
   using Shape = typename Tree::components_type;
-  constexpr bool on_device = gpu_build && device_can_access<Space> && Tree::on_device;
+  constexpr bool on_device = DeviceKernel && device_can_access<Space> && Tree::on_device;
   constexpr bool fits =
       (Shape::rank() == 0 || matches<Shape, typename Leaf<Destination>::components_type>) &&
       can_equal(Tree::static_samples, Leaf<Destination>::static_samples);
@@ -147,21 +140,25 @@ void assign_expression(const Destination& destination, const ArrayLink* written,
     constexpr InPlace in_place = !Kernel::flat && Shape::rank_dynamic() == 0 ? InPlace::same_samples
                                  : Tree::reorders_lazily                     ? InPlace::never
                                                          : InPlace::same_elements;
-    const Assignment assignment{
-        footprints, shape_of_tree(source.tree), source.arrays.span(), written, intent,
-        in_place,   device_of_space<Space>()};
-    const Detour detour = begin_assignment(assignment, stream);
-    const Kernel kernel{{static_cast<T*>(detour.data), destination.mapping()}, source.tree};
-    if constexpr (gpu_build && !on_device) {
-      stream.sync();
-      launch_assignment<false>(kernel, HostExecutionSpace());
-    } else if (stream.deferred()) {
-      submit_assignment(assignment, detour, std::make_shared<const Kernel>(kernel),
-                        launch_erased<on_device, Kernel>, stream);
+    SweepRoom<1 + Tree::leaves> room;
+    const Assignment assignment{footprints,
+                                source.arrays.span(),
+                                shape_of_tree(source.tree),
+                                written,
+                                intent,
+                                in_place,
+                                device_of_space<Space>(),
+                                room.scratch()};
+    const std::unique_ptr<Detour> detour = begin_assignment(assignment);
+    const Kernel kernel{view_of_footprint<Destination>(footprints[0], destination.extents()),
+                        source.tree};
+    ErasedAssignKernel erased{&kernel, Kernel::copy, Kernel::flat};
+    if constexpr (on_device) {
+      erased.onDevice = DeviceAssign<Kernel>::run;
     } else {
-      launch_erased<on_device, Kernel>(&kernel, stream.space());
+      erased.row = Kernel::runRow;
     }
-    end_assignment(assignment, detour, stream);
+    launch_assignment(assignment, detour.get(), erased, stream);
   }
 }
 
@@ -192,8 +189,8 @@ void assign(const Destination& destination, const Source& source, const StreamRe
 template <class T, class Extents, class Layout, detail::Assignable Source>
 void assign(BasicArray<T, Extents, Layout>& destination, const Source& source,
             const StreamRef& stream = {}) {
-  const detail::ArrayLink link(detail::ArrayAccess::mirror(destination));
-  detail::assign_expression(detail::ArrayAccess::deviceView(destination), &link, Intent::write,
+  detail::assign_expression(detail::ArrayAccess::deviceView(destination),
+                            detail::ArrayAccess::mirror(destination).get(), Intent::write,
                             detail::as_source<T>(source), stream);
 }
 
@@ -203,8 +200,7 @@ template <detail::Batch Source>
 auto eval(const Source& source, const StreamRef& stream = {}) {
   const auto& expression = detail::as_expression(source);
   using Tree = decltype(expression.tree);
-  using Layout = std::conditional_t<std::is_same_v<typename Tree::layout_type, layout_stride>,
-                                    layout_soa, typename Tree::layout_type>;
+  using Layout = detail::OwnedLayout<typename Tree::layout_type>;
   BasicArray<typename Tree::value_type, decltype(expression.extents()), Layout> result(
       "aether::eval", expression.extents(), uninitialized);
   aether::assign(result, expression, stream);

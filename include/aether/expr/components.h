@@ -74,10 +74,11 @@ auto batch_part(Operand&& operand, First first) {
     const auto part = slice_first_axis<Cut>(operand, first, Axes<Plain::rank() - 1>{});
     return BatchPart<std::remove_const_t<decltype(part)>, 0>{{{part}, {}}, part};
   } else if constexpr (is_array<Plain> && std::is_same_v<Operand, Plain&>) {
-    const auto whole = as_expression(operand);
+    auto whole = as_expression(operand);
     const auto part =
         slice_first_axis<Cut>(ArrayAccess::deviceView(operand), first, Axes<Plain::rank() - 1>{});
-    return BatchPart<std::remove_const_t<decltype(part)>, 1>{{{part}, whole.arrays}, part};
+    return BatchPart<std::remove_const_t<decltype(part)>, 1>{{{part}, std::move(whole.arrays)},
+                                                             part};
   } else {
     return apply_lazily(Cut::name, Cut{}, operand);
   }
@@ -102,7 +103,9 @@ AETHER_INLINE decltype(auto) sample_part(Operand&& operand) {
 template <class ViewType, std::size_t Arrays, detail::Assignable Source>
 void assign(const detail::BatchPart<ViewType, Arrays>& part, const Source& source,
             const StreamRef& stream = {}) {
-  detail::assign_expression(part.view, part.arrays.span().data(), Intent::read_write,
+  detail::Mirror* const array =
+      Arrays == 0 ? nullptr : &part.arrays.span()[0].checked("assign", detail::since_built);
+  detail::assign_expression(part.view, array, Intent::read_write,
                             detail::as_source<typename ViewType::value_type>(source), stream);
 }
 

@@ -1,41 +1,11 @@
 #pragma once
 
-#include <aether/array/array.h>
+#include <aether/array/array_link.h>
+#include <aether/array/bound.h>
 #include <aether/expr/tree.h>
 
 namespace aether {
 namespace detail {
-
-/// Keeps alive an Array that an expression reads, and brings its device side up to date. On a GPU
-/// it is inert, so that an expression can be captured by a kernel.
-class ArrayLink {
- public:
-  ArrayLink() noexcept : held_() {}
-  explicit ArrayLink(const std::shared_ptr<Mirror>& mirror);
-  KOKKOS_FUNCTION ArrayLink([[maybe_unused]] const ArrayLink& other) noexcept {
-    KOKKOS_IF_ON_HOST((copyFrom(other);))
-  }
-  ArrayLink& operator=(const ArrayLink& other) noexcept;
-  KOKKOS_FUNCTION ~ArrayLink() { KOKKOS_IF_ON_HOST((destroy();)) }
-
-  /// Refuses an Array that has been resized since the link was made.
-  void check(const char* function, const char* since) const;
-  void access(Intent intent, const StreamRef& stream) const;
-
- private:
-  struct Held {
-    std::shared_ptr<Mirror> mirror;
-    BufferPtr buffer;
-    index_t samples = 0;
-  };
-
-  void copyFrom(const ArrayLink& other) noexcept;
-  void destroy() noexcept;
-
-  union {
-    Held held_;
-  };
-};
 
 template <std::size_t Count>
 struct ArrayLinks {
@@ -51,6 +21,17 @@ struct ArrayLinks<0> {
 
 /// Copies `links` to `out`, and returns the end.
 ArrayLink* append_links(std::span<const ArrayLink> links, ArrayLink* out);
+
+/// What an expression reads.
+struct Reads {
+  std::span<const Footprint> views;
+  std::span<const ArrayLink> arrays;
+};
+
+/// Writes an Operand for each view and each Array to `out`, and returns the end.
+Operand* list_operands(const char* function, const Reads& reads, Operand* out);
+
+inline constexpr const char* since_built = "after this expression was built; build it again";
 
 template <std::size_t... Component, std::size_t Samples, std::size_t... Axis>
 AETHER_INLINE auto with_sample_axis(const extents<Component...>& components,
@@ -97,11 +78,12 @@ auto as_expression(const View<T, Extents, LayoutTag, MemorySpace, Accessor>& vie
   return Expression<Leaf<View<const T, Extents, LayoutTag, MemorySpace>>, 0>{{view}, {}};
 }
 
-/// Brings the device side up to date at once, in case a kernel captures the expression.
+/// Starts to bring the device side up to date, in case a kernel captures the expression.
 template <class T, class Extents, class LayoutTag>
 auto as_expression(const BasicArray<T, Extents, LayoutTag>& array) {
+  const std::shared_ptr<Mirror>& mirror = ArrayAccess::mirror(array);
   return Expression<Leaf<View<const T, Extents, LayoutTag, DeviceSpace>>, 1>{
-      {array.deviceView(read)}, {{ArrayLink(ArrayAccess::mirror(array))}}};
+      {ArrayAccess::deviceView(array)}, {{ArrayLink(mirror, mirror->uploadEarly())}}};
 }
 
 /// What holds many samples: an Array, a view or an Expression.
@@ -133,7 +115,7 @@ auto make_node(const char* function, const Operation& operation,
     if (!Operation::fits(operands.tree.components()...)) unmet = Operation::needs;
   }
   if (sizeof...(Tree) > 1 || unmet != nullptr) {
-    check_operands(function, {shape_of_tree(operands.tree)...}, Operation::elementwise, unmet);
+    check_shapes(function, {shape_of_tree(operands.tree)...}, Operation::elementwise, unmet);
   }
   Expression<Result, (Arrays + ...)> result{{{operands.tree}..., operation}, {}};
   [[maybe_unused]] ArrayLink* next = result.arrays.data();

@@ -35,14 +35,24 @@ template <class A, class B>
 concept MixedSigns =
     std::integral<A> && std::integral<B> && std::is_signed_v<A> != std::is_signed_v<B>;
 
-// C++ would turn a negative integer into a huge one before comparing it with an unsigned one.
+/// The sign of a - b. C++ would turn a negative integer into a huge one before comparing it with an
+/// unsigned one.
+template <class A, class B>
+AETHER_INLINE int compare_by_value(A a, B b) {
+  if constexpr (std::is_signed_v<A>) {
+    const auto left = static_cast<std::uint64_t>(a);  // NOLINT(bugprone-signed-char-misuse)
+    return a < 0 ? -1 : int{left > b} - int{left < b};
+  } else {
+    return -compare_by_value(b, a);
+  }
+}
+
 #define AETHER_COMPARISON(Name, op)                               \
   struct Name : Elementwise {                                     \
     template <class A, class B>                                   \
     AETHER_INLINE auto operator()(const A& a, const B& b) const { \
       if constexpr (MixedSigns<A, B>) {                           \
-        __extension__ using Wide = __int128;                      \
-        return static_cast<Wide>(a) op static_cast<Wide>(b);      \
+        return compare_by_value(a, b) op 0;                       \
       } else {                                                    \
         return a op b;                                            \
       }                                                           \

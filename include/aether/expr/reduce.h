@@ -1,23 +1,31 @@
 #pragma once
 
 #include <aether/expr/apply.h>
-#include <aether/expr/reducers.h>
-#include <aether/expr/sweep.h>
-
-#include <vector>
+#include <aether/expr/device_reduce.h>
 
 namespace aether {
 namespace detail {
 
-/// Converts a scalar, or each component of an Item.
-template <class To, class From>
-AETHER_INLINE auto widen_each(const From& value) {
-  return map_components([](const auto& component) { return widen<To>(component); }, value);
-}
+/// Uninitialised cache lines for each thread's result, on the stack unless they are very many.
+class ThreadResults {
+ public:
+  ThreadResults(int threads, std::size_t bytes_each)
+      : many_(threads * bytes_each > sizeof(few_) ? new Line[threads * bytes_each / sizeof(Line)]
+                                                  : nullptr) {}
+  void* data() { return many_ ? many_.get() : few_; }
+
+ private:
+  struct alignas(cache_line) Line {
+    std::byte bytes[cache_line];
+  };
+  Line few_[256];
+  std::unique_ptr<Line[]> many_;
+};
 
 /// Reduces over the samples alone if KeepComponents, and over everything otherwise.
 template <class Reducer, class Tree, bool KeepComponents>
 struct ReduceKernel {
+  using reducer_type = Reducer;
   using T = typename Tree::value_type;
   using Shape = std::conditional_t<KeepComponents, typename Tree::components_type, extents<>>;
   static constexpr std::size_t rank = Tree::components_type::rank() + 1;
@@ -114,90 +122,74 @@ struct ReduceKernel {
     }
   }
 
-  SweepPlan plan(index_t* strides) const {
-    if constexpr (flat) {
-      Footprint footprints[operands];
-      tree.collect(footprints);
-      return plan_elements(footprints, strides);
-    } else {
-      return plan_samples(tree.samples(), 2 * index_t{Tree::leaves}, strides);
-    }
-  }
-
-  Each<Total> onHost(const std::string& label, const HostExecutionSpace& space) const {
-    index_t strides[operands * max_rank];
-    const SweepPlan sweep = plan(strides);
-    const int parts = sweep_parts(sweep, space);
-    std::vector<ThreadTotal> totals(parts);
-    const HostJob job{*this, totals.data()};
-    sweep_on_host(label, space, sweep, parts, runRow, &job);
+  Each<Total> onHost(const std::string& label, const SweepPlan& plan,
+                     const HostExecutionSpace& space) const {
+    const int parts = sweep_parts(plan, space);
+    ThreadResults room(parts, sizeof(ThreadTotal));
+    auto* const totals = static_cast<ThreadTotal*>(room.data());
+    for (int part = 0; part < parts; ++part) new (totals + part) ThreadTotal;
+    const HostJob job{*this, totals};
+    sweep_on_host(label, space, plan, parts, runRow, &job);
     Each<Total> total = identity<Total>();
-    for (const ThreadTotal& part : totals) total = combine(total, part.value);
+    for (int part = 0; part < parts; ++part) total = combine(total, totals[part].value);
     return total;
   }
 };
 
-template <class Kernel>
-struct DeviceReduce {
-  struct value_type {
-    typename Kernel::template Each<typename Kernel::Total> total;
-  };
-
-  Kernel kernel;
-  DeviceSweep<Kernel::operands, Kernel::flat ? Kernel::rank : 1> sweep;
-
-  AETHER_INLINE void init(value_type& value) const {
-    value.total = Kernel::template identity<typename Kernel::Total>();
-  }
-  AETHER_INLINE void join(value_type& value, const value_type& other) const {
-    value.total = Kernel::combine(value.total, other.total);
-  }
-  AETHER_INLINE void operator()(index_t flat, value_type& value) const {
-    join(value, {widen_each<typename Kernel::Total>(
-                    kernel.template at<typename Kernel::Partial>(sweep.at(flat), Adjacent{0}))});
-  }
-
-  static auto run(const std::string& label, const Kernel& kernel,
-                  const DeviceExecutionSpace& space) {
-    index_t strides[Kernel::operands * max_rank];
-    const SweepPlan plan = kernel.plan(strides);
-    value_type result;
-    Kokkos::parallel_reduce(label, FlatPolicy<DeviceExecutionSpace>(space, 0, plan.size()),
-                            DeviceReduce{kernel, decltype(sweep)(plan)}, result);
-    return result.total;
-  }
+/// A reduction without its types.
+struct Reduction {
+  const char* function;
+  TreeShape shape;
+  Reads reads;
+  SweepScratch scratch;
+  bool flat;
+  bool needsElements;
+  bool keepsComponents;
 };
 
-/// Syncs the Arrays, waits for the stream, and refuses an empty input if `needs_elements`.
-void begin_reduction(const char* function, const TreeShape& shape, bool needs_elements,
-                     bool keeps_components, std::span<const ArrayLink> reads,
-                     const StreamRef& stream);
+/// Refuses an empty input that needs elements. Calls `reduce` once the stream has finished.
+void launch_reduction(const Reduction& reduction, const StreamRef& stream,
+                      FunctionRef<const SweepPlan&> reduce);
 
-template <class Reducer, bool KeepComponents, bool OnDevice = gpu_build, class Tree,
+/// `DeviceKernel` lets the tests run a GPU's kernel on a CPU.
+template <Name Call, class Reducer, bool KeepComponents, bool DeviceKernel = gpu_build, class Tree,
           std::size_t Arrays>
-auto reduce(const char* label, const Expression<Tree, Arrays>& source, const StreamRef& stream) {
+auto reduce(const Expression<Tree, Arrays>& source, const StreamRef& stream) {
   static_assert(
       !KeepComponents || Tree::components_type::rank_dynamic() == 0,
       "aether: a reduction over samples needs static component extents; use with_extents");
   static_assert(Tree::on_host || Tree::on_device, "aether: host and device operands are mixed");
   using Kernel = ReduceKernel<Reducer, Tree, KeepComponents>;
   using Result = typename Reducer::template Result<typename Tree::value_type>;
-  begin_reduction(label + sizeof("aether:"), shape_of_tree(source.tree), Reducer::needs_elements,
-                  KeepComponents, source.arrays.span(), stream);
-  const auto narrow = [](const auto& total) {
-    if constexpr (requires { total.value(); }) {
-      return static_cast<Result>(total.value());
+  Footprint footprints[Tree::leaves];
+  source.tree.collect(footprints);
+  SweepRoom<Tree::leaves> room;
+  const Kernel kernel{source.tree};
+  auto total = Kernel::template identity<typename Kernel::Total>();
+  launch_reduction({Call.text,
+                    shape_of_tree(source.tree),
+                    {footprints, source.arrays.span()},
+                    room.scratch(),
+                    Kernel::flat,
+                    Reducer::needs_elements,
+                    KeepComponents},
+                   stream, [&](const SweepPlan& plan) {
+                     if constexpr (DeviceKernel && Tree::on_device) {
+                       total =
+                           DeviceReduceOf<Kernel>::run(label<Call>(), kernel, plan, stream.space());
+                     } else {
+                       StreamAccess::runHereOnHost(stream, [&](const HostExecutionSpace& space) {
+                         total = kernel.onHost(label<Call>(), plan, space);
+                       });
+                     }
+                   });
+  const auto narrow = [](const auto& wide) {
+    if constexpr (requires { wide.value(); }) {
+      return static_cast<Result>(wide.value());
     } else {
-      return total;
+      return wide;
     }
   };
-  const auto total = [&] {
-    if constexpr (OnDevice && Tree::on_device) {
-      return DeviceReduce<Kernel>::run(label, {source.tree}, stream.space());
-    } else {
-      return Kernel{source.tree}.onHost(label, HostExecutionSpace());
-    }
-  }();
   if constexpr (KeepComponents) {
     ItemOf<Result, typename Kernel::Shape> item;
     if constexpr (Kernel::Shape::rank() == 0) {
@@ -230,20 +222,19 @@ AETHER_INLINE auto reduce_sample(const A& sample) {
 // `name(x)` reduces over everything, and `name_samples(x)` over the samples, giving an Item. The
 // host gets the result, so these wait for their stream. `name(item)` reduces one sample in a
 // kernel.
-#define AETHER_REDUCTION(name, Reducer)                                                       \
-  template <detail::Batch A>                                                                  \
-  auto name(const A& a, const StreamRef& stream = {}) {                                       \
-    return detail::reduce<detail::Reducer, false>("aether::" #name, detail::as_expression(a), \
-                                                  stream);                                    \
-  }                                                                                           \
-  template <detail::Batch A>                                                                  \
-  auto name##_samples(const A& a, const StreamRef& stream = {}) {                             \
-    return detail::reduce<detail::Reducer, true>("aether::" #name "_samples",                 \
-                                                 detail::as_expression(a), stream);           \
-  }                                                                                           \
-  template <detail::Sample A>                                                                 \
-  AETHER_INLINE auto name(const A& a) {                                                       \
-    return detail::reduce_sample<detail::Reducer>(a);                                         \
+#define AETHER_REDUCTION(name, Reducer)                                                      \
+  template <detail::Batch A>                                                                 \
+  auto name(const A& a, const StreamRef& stream = {}) {                                      \
+    return detail::reduce<#name, detail::Reducer, false>(detail::as_expression(a), stream);  \
+  }                                                                                          \
+  template <detail::Batch A>                                                                 \
+  auto name##_samples(const A& a, const StreamRef& stream = {}) {                            \
+    return detail::reduce<#name "_samples", detail::Reducer, true>(detail::as_expression(a), \
+                                                                   stream);                  \
+  }                                                                                          \
+  template <detail::Sample A>                                                                \
+  AETHER_INLINE auto name(const A& a) {                                                      \
+    return detail::reduce_sample<detail::Reducer>(a);                                        \
   }
 AETHER_REDUCTION(sum, SumReducer)
 AETHER_REDUCTION(min, ExtremeReducer<true>)

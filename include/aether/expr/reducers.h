@@ -106,4 +106,10 @@ AETHER_INLINE To widen(const From& value) {
   }
 }
 
+/// Converts a scalar, or each component of an Item.
+template <class To, class From>
+AETHER_INLINE auto widen_each(const From& value) {
+  return map_components([](const auto& component) { return widen<To>(component); }, value);
+}
+
 }  // namespace aether::detail

@@ -3,8 +3,9 @@
 // The loops of a fused kernel. The plan and the host's outer loops are compiled once, in src/expr/;
 // an expression brings only the code for one row.
 
+#include <aether/array/launch.h>
 #include <aether/exec/chunks.h>
-#include <aether/exec/divisor.h>
+#include <aether/exec/index_decoder.h>
 #include <aether/expr/tree.h>
 
 namespace aether::detail {
@@ -25,11 +26,25 @@ struct SweepPlan {
   index_t size() const;
 };
 
-/// `strides` must have room for max_rank values for each operand.
-SweepPlan plan_elements(std::span<const Footprint> operands, index_t* strides);
+/// A `flat` kernel goes element by element. Any other goes sample by sample, with one operand whose
+/// offset is the sample's number. `strides` must have room for max_rank values for each operand.
+SweepPlan plan_sweep(std::span<const Footprint> operands, bool flat, index_t* strides);
 
-/// One operand whose offset is the sample's number.
-SweepPlan plan_samples(index_t samples, index_t weight, index_t* strides);
+/// Room on the typed caller's stack, for what the compiled code lists about `Views` views.
+struct SweepScratch {
+  Operand* operands;
+  index_t* strides;
+};
+template <std::size_t Views>
+struct SweepRoom {
+  SweepRoom() {}  // NOLINT(modernize-use-equals-default): nothing is initialised
+  union {
+    Operand operands[2 * Views];
+  };
+  index_t strides[Views * max_rank];
+
+  SweepScratch scratch() { return {operands, strides}; }
+};
 
 /// Does `count` elements of a row. `part` numbers the thread, and `offsets` has one for each
 /// operand.
@@ -60,36 +75,26 @@ inline void stay_scalar() { __asm__ volatile(""); }
 template <std::size_t Operands, std::size_t Rank>
 class DeviceSweep {
  public:
-  explicit DeviceSweep(const SweepPlan& plan) : rank_(plan.rank) {
+  explicit DeviceSweep(const SweepPlan& plan) : decoder_(std::span(plan.extents).first(plan.rank)) {
     for (std::size_t axis = 0; axis < plan.rank; ++axis) {
-      extents_[axis] = plan.extents[axis];
-      divisors_[axis] = Divisor(std::max<index_t>(plan.extents[axis], 1));
       std::copy_n(plan.strides + axis * Operands, Operands, strides_[axis]);
     }
   }
 
   AETHER_INLINE Row<Operands> at(index_t flat) const {
     Row<Operands> row{};
-    AETHER_UNROLL
-    for (std::size_t axis = 0; axis < Rank; ++axis) {
-      if (axis >= rank_) continue;
-      const index_t rest = axis + 1 < rank_ ? divisors_[axis].quotient(flat) : 0;
-      for (std::size_t k = 0; k < Operands; ++k) {
-        row.offset[k] += (flat - rest * extents_[axis]) * strides_[axis][k];
-      }
-      flat = rest;
-    }
+    decoder_.decode(flat, [&](std::size_t axis, index_t index) {
+      for (std::size_t k = 0; k < Operands; ++k) row.offset[k] += index * strides_[axis][k];
+    });
     return row;
   }
 
  private:
-  std::size_t rank_;
-  index_t extents_[Rank] = {};
-  Divisor divisors_[Rank];
+  IndexDecoder<DynamicExtents<Rank>> decoder_;
   index_t strides_[Rank][Operands] = {};
 };
 
-/// The sample, or samples, at position k of a row that plan_samples made.
+/// The sample, or samples, at position k of a row of a kernel that is not flat.
 AETHER_INLINE index_t sample_at(const Row<1>& row, index_t k) { return row.offset[0] + k; }
 AETHER_INLINE index_t sample_at(const Row<1>& row, Adjacent k) { return row.offset[0] + k.index; }
 template <class Lane, int Width>

@@ -232,7 +232,7 @@ TreeShape shape_of_tree(const Tree& tree) {
 
 /// Refuses operands whose numbers of samples differ, or, if `elementwise`, their components; or if
 /// the operation itself has a need that is `unmet`.
-void check_operands(const char* function, std::initializer_list<TreeShape> shapes, bool elementwise,
-                    const char* unmet);
+void check_shapes(const char* function, std::initializer_list<TreeShape> shapes, bool elementwise,
+                  const char* unmet);
 
 }  // namespace aether::detail

@@ -23,7 +23,7 @@ class Half {
       // Counted in units of the last place, a significand that rounds up carries into the exponent.
       const int exponent = magnitude < 0x1p-14 ? -14 : static_cast<int>(Kokkos::logb(magnitude));
       bits = ((exponent + 14) << 10) +
-             static_cast<int>(Kokkos::nearbyint(magnitude * (1 << (15 - exponent)) / 32));
+             static_cast<int>(Kokkos::rint(magnitude * (1 << (15 - exponent)) / 32));
     }
     bits_ = static_cast<std::uint16_t>(Kokkos::signbit(value) ? bits | 0x8000 : bits);
   }

@@ -3,7 +3,7 @@
 // Conversions to and from Kokkos::View and mdspan. None copies, owns or reorders indices.
 
 #include <aether/array/storage.h>
-#include <aether/copy/operand.h>
+#include <aether/copy/traits.h>
 
 namespace aether {
 namespace detail {
@@ -67,15 +67,15 @@ using ChosenLayout =
 
 template <class MemorySpace, class Wanted, Mdspan Span>
 auto view_of_mdspan(const char* function, const Span& span) {
-  using Operand = CopyOperand<Span>;
-  static_assert(Operand::plain, "aether::from_mdspan: a custom accessor cannot be kept; use copy");
+  using Traits = CopyTraits<Span>;
+  static_assert(Traits::plain, "aether::from_mdspan: a custom accessor cannot be kept; use copy");
   using Space = typename SpaceOf<typename Span::accessor_type, MemorySpace>::type;
   using LayoutTag = ChosenLayout<Wanted, typename Span::layout_type, layout_left, layout_right>;
-  if (!Operand::names_space && !span.empty()) {
+  if (!Traits::names_space && !span.empty()) {
     require_accessible(function, device_of_pointer(span.data_handle()),
                        std::is_same_v<Space, HostSpace>);
   }
-  return view_with_strides<typename Span::element_type, typename Operand::extents_type, LayoutTag,
+  return view_with_strides<typename Span::element_type, typename Traits::extents_type, LayoutTag,
                            Space>(function, span.data_handle(), shape_of(span.extents()),
                                   strides_of<Span::rank()>(span));
 }

@@ -84,7 +84,7 @@ inline Device parse_device(PyObject* tuple, const char* name) {
 struct Exporter {
   struct State {
     Tensor tensor;
-    std::optional<Stream> producer;
+    std::optional<StreamRef> producer;
   };
 
   PyObject base;
@@ -96,7 +96,8 @@ struct Exporter {
                                PyObject* dl_device, PyObject* copy) {
     const Device target =
         dl_device == Py_None ? state.tensor.device() : parse_device(dl_device, "dl_device");
-    const bool moves = target != state.tensor.device();
+    const Device source = state.tensor.device();
+    const bool moves = target.type() != source.type() || target.id() != source.id();
     if (moves && copy == Py_False) {
       refuse("__dlpack__",
              {"dl_device is ", target.name(), ", which needs a copy, but copy is False"});
@@ -189,6 +190,18 @@ PyObject* to_python(Source&& source) {
 template <class Source>
 PyObject* to_python(Source&& source, const Stream& producer) {
   return detail::Exporter::make({to_tensor(std::forward<Source>(source), producer), producer});
+}
+
+/// For a function that passes its own stream argument on. An instance, which the object might
+/// outlive, is waited for now.
+template <class Source>
+PyObject* to_python(Source&& source, const StreamRef& producer) {
+  Tensor tensor = to_tensor(std::forward<Source>(source), producer);
+  if (detail::StreamAccess::reportsAtSync(producer)) {
+    return detail::Exporter::make({std::move(tensor), producer});
+  }
+  detail::without_gil([&] { producer.sync(); });
+  return detail::Exporter::make({std::move(tensor), {}});
 }
 
 /// Shares the memory of any object with `__dlpack__`. Work on `stream`, or else on the default

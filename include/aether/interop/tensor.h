@@ -1,6 +1,6 @@
 #pragma once
 
-#include <aether/copy/copy.h>
+#include <aether/array/copy.h>
 #include <aether/interop/dtype.h>
 
 namespace aether {
@@ -85,7 +85,7 @@ struct TypedTensor {
 };
 
 template <class T>
-struct CopyOperand<TypedTensor<T>> {
+struct CopyTraits<TypedTensor<T>> {
   using access_type = PlainAccess<T>;
   using extents_type = DynamicExtents<max_rank>;
   static constexpr bool on_host = true;
@@ -110,7 +110,7 @@ template <class Source, class Destination, class Use>
 void with_typed_operands(const Source& source, Destination& destination, const Use& use) {
   constexpr bool from_tensor = std::is_same_v<Source, Tensor>;
   using Other = std::conditional_t<from_tensor, std::remove_const_t<Destination>, Source>;
-  using Access = typename CopyOperand<Other>::access_type;
+  using Access = typename CopyTraits<Other>::access_type;
   const Tensor& tensor = std::get<from_tensor ? 0 : 1>(std::tie(source, destination));
   if constexpr (!from_tensor) require_writable("copy", tensor);
   const auto as = [&]<class T>(std::type_identity<T>) {
@@ -142,8 +142,8 @@ template <class Source, class Destination>
   requires(detail::tensors_among<Source, Destination> > 0)
 void copy(const Source& source, Destination&& destination, const StreamRef& stream = {}) {
   if constexpr (detail::tensors_among<Source, Destination> == 2) {
-    const detail::CopyJob job = detail::tensor_job(source, destination);
-    detail::run_copy(job, detail::check_copy("copy", job), stream);
+    detail::launch_copy(detail::tensor_job(source, destination), {Intent::read}, {Intent::write},
+                        stream);
   } else {
     detail::with_typed_operands(
         source, destination, [&](const auto& from, auto& to) { aether::copy(from, to, stream); });

@@ -4,8 +4,10 @@
 // SampleRef for each operand, and returns the status. It works only on copies from the scratch, so
 // inputs stay unchanged and their layout cannot matter.
 
-#include <aether/expr/bound.h>
+#include <aether/array/bound.h>
+#include <aether/expr/expression.h>
 #include <aether/linalg/algorithms.h>
+#include <aether/linalg/shapes.h>
 
 namespace aether::linalg::detail {
 
@@ -54,15 +56,15 @@ AETHER_INLINE void store(const Matrix& matrix, const Ref& sample) {
   copy_components<Matrix::rank()>(sample.extents(), matrix, sample);
 }
 
-template <class Routine, class Positions, class... Operand>
+template <class Routine, class Positions, class... ViewType>
 struct BatchKernel;
 
-template <class Routine, std::size_t... Position, class... Operand>
-struct BatchKernel<Routine, std::index_sequence<Position...>, Operand...>
-    : Branch<Position, Operand>... {
-  using T = std::common_type_t<typename Operand::value_type...>;
+template <class Routine, std::size_t... Position, class... ViewType>
+struct BatchKernel<Routine, std::index_sequence<Position...>, ViewType...>
+    : Branch<Position, ViewType>... {
+  using T = std::common_type_t<typename ViewType::value_type...>;
   static constexpr bool in_registers =
-      Routine::has_small_form && (is_small<SampleRef<Operand, index_t>> && ...);
+      Routine::has_small_form && (is_small<SampleRef<ViewType, index_t>> && ...);
 
   Routine routine;
   View<int, extents<dyn>, layout_soa, DeviceSpace> status;  // empty if the routine cannot fail
@@ -75,9 +77,9 @@ struct BatchKernel<Routine, std::index_sequence<Position...>, Operand...>
   AETHER_INLINE void run(Scratch scratch, const Index& sample) const {
     if constexpr (Routine::can_fail) {
       status(sample) =
-          routine(scratch, SampleRef<Operand, Index>(Branch<Position, Operand>::tree, sample)...);
+          routine(scratch, SampleRef<ViewType, Index>(Branch<Position, ViewType>::tree, sample)...);
     } else {
-      routine(scratch, SampleRef<Operand, Index>(Branch<Position, Operand>::tree, sample)...);
+      routine(scratch, SampleRef<ViewType, Index>(Branch<Position, ViewType>::tree, sample)...);
     }
   }
 
@@ -97,76 +99,56 @@ struct BatchKernel<Routine, std::index_sequence<Position...>, Operand...>
   }
 };
 
-struct BatchOperand {
-  Footprint footprint;
-  const ArrayLink* array;
-  bool written;
-};
+/// Refuses operands whose shapes do not fit `shapes`, and an output that shares memory.
+void check_batch(const char* function, std::span<const SampleShape> shapes,
+                 std::span<const Footprint> footprints, std::span<const Operand> operands);
 
-/// Checks the operands against `pattern` and each other, and returns the Arrays to keep alive. The
-/// pattern has a word for each operand and a letter for each axis: "nn nk nk". Equal letters must
-/// be equal extents, and a vector leaves out its last.
-std::vector<ArrayLink> check_batch(const char* function, std::string_view pattern,
-                                   std::span<const BatchOperand> operands);
-
-/// Brings the Arrays up to date, and marks those that will be written.
-void access_batch(std::span<const BatchOperand> operands, Intent writing, const StreamRef& stream);
-
-/// Removes the first word from `pattern` and returns it.
-constexpr std::string_view take_word(std::string_view& pattern) {
-  const std::string_view word = pattern.substr(0, pattern.find(' '));
-  pattern.remove_prefix(std::min(pattern.size(), word.size() + 1));
-  return word;
-}
-
-/// The check that check_batch makes of the pattern, on static extents.
-template <class... Extents>
-constexpr bool pattern_can_match(std::string_view pattern) {
-  std::array<std::size_t, 128> known{};
-  known.fill(dyn);
-  const auto fits = [&]<class Shape>(Shape) {
-    const std::string_view word = take_word(pattern);
-    const std::size_t rank = Shape::rank() - 1;
-    if (word == "-" ? rank != 0 : rank != word.size() && !(word.back() == 'k' && rank == 1))
-      return false;
-    for (std::size_t axis = 0; axis != Shape::rank(); ++axis) {
-      std::size_t& extent = known[axis == rank ? ' ' : word[axis]];
-      if (!can_equal(extent, Shape::static_extent(axis))) return false;
-      extent = std::min(extent, Shape::static_extent(axis));
-    }
-    return true;
+template <class Routine, class... ViewType>
+constexpr bool static_shapes_fit() {
+  ShapeMatcher matcher;
+  std::size_t next = 0;
+  const auto fits = [&]<std::size_t... Extent>(extents<Extent...>) {
+    return matcher.accepts(Routine::shapes[next++], std::array{static_cast<index_t>(Extent)...});
   };
-  return (fits(Extents{}) && ...);
+  return (fits(typename ViewType::extents_type{}) && ...);
 }
 
 /// Each slot of the workspace can hold a copy of every operand's sample, and `extra` elements more.
-template <class Routine, class... Operand>
+template <class Routine, class... ViewType>
 Array<int> run_batch(const Routine& routine, index_t extra, const StreamRef& stream,
-                     const Bound<Operand>&... operands) {
-  using Kernel = BatchKernel<Routine, std::index_sequence_for<Operand...>, Operand...>;
+                     const Bound<ViewType>&... bound) {
+  using Kernel = BatchKernel<Routine, std::index_sequence_for<ViewType...>, ViewType...>;
   using T = typename Kernel::T;
   static_assert((std::is_same_v<T, float> || std::is_same_v<T, double>) &&
-                    (std::is_same_v<T, typename Operand::value_type> && ...),
+                    (std::is_same_v<T, typename ViewType::value_type> && ...),
                 "aether::linalg: all operands must be float, or all double");
-  static_assert((device_can_access<typename Operand::memory_space> && ...),
+  static_assert((device_can_access<typename ViewType::memory_space> && ...),
                 "aether::linalg: a view must be in device memory");
-  static_assert(pattern_can_match<typename Operand::extents_type...>(Routine::pattern),
+  static_assert(static_shapes_fit<Routine, ViewType...>(),
                 "aether::linalg: the operands' ranks or static extents do not fit together");
-  const std::array described{BatchOperand{footprint_of(operands.view),
-                                          operands.array ? &*operands.array : nullptr,
-                                          !std::is_const_v<typename Operand::element_type>}...};
-  const char* const function = Routine::label + sizeof("aether:");
-  auto arrays = check_batch(function, Routine::pattern, described);
-  const index_t samples = described[0].footprint.shape().back();
+  const char* const function = Routine::name.text;
+  constexpr Intent writing = Routine::can_fail ? Intent::write : Intent::read_write;
+  std::array operands{
+      (std::is_const_v<typename ViewType::element_type> ? bound.operand("input", Intent::read)
+                                                        : bound.operand("output", writing))...,
+      Operand{Intent::write}};
+  const std::array footprints{bound.footprint...};
+  check_batch(function, Routine::shapes, footprints, operands);
+  const index_t samples = footprints[0].shape().back();
 
-  Array<int> status(Routine::label, Routine::can_fail ? samples : 0, uninitialized);
-  Kernel kernel{{operands.view}..., routine, status.deviceView(write, stream)};
+  Array<int> status;
+  Kernel kernel{{bound.view}..., routine, {}};
   kernel.samples = samples;
+  if constexpr (Routine::can_fail) {
+    status = Array<int>(label<Routine::name>(), samples, uninitialized);
+    kernel.status = ArrayAccess::deviceView(status);
+    operands.back().array = ArrayAccess::mirror(status).get();
+  }
   BufferPtr workspace;
   if constexpr (!Kernel::in_registers) {
     constexpr index_t budget = index_t{64} << 20;
     kernel.slotSize =
-        (extra + ... + size_of(Leaf<Operand>{operands.view}.components())) / 16 * 16 + 16;
+        (extra + ... + size_of(Leaf<ViewType>{bound.view}.components())) / 16 * 16 + 16;
     const index_t bytes = checked_product(function, kernel.slotSize, sizeof(T));
     const index_t threads = stream.space().concurrency();
     kernel.slots = std::min({samples, threads, gpu_build ? budget / bytes + 1 : threads});
@@ -175,16 +157,15 @@ Array<int> run_batch(const Routine& routine, index_t extra, const StreamRef& str
                        "aether::linalg::workspace");
     kernel.workspace = reinterpret_cast<T*>(workspace->data());
   }
-  access_batch(described, Routine::can_fail ? Intent::write : Intent::read_write, stream);
-  arrays.emplace_back(ArrayAccess::mirror(status));
-  stream.submit([kernel, arrays, workspace](const DeviceExecutionSpace& space) {
-    if constexpr (Kernel::in_registers) {
-      aether::parallel_for(Routine::label, lanes<T>(kernel.samples), kernel, space);
-    } else {
-      aether::parallel_for(Routine::label, kernel.slots, kernel, space);
-    }
+  launch(function, operands, stream, [&] {
+    stream.submit([kernel, workspace](const DeviceExecutionSpace& space) {
+      if constexpr (Kernel::in_registers) {
+        aether::parallel_for(label<Routine::name>(), lanes<T>(kernel.samples), kernel, space);
+      } else {
+        aether::parallel_for(label<Routine::name>(), kernel.slots, kernel, space);
+      }
+    });
   });
-  if (gpu_build && (host_can_access<typename Operand::memory_space> || ...)) stream.finish();
   return status;
 }
 

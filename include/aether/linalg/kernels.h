@@ -118,8 +118,10 @@ struct OnlyLarge {
 };
 
 struct Svd : OnlyLarge {
-  static constexpr const char* label = "aether::linalg::svd";
-  static constexpr std::string_view pattern = "mn mm p nn";
+  static constexpr Name name = "linalg::svd";
+  static constexpr SampleShape shapes[] = {SampleShape::matrix('m', 'n'),
+                                           SampleShape::matrix('m', 'm'), SampleShape::vector('p'),
+                                           SampleShape::matrix('n', 'n')};
 
   template <class T, class A, class U, class S, class Vt>
   AETHER_INLINE int operator()(Workspace<T>& scratch, const A& a, const U& u, const S& s,
@@ -151,8 +153,9 @@ struct Svd : OnlyLarge {
 
 /// The SVD of a positive definite matrix is its eigendecomposition.
 struct Eigh : OnlyLarge {
-  static constexpr const char* label = "aether::linalg::eigh";
-  static constexpr std::string_view pattern = "nn n nn";
+  static constexpr Name name = "linalg::eigh";
+  static constexpr SampleShape shapes[] = {SampleShape::matrix('n', 'n'), SampleShape::vector('n'),
+                                           SampleShape::matrix('n', 'n')};
 
   template <class T, class A, class W, class V>
   AETHER_INLINE int operator()(Workspace<T>& scratch, const A& a, const W& w, const V& v) const {
@@ -178,8 +181,9 @@ struct Eigh : OnlyLarge {
 };
 
 struct Qr : OnlyLarge {
-  static constexpr const char* label = "aether::linalg::qr";
-  static constexpr std::string_view pattern = "mn mm mn";
+  static constexpr Name name = "linalg::qr";
+  static constexpr SampleShape shapes[] = {
+      SampleShape::matrix('m', 'n'), SampleShape::matrix('m', 'm'), SampleShape::matrix('m', 'n')};
 
   template <class T, class A, class Q, class R>
   AETHER_INLINE int operator()(Workspace<T>& scratch, const A& a, const Q& q, const R& r) const {

@@ -19,8 +19,10 @@ namespace aether::linalg {
 namespace detail {
 
 struct Solve : SmallOrLarge {
-  static constexpr const char* label = "aether::linalg::solve";
-  static constexpr std::string_view pattern = "nn nk nk";
+  static constexpr Name name = "linalg::solve";
+  static constexpr SampleShape shapes[] = {SampleShape::matrix('n', 'n'),
+                                           SampleShape::vectorOrMatrix('n', 'k'),
+                                           SampleShape::vectorOrMatrix('n', 'k')};
 
   template <class Scratch, class A, class B, class X>
   AETHER_INLINE auto operator()(Scratch& scratch, const A& a, const B& b, const X& x) const {
@@ -33,8 +35,9 @@ struct Solve : SmallOrLarge {
 };
 
 struct Inverse : SmallOrLarge {
-  static constexpr const char* label = "aether::linalg::inverse";
-  static constexpr std::string_view pattern = "nn nn";
+  static constexpr Name name = "linalg::inverse";
+  static constexpr SampleShape shapes[] = {SampleShape::matrix('n', 'n'),
+                                           SampleShape::matrix('n', 'n')};
 
   template <class Scratch, class A, class X>
   AETHER_INLINE auto operator()(Scratch& scratch, const A& a, const X& x) const {
@@ -48,8 +51,8 @@ struct Inverse : SmallOrLarge {
 };
 
 struct Det : SmallOrLarge {
-  static constexpr const char* label = "aether::linalg::det";
-  static constexpr std::string_view pattern = "nn -";
+  static constexpr Name name = "linalg::det";
+  static constexpr SampleShape shapes[] = {SampleShape::matrix('n', 'n'), SampleShape::scalar()};
 
   template <class Scratch, class A, class X>
   AETHER_INLINE auto operator()(Scratch& scratch, const A& a, const X& x) const {
@@ -62,8 +65,9 @@ struct Det : SmallOrLarge {
 };
 
 struct Cholesky : SmallOrLarge {
-  static constexpr const char* label = "aether::linalg::cholesky";
-  static constexpr std::string_view pattern = "nn nn";
+  static constexpr Name name = "linalg::cholesky";
+  static constexpr SampleShape shapes[] = {SampleShape::matrix('n', 'n'),
+                                           SampleShape::matrix('n', 'n')};
 
   template <class Scratch, class A, class L>
   AETHER_INLINE auto operator()(Scratch& scratch, const A& a, const L& l) const {
@@ -79,8 +83,10 @@ using EngineFor = std::conditional_t<std::is_same_v<Scratch, Registers>, BuiltIn
 
 template <class Engine>
 struct CholeskySolve : SmallOrLarge {
-  static constexpr const char* label = "aether::linalg::cholesky_solve";
-  static constexpr std::string_view pattern = "nn nk nk";
+  static constexpr Name name = "linalg::cholesky_solve";
+  static constexpr SampleShape shapes[] = {SampleShape::matrix('n', 'n'),
+                                           SampleShape::vectorOrMatrix('n', 'k'),
+                                           SampleShape::vectorOrMatrix('n', 'k')};
 
   template <class Scratch, class L, class B, class X>
   AETHER_INLINE auto operator()(Scratch& scratch, const L& l, const B& b, const X& x) const {
@@ -94,8 +100,10 @@ struct CholeskySolve : SmallOrLarge {
 
 template <class Engine, class T>
 struct Gemm {
-  static constexpr const char* label = "aether::linalg::gemm";
-  static constexpr std::string_view pattern = "mn nk mk";
+  static constexpr Name name = "linalg::gemm";
+  static constexpr SampleShape shapes[] = {SampleShape::matrix('m', 'n'),
+                                           SampleShape::vectorOrMatrix('n', 'k'),
+                                           SampleShape::vectorOrMatrix('m', 'k')};
   static constexpr bool has_small_form = true;
   static constexpr bool can_fail = false;
 

@@ -4,6 +4,7 @@
 #include <aether/memory/device.h>
 #include <aether/memory/runtime.h>
 
+#include <functional>
 #include <memory>
 
 namespace aether::detail {
@@ -13,7 +14,8 @@ class Buffer final : Resource {
  public:
   template <class KokkosView>
   Buffer(const KokkosView& view, Device device)
-      : Buffer(std::make_shared<KokkosView>(view), view.data(), device) {}
+      : Buffer(std::make_shared<KokkosView>(view), view.data(),
+               view.span() * sizeof(typename KokkosView::value_type), device) {}
   ~Buffer() override;
 
   std::byte* data() const { return data_; }
@@ -27,11 +29,12 @@ class Buffer final : Resource {
   }
 
  private:
-  Buffer(std::shared_ptr<const void> view, void* data, Device device);
+  Buffer(std::shared_ptr<const void> view, const void* data, std::size_t bytes, Device device);
   void release() noexcept override { view_.reset(); }
 
   std::shared_ptr<const void> view_;
   std::byte* data_;
+  std::size_t bytes_;
   Device device_;
 };
 
@@ -44,20 +47,22 @@ using BufferPtr = std::shared_ptr<Buffer>;
 /// touch one page for each component at once, which exhausts the TLB with small ones.
 void advise_huge_pages(void* data, std::size_t bytes);
 
+/// Calls `allocate`, once more if memory that waited to be freed might help, and turns Kokkos's
+/// failure into std::bad_alloc.
+BufferPtr try_to_allocate(const std::function<BufferPtr()>& allocate);
+
 /// An uninitialised KokkosView, held as a Stored. The caller has checked its size for overflow.
 template <class KokkosView, class Stored = KokkosView>
 BufferPtr allocate_buffer(const std::string& label,
                           const typename KokkosView::array_layout& layout) {
-  try {
+  return try_to_allocate([&] {
     const KokkosView view(Kokkos::view_alloc(Kokkos::WithoutInitializing, label), layout);
     if constexpr (std::is_same_v<typename KokkosView::memory_space, HostSpace>) {
       advise_huge_pages(view.data(), view.span() * sizeof(typename KokkosView::value_type));
     }
     return std::make_shared<Buffer>(Stored(view),
                                     device_of_space<typename KokkosView::memory_space>());
-  } catch (const std::runtime_error& error) {
-    throw_bad_alloc(join({"aether: ", error.what()}));
-  }
+  });
 }
 
 BufferPtr allocate_bytes(const char* function, Device device, std::size_t bytes,

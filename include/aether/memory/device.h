@@ -8,11 +8,34 @@
 
 namespace aether {
 
+class Device;
+
+namespace detail {
+
+/// `shared` memory migrates between host and device. Memory is of the kind `device` even where the
+/// host could reach it, since the GPU should do its work.
+enum class MemoryKind { host, pinned, device, shared };
+
+/// This build's memory of that kind, on the GPU `number`, or else on the one that Kokkos uses.
+Device device_of_kind(MemoryKind kind, int number);
+Device device_of_kind(MemoryKind kind);
+
+constexpr MemoryKind kind_of(const Device& device);
+
+constexpr MemoryKind kind_of_type(DLDeviceType type) {
+  if (type == kDLCPU) return MemoryKind::host;
+  if (type == kDLCUDAHost || type == kDLROCMHost) return MemoryKind::pinned;
+  return type == kDLCUDAManaged ? MemoryKind::shared : MemoryKind::device;
+}
+
+}  // namespace detail
+
 /// Where memory lives, in DLPack's terms.
 class Device {
  public:
   constexpr Device() = default;
-  constexpr explicit Device(DLDeviceType type, int id = 0) : type_(type), id_(id) {}
+  constexpr explicit Device(DLDeviceType type, int id = 0)
+      : type_(type), id_(id), kind_(detail::kind_of_type(type)) {}
   constexpr Device(DLDevice device) : Device(device.device_type, device.device_id) {}
 
   static constexpr Device host() { return {}; }
@@ -27,7 +50,7 @@ class Device {
 
   /// Whether this build can allocate and use such memory.
   bool available() const;
-  bool hostAccessible() const;
+  bool hostAccessible() const { return kind_ != detail::MemoryKind::device; }
   /// Whether kernels on the default execution space can use it.
   bool deviceAccessible() const;
   /// Such as "kDLCUDA:0".
@@ -36,13 +59,25 @@ class Device {
   friend constexpr bool operator==(const Device&, const Device&) = default;
 
  private:
+  friend Device detail::device_of_kind(detail::MemoryKind kind, int number);
+  friend constexpr detail::MemoryKind detail::kind_of(const Device& device);
+
   DLDeviceType type_ = kDLCPU;
   int id_ = 0;
+  // DLPack has no type for SYCL's pinned memory, nor for HIP's or SYCL's shared memory.
+  detail::MemoryKind kind_ = detail::MemoryKind::host;
 };
 
 namespace detail {
 
 using PinnedSpace = Kokkos::SharedHostPinnedSpace;
+
+constexpr MemoryKind kind_of(const Device& device) { return device.kind_; }
+
+/// Whether the device is the place to work on such memory.
+constexpr bool belongs_to_device(MemoryKind kind) {
+  return kind == MemoryKind::device || kind == MemoryKind::shared;
+}
 
 /// The Device for numbers from outside, which need not name one.
 Device checked_device(const char* function, std::int32_t type, std::int32_t id);
@@ -55,14 +90,22 @@ void require_accessible(const char* function, Device device, bool from_host);
 /// Asks the GPU runtime where a pointer of unknown origin points.
 Device device_of_pointer(const void* pointer);
 
+/// Spaces are told apart by name: on some machines the host can reach every one of them.
+template <class MemorySpace, class DefaultSpace = DeviceSpace>
+inline constexpr MemoryKind memory_kind =
+    std::is_same_v<MemorySpace, HostSpace>             ? MemoryKind::host
+    : std::is_same_v<MemorySpace, DefaultSpace>        ? MemoryKind::device
+    : std::is_same_v<MemorySpace, Kokkos::SharedSpace> ? MemoryKind::shared
+    : std::is_same_v<MemorySpace, PinnedSpace>         ? MemoryKind::pinned
+    : host_can_access<MemorySpace>                     ? MemoryKind::host
+                                                       : MemoryKind::device;
+
 template <class MemorySpace>
 Device device_of_space() {
-  if constexpr (!host_can_access<MemorySpace>) {
-    return Device::current();
-  } else if constexpr (gpu_build && device_can_access<MemorySpace>) {
-    return Device::pinned();
-  } else {
+  if constexpr (memory_kind<MemorySpace> == MemoryKind::host) {
     return Device::host();
+  } else {
+    return device_of_kind(memory_kind<MemorySpace>);
   }
 }
 

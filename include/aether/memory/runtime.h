@@ -10,6 +10,9 @@ void require_kokkos(const char* function);
 
 [[noreturn]] void throw_finalized(const char* function);
 
+/// Whether some queue has work for which a fence of all instances would wait.
+bool any_queue_busy();
+
 /// Something that holds Kokkos resources and may outlive Kokkos::finalize, which calls `release`.
 /// A derived class calls `enlist` last in its constructor and `delist` first in its destructor.
 class Resource {
@@ -21,6 +24,8 @@ class Resource {
   Resource& operator=(const Resource&) = delete;
 
   virtual void release() noexcept = 0;
+  /// Asked of queues, under a lock that `enlist` and `delist` take too.
+  virtual bool busy() const { return false; }
 
  protected:
   explicit Resource(Kind kind) : kind_(kind) {}

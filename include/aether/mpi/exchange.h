@@ -27,10 +27,10 @@ struct HaloTraffic {
 
 namespace detail {
 
-/// Whole samples, one after another in device memory. Sample k belongs at `positions(k)`.
+/// Whole samples, one after another. Sample k belongs at `positions[k]`.
 struct Parcel {
-  std::byte* data;
-  View<const index_t, extents<dyn>, layout_soa, DeviceSpace> positions;
+  Array<std::byte>& buffer;
+  const Array<index_t>& positions;
 };
 
 class Exchange {
@@ -45,7 +45,7 @@ class Exchange {
   ~Exchange();
 
   /// Refuses operands of the wrong shape.
-  void check(const Footprint& source, const Footprint& ghosts) const;
+  void checkShapes(const Footprint& source, const Footprint& ghosts) const;
 
   /// `prepare` packs, and returns what will unpack. If it throws, `end` does so on every rank.
   void begin(const std::function<Packer(const Parcel&)>& prepare, const StreamRef& stream);
@@ -57,8 +57,8 @@ class Exchange {
   TransferStats transferStats() const;
 
  private:
-  /// One direction. The samples of each peer are a run of the buffer.
-  struct Side {
+  /// The samples of each peer are a run of the buffer.
+  struct Direction {
     struct Peer {
       int rank;
       Range samples;
@@ -70,15 +70,14 @@ class Exchange {
   };
 
   void plan(const Partition& partition, std::span<const index_t> needed);
-  void post(const Side& side, std::byte* data, index_t sample_bytes, bool sends);
-  void drainStreams() const;
+  void post(const Direction& direction, std::byte* data, index_t sample_bytes, bool sends);
 
   std::optional<Communicator> communicator_;  // Its own, so Halos may begin and end in any order.
   Route route_;
   std::vector<index_t> sourceShape_;
   index_t sampleBytes_ = 0;
-  Side outgoing_;
-  Side incoming_;
+  Direction outgoing_;
+  Direction incoming_;
 
   // Between begin and end.
   bool pending_ = false;

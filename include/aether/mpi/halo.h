@@ -1,7 +1,7 @@
 #pragma once
 
 #include <aether/algorithm/gather.h>
-#include <aether/expr/bound.h>
+#include <aether/expr/expression.h>
 #include <aether/mpi/exchange.h>
 
 #include <initializer_list>
@@ -21,6 +21,16 @@ struct IndexList {
 
   std::vector<index_t> values;
 };
+
+/// Empty for a view.
+template <class Argument>
+ArrayLink link_to([[maybe_unused]] const Argument& argument) {
+  if constexpr (is_array<Argument>) {
+    return ArrayLink(ArrayAccess::mirror(argument));
+  } else {
+    return {};
+  }
+}
 
 }  // namespace detail
 
@@ -54,19 +64,18 @@ class Halo {
   template <class Source, class Ghosts>
   void begin(const Source& source, Ghosts&& ghosts, const StreamRef& stream = {}) {
     const auto prepare = [&](const detail::Parcel& outgoing) {
+      const char* const function = "mpi::Halo::begin";
       const auto from = detail::bind_input(source);
       const auto to = detail::bind_output(ghosts);
       checkTypes<decltype(from.view)>();
       checkTypes<decltype(to.view)>();
-      exchange_->check(detail::footprint_of(from.view), detail::footprint_of(to.view));
-      if (from.array) from.array->access(Intent::read, stream);
-      move<true>("aether::mpi::Halo::pack", components_, outgoing, from, stream);
-      return [to, components = components_](const detail::Parcel& incoming, const StreamRef& on) {
-        if (to.array) {
-          to.array->check("mpi::Halo::end", "since begin");
-          to.array->access(Intent::write, on);
-        }
-        move<false>("aether::mpi::Halo::unpack", components, incoming, to, on);
+      exchange_->checkShapes(from.footprint, to.footprint);
+      detail::check_operands(function, std::array{to.operand("view of the ghosts", Intent::write)});
+      move<true>(function, components_, outgoing, from, stream);
+      return [to, link = detail::link_to(ghosts), components = components_](
+                 const detail::Parcel& incoming, const StreamRef& on) {
+        if (link) link.checked("mpi::Halo::end", "since begin");
+        move<false>("mpi::Halo::end", components, incoming, to, on);
       };
     };
     exchange().begin(prepare, stream);
@@ -90,30 +99,40 @@ class Halo {
     return *exchange_;
   }
 
-  template <class Operand>
+  template <class ViewType>
   static void checkTypes() {
-    static_assert(std::same_as<typename Operand::value_type, T> &&
-                      detail::matches<typename Operand::extents_type, Extents>,
+    static_assert(std::same_as<typename ViewType::value_type, T> &&
+                      detail::matches<typename ViewType::extents_type, Extents>,
                   "aether::mpi::Halo: an operand's element type or static extents differ");
-    static_assert(detail::device_can_access<typename Operand::memory_space>,
+    static_assert(detail::device_can_access<typename ViewType::memory_space>,
                   "aether::mpi::Halo: a view must be in device memory");
   }
 
-  template <bool Pack, class Operand>
-  static void move(const char* label, const extents<Component...>& components,
-                   const detail::Parcel& parcel, const detail::Bound<Operand>& operand,
+  template <bool Pack, class ViewType>
+  static void move(const char* function, const extents<Component...>& components,
+                   const detail::Parcel& parcel, const detail::Bound<ViewType>& samples,
                    const StreamRef& stream) {
+    const auto positions = detail::bind_input(parcel.positions);
+    const auto buffer = detail::bind_output(parcel.buffer);
     const View<T, Extents, layout_left, DeviceSpace> packed(
-        reinterpret_cast<T*>(parcel.data),
-        detail::with_sample_axis(components, parcel.positions.extents(),
+        reinterpret_cast<T*>(buffer.view.data()),
+        detail::with_sample_axis(components, positions.view.extents(),
                                  detail::Axes<sizeof...(Component)>{}));
-    if (packed.empty()) return;
-    stream.submit([=](const DeviceExecutionSpace& space) {
-      if constexpr (Pack) {
-        detail::launch_reorder<true>(label, operand.view, parcel.positions, packed, space);
-      } else {
-        detail::launch_reorder<false>(label, packed, parcel.positions, operand.view, space);
-      }
+    const std::array operands{positions.operand("positions", Intent::read),
+                              buffer.operand("buffer", Pack ? Intent::write : Intent::read),
+                              Pack ? samples.operand("view of the source", Intent::read)
+                                   : samples.operand("view of the ghosts", Intent::write)};
+    detail::launch(function, operands, stream, [&] {
+      if (packed.empty()) return;
+      stream.submit([packed, at = positions.view,
+                     view = samples.view](const DeviceExecutionSpace& space) {
+        if constexpr (Pack) {
+          detail::launch_reorder<true>(detail::label<"mpi::Halo::pack">(), view, at, packed, space);
+        } else {
+          detail::launch_reorder<false>(detail::label<"mpi::Halo::unpack">(), packed, at, view,
+                                        space);
+        }
+      });
     });
   }
 

@@ -1,75 +1,112 @@
 #pragma once
 
-// An Array from one rank to all, and back. Samples pass through the host in pieces of bounded size.
+// Samples from one rank to all, and back. They pass through the host in pieces of bounded size.
 
-#include <aether/array/array.h>
+#include <aether/array/bound.h>
+#include <aether/array/copy.h>
 #include <aether/mpi/partition.h>
 
 namespace aether::mpi {
 namespace detail {
 
+/// An Array or a view, with its elements where `copy` would find them.
+struct Samples {
+  CopySide elements;
+  Operand operand;
+};
+
 /// A scatter or a gather without its types.
 struct Redistribution {
+  const char* function;
   bool scatters;
   const Partition& partition;
   int root;
-  /// The element type and the layout.
+  /// The element type and the result's layout.
   std::string format;
   /// The source's extents. A scatter's count only on the root.
   std::vector<index_t> shape;
   /// The extents of a sample, with -1 where they are dynamic.
   std::vector<index_t> staticShape;
-  std::function<Mirror&()> source;
+  /// Whether samples travel whole, or else component by component.
+  bool wholeSamples;
+  std::function<Samples()> source;
   /// Allocates the result.
-  std::function<Mirror&(std::span<const index_t> shape)> destination;
+  std::function<Samples(std::span<const index_t> shape)> destination;
 };
 
-void redistribute(const Redistribution& job);
+void redistribute(const Redistribution& job, const StreamRef& stream);
 
-template <class T, class Extents, class LayoutTag>
-auto redistribute(bool scatters, const BasicArray<T, Extents, LayoutTag>& source,
-                  const Partition& partition, int root) {
-  constexpr std::size_t rank = Extents::rank();
-  static_assert(Extents::static_extent(rank - 1) == dyn,
+template <class Source>
+auto redistribute(bool scatters, const Source& source, const Partition& partition, int root,
+                  const StreamRef& stream) {
+  using Result = decltype(array_like("", source, {}));
+  using LayoutTag = typename Result::layout_type;
+  constexpr std::size_t rank = Source::rank();
+  static_assert(Result::static_extent(rank - 1) == dyn,
                 "aether::mpi::scatter and gather: the number of samples must be dyn");
+  const char* const function = scatters ? "mpi::scatter" : "mpi::gather";
   const char* const layout = std::same_as<LayoutTag, layout_left>    ? " in layout_left"
                              : std::same_as<LayoutTag, layout_right> ? " in layout_right"
                                                                      : " in layout_soa";
   const auto shape = shape_of(source.extents());
   std::vector<index_t> fixed(rank - 1);
   for (std::size_t axis = 0; axis != fixed.size(); ++axis) {
-    fixed[axis] = static_cast<index_t>(Extents::static_extent(axis));
+    fixed[axis] = static_cast<index_t>(Source::static_extent(axis));
   }
-  BasicArray<T, Extents, LayoutTag> result;
-  redistribute({scatters,
+  Result result;
+  const auto read_source = [&] {
+    return Samples{CopyTraits<Source>::side(source, false), copy_operand(source, Intent::read)};
+  };
+  const auto make_result = [&](std::span<const index_t> sizes) {
+    Shape<rank> extents{};
+    std::ranges::copy(sizes, extents.begin());
+    result = array_like(function, source, extents);
+    return Samples{CopyTraits<Result>::destinationSide(result),
+                   copy_operand(result, Intent::write)};
+  };
+  redistribute({function,
+                scatters,
                 partition,
                 root,
-                type_name<T>() + layout,
+                type_name<typename Result::value_type>() + layout,
                 {shape.begin(), shape.end()},
                 fixed,
-                [&]() -> Mirror& { return *ArrayAccess::mirror(source); },
-                [&](std::span<const index_t> sizes) -> Mirror& {
-                  result = {source.label(), Extents(sizes.first<rank>()), uninitialized};
-                  return *ArrayAccess::mirror(result);
-                }});
+                std::same_as<LayoutTag, layout_left>,
+                read_source,
+                make_result},
+               stream);
   return result;
 }
 
 }  // namespace detail
 
 /// Collective. Returns this rank's part of the Array that `root` holds. On other ranks only the
-/// type and the label of `whole` matter.
+/// type and the label of `whole` matter. It waits for `stream`, and copies on its instance.
 template <class T, class Extents, class Layout>
 BasicArray<T, Extents, Layout> scatter(const BasicArray<T, Extents, Layout>& whole,
-                                       const Partition& partition, int root = 0) {
-  return detail::redistribute(true, whole, partition, root);
+                                       const Partition& partition, int root = 0,
+                                       const StreamRef& stream = {}) {
+  return detail::redistribute(true, whole, partition, root, stream);
 }
 
 /// Collective. Returns all ranks' parts as one Array on `root`, and one without samples elsewhere.
 template <class T, class Extents, class Layout>
 BasicArray<T, Extents, Layout> gather(const BasicArray<T, Extents, Layout>& part,
-                                      const Partition& partition, int root = 0) {
-  return detail::redistribute(false, part, partition, root);
+                                      const Partition& partition, int root = 0,
+                                      const StreamRef& stream = {}) {
+  return detail::redistribute(false, part, partition, root, stream);
+}
+
+/// The same from views in any memory. The Array has their layout, or layout_soa for layout_stride.
+template <detail::AnyView Source>
+auto scatter(const Source& whole, const Partition& partition, int root = 0,
+             const StreamRef& stream = {}) {
+  return detail::redistribute(true, whole, partition, root, stream);
+}
+template <detail::AnyView Source>
+auto gather(const Source& part, const Partition& partition, int root = 0,
+            const StreamRef& stream = {}) {
+  return detail::redistribute(false, part, partition, root, stream);
 }
 
 }  // namespace aether::mpi

@@ -7,7 +7,7 @@
 
 #include <cstring>
 
-#if defined(KOKKOS_ENABLE_CUDA) || defined(KOKKOS_ENABLE_HIP)
+#ifdef AETHER_DETAIL_HAS_GPU
 #define AETHER_DETAIL_VECTOR_BYTES 0
 #elif defined(__AVX512F__)
 #define AETHER_DETAIL_VECTOR_BYTES 64

@@ -1,27 +1,37 @@
 #pragma once
 
-// What can be copied. A specialisation of CopyOperand<T> has
+// What can be copied. A specialisation of CopyTraits<T> has
 //   access_type, extents_type     how its elements are reached, and their static extents
 //   on_host, on_device            where they can be
 //   side(operand, keep_alive)     its CopySide
-// and, if it tracks its use, destinationSide(operand), willRead and willWrite(operand, stream).
+// and, if it is written elsewhere than it is read, destinationSide(operand).
 
 #include <aether/copy/job.h>
+#include <aether/memory/buffer.h>
 
 namespace aether::detail {
 
 template <class T>
-struct CopyOperand;
+struct CopyTraits;
 
 template <class T>
-concept Copyable = requires { typename CopyOperand<std::remove_cvref_t<T>>::access_type; };
+concept Copyable = requires { typename CopyTraits<std::remove_cvref_t<T>>::access_type; };
+
+template <class MemorySpace>
+inline constexpr bool copied_on_host = memory_kind<MemorySpace> != MemoryKind::device;
+
+/// Shared memory may hold objects that only the host can assign.
+template <class MemorySpace, class Element>
+inline constexpr bool copied_on_device =
+    !copied_on_host<MemorySpace> ||
+    (memory_kind<MemorySpace> == MemoryKind::shared && std::is_trivially_copyable_v<Element>);
 
 template <class Element, class Extents, class MemorySpace>
-struct PlainOperand {
+struct PlainTraits {
   using access_type = PlainAccess<Element>;
   using extents_type = Extents;
-  static constexpr bool on_host = host_can_access<MemorySpace>;
-  static constexpr bool on_device = !on_host;
+  static constexpr bool on_host = copied_on_host<MemorySpace>;
+  static constexpr bool on_device = copied_on_device<MemorySpace, Element>;
 
   static CopySide sideOf(const Footprint& footprint, std::shared_ptr<const void> owner = {}) {
     return {footprint, device_of_space<MemorySpace>(), alignof(Element), std::move(owner)};
@@ -29,10 +39,10 @@ struct PlainOperand {
 };
 
 template <class T, class Extents, class LayoutTag, class MemorySpace, class Accessor>
-struct CopyOperand<View<T, Extents, LayoutTag, MemorySpace, Accessor>>
-    : PlainOperand<T, Extents, MemorySpace> {
+struct CopyTraits<View<T, Extents, LayoutTag, MemorySpace, Accessor>>
+    : PlainTraits<T, Extents, MemorySpace> {
   static CopySide side(const View<T, Extents, LayoutTag, MemorySpace, Accessor>& view, bool) {
-    return CopyOperand::sideOf(footprint_of(view));
+    return CopyTraits::sideOf(footprint_of(view));
   }
 };
 
@@ -49,16 +59,19 @@ template <class KokkosView>
 using KokkosExtents = decltype(kokkos_extents<KokkosView>(Axes<KokkosView::rank()>{}));
 
 template <class Data, class... Properties>
-struct CopyOperand<Kokkos::View<Data, Properties...>>
-    : PlainOperand<typename Kokkos::View<Data, Properties...>::value_type,
-                   KokkosExtents<Kokkos::View<Data, Properties...>>,
-                   typename Kokkos::View<Data, Properties...>::memory_space> {
+struct CopyTraits<Kokkos::View<Data, Properties...>>
+    : PlainTraits<typename Kokkos::View<Data, Properties...>::value_type,
+                  KokkosExtents<Kokkos::View<Data, Properties...>>,
+                  typename Kokkos::View<Data, Properties...>::memory_space> {
   using KokkosView = Kokkos::View<Data, Properties...>;
 
   static CopySide side(const KokkosView& view, bool keep_alive) {
-    return CopyOperand::sideOf(make_footprint(view.data(), sizeof(typename KokkosView::value_type),
-                                              shape_of(view), strides_of<KokkosView::rank()>(view)),
-                               keep_alive ? std::make_shared<KokkosView>(view) : nullptr);
+    return CopyTraits::sideOf(
+        make_footprint(view.data(), sizeof(typename KokkosView::value_type), shape_of(view),
+                       strides_of<KokkosView::rank()>(view)),
+        keep_alive
+            ? std::make_shared<Buffer>(view, device_of_space<typename KokkosView::memory_space>())
+            : nullptr);
   }
 };
 
@@ -85,7 +98,7 @@ template <class Extents, std::size_t... Axis>
 extents<Extents::static_extent(Axis)...> same_static_extents(std::index_sequence<Axis...>);
 
 template <Mdspan Span>
-struct CopyOperand<Span> {
+struct CopyTraits<Span> {
   static_assert(Span::is_always_strided(), "aether::copy: an mdspan's layout must be strided");
   using Accessor = typename Span::accessor_type;
   using Element = typename Span::element_type;
@@ -96,8 +109,10 @@ struct CopyOperand<Span> {
   using extents_type =
       decltype(same_static_extents<typename Span::extents_type>(Axes<Span::rank()>{}));
   static constexpr bool on_host =
-      !requires { requires !host_can_access<typename Accessor::memory_space>; };
-  static constexpr bool on_device = !on_host || (gpu_build && plain && !names_space);
+      !requires { requires !copied_on_host<typename Accessor::memory_space>; };
+  static constexpr bool on_device = (gpu_build && plain && !names_space) || requires {
+    requires copied_on_device<typename Accessor::memory_space, Element>;
+  };
 
   static CopySide side(const Span& span, bool) {
     CopySide result{make_footprint(nullptr, sizeof(Element), shape_of(span.extents()),

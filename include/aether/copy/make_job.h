@@ -1,25 +1,11 @@
 #pragma once
 
-#include <aether/copy/operand.h>
+// From the two typed arguments of a copy to a CopyJob.
+
+#include <aether/copy/traits.h>
 #include <aether/memory/runtime.h>
 
-namespace aether {
-
-/// What `copy` would do, and why.
-struct CopyDescription {
-  CopyKernel kernel = CopyKernel::none;
-  /// The number of axes that are left after dropping and merging.
-  int rank = 0;
-  /// Whether the copy crosses between host and device memory.
-  bool crossesSpaces = false;
-  std::string text;
-};
-
-std::ostream& operator<<(std::ostream& stream, const CopyDescription& description);
-
-namespace detail {
-
-CopyDescription describe(const CopyJob& job);
+namespace aether::detail {
 
 /// Whether the extents can be equal once those of length 1 are dropped.
 template <class A, class B>
@@ -61,10 +47,10 @@ template <bool Everywhere = false, class Source, class Destination>
 CopyJob make_job(const Source& source, Destination& destination, bool keep_alive) {
   static_assert(Copyable<Source> && Copyable<Destination>,
                 "aether::copy: each side must be a View, an Array, a Kokkos::View or an mdspan");
-  using From = CopyOperand<Source>;
-  using To = CopyOperand<std::remove_const_t<Destination>>;
+  using From = CopyTraits<Source>;
+  using To = CopyTraits<std::remove_const_t<Destination>>;
   using Reference = typename To::access_type::reference;
-  constexpr bool tracked = requires { &To::willWrite; };
+  constexpr bool tracked = requires { &To::destinationSide; };
   constexpr bool writable = !std::is_const_v<std::remove_reference_t<Reference>> &&
                             !(tracked && std::is_const_v<Destination>);
   constexpr bool assignable =
@@ -87,28 +73,4 @@ CopyJob make_job(const Source& source, Destination& destination, bool keep_alive
   }
 }
 
-}  // namespace detail
-
-/// Assigns each element of `source` to the same index of `destination`, whatever their layouts,
-/// element types and memory spaces. With a stream it only enqueues, and keeps Arrays and
-/// Kokkos::Views alive until it is done. Bad arguments throw before anything is written.
-template <class Source, class Destination>
-void copy(const Source& source, Destination&& destination, const StreamRef& stream = {}) {
-  using From = detail::CopyOperand<Source>;
-  using To = detail::CopyOperand<std::remove_cvref_t<Destination>>;
-  const detail::CopyJob job = detail::make_job(source, destination, stream.deferred());
-  const detail::CopyPlan plan = detail::check_copy("copy", job);
-  if constexpr (requires { From::willRead(source, stream); }) From::willRead(source, stream);
-  if constexpr (requires { To::willWrite(destination, stream); }) {
-    To::willWrite(destination, stream);
-  }
-  detail::run_copy(job, plan, stream);
-}
-
-/// Makes the checks of `copy` and says which kernel it would run, without copying.
-template <class Source, class Destination>
-CopyDescription describe_copy(const Source& source, Destination&& destination) {
-  return detail::describe(detail::make_job(source, destination, false));
-}
-
-}  // namespace aether
+}  // namespace aether::detail

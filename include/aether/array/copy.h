@@ -1,0 +1,60 @@
+#pragma once
+
+#include <aether/array/array.h>
+#include <aether/copy/describe.h>
+#include <aether/copy/make_job.h>
+
+namespace aether {
+namespace detail {
+
+/// A copy reads an Array where its newest values are, and writes its device side.
+template <class T, class Extents, class LayoutTag>
+struct CopyTraits<BasicArray<T, Extents, LayoutTag>> {
+  using Owner = BasicArray<T, Extents, LayoutTag>;
+  using access_type = PlainAccess<T>;
+  using extents_type = Extents;
+  static constexpr bool on_host = true;
+  static constexpr bool on_device = gpu_build;
+
+  static CopySide side(const Owner& array, bool) {
+    return ArrayAccess::copySide(array, ArrayAccess::mirror(array)->record().newest());
+  }
+  static CopySide destinationSide(const Owner& array) {
+    return ArrayAccess::copySide(array, Side::device);
+  }
+};
+
+/// check_copy has seen the elements, and run_copy waits where it must.
+template <class T>
+Operand copy_operand([[maybe_unused]] const T& argument, Intent intent) {
+  if constexpr (is_array<T>) {
+    Mirror& mirror = *ArrayAccess::mirror(argument);
+    return {intent, &mirror, intent == Intent::read ? mirror.record().newest() : Side::device};
+  } else {
+    return {intent};
+  }
+}
+
+/// Checks and launches a copy.
+void launch_copy(const CopyJob& job, const Operand& source, const Operand& destination,
+                 const StreamRef& stream);
+
+}  // namespace detail
+
+/// Assigns each element of `source` to the same index of `destination`, whatever their layouts,
+/// element types and memory spaces. With a stream it only enqueues, and keeps Arrays and
+/// Kokkos::Views alive until it is done. Bad arguments throw before anything is written.
+template <class Source, class Destination>
+void copy(const Source& source, Destination&& destination, const StreamRef& stream = {}) {
+  detail::launch_copy(detail::make_job(source, destination, stream.deferred()),
+                      detail::copy_operand(source, Intent::read),
+                      detail::copy_operand(destination, Intent::write), stream);
+}
+
+/// Makes the checks of `copy` and says which kernel it would run, without copying.
+template <class Source, class Destination>
+CopyDescription describe_copy(const Source& source, Destination&& destination) {
+  return detail::describe(detail::make_job(source, destination, false));
+}
+
+}  // namespace aether

@@ -1,0 +1,71 @@
+#pragma once
+
+#include <aether/array/options.h>
+#include <aether/core/slice.h>
+#include <aether/exec/stream.h>
+
+#include <atomic>
+#include <limits>
+#include <mutex>
+#include <vector>
+
+namespace aether::detail {
+
+inline constexpr Range all_samples_ever{0, std::numeric_limits<index_t>::max()};
+
+/// What some work does to an Array. Two conflict if they share a sample of a buffer and one writes.
+struct ArrayUse {
+  Side buffer;
+  bool writes;
+  Range samples = all_samples_ever;
+};
+
+/// The work on one Array that may not have finished, and the streams that it has been used with.
+class WorkLog {
+ public:
+  WorkLog();
+
+  bool hasWork() const { return hasWork_.load(std::memory_order_acquire); }
+  bool hasStreams() const { return hasStreams_.load(std::memory_order_acquire); }
+
+  /// Puts later work on `stream` after all that conflicts with `use`. That blocks only if the
+  /// caller itself is going to do the work.
+  void order(const ArrayUse& use, const StreamRef& stream);
+  /// Enters the work that has just been given to `stream`.
+  void note(const ArrayUse& use, const StreamRef& stream);
+  /// Enters whatever the user enqueues on `stream` until they next sync it.
+  void lend(const ArrayUse& use, const StreamRef& stream);
+
+  /// A stream on which work that conflicts with `use` is still queued.
+  std::optional<StreamRef> busyStream(const ArrayUse& use);
+
+  /// Waits for all work on the Array's streams, whatever it is.
+  void drain();
+  /// Keeps buffers alive until the Array's streams have done what they have been given.
+  void keep(const std::array<std::shared_ptr<const void>, 2>& buffers) noexcept;
+
+ private:
+  struct Entry {
+    ArrayUse use;
+    std::shared_ptr<Queue> queue;
+    Ticket ticket;
+    /// For a loan, the queue's count of syncs when it began.
+    std::optional<std::uint64_t> loan;
+  };
+
+  void enter(const ArrayUse& use, const StreamRef& stream, bool loan);
+  std::vector<Entry> conflicts(const ArrayUse& use, const Queue* except);
+  void orderOn(Queue* queue, const ArrayUse& use, const StreamRef& stream);
+  void endLoansTo(const Queue& queue);
+  void forgetFinished();
+
+  // Threads may read one Array at the same time. The lock is never held while waiting.
+  std::mutex mutex_;
+  std::vector<Entry> entries_;
+  std::vector<std::shared_ptr<Queue>> streams_;
+  bool lentToInstance_ = false;
+  std::atomic<bool> hasWork_ = false;
+  std::atomic<bool> hasStreams_ = false;
+};
+
+}  // namespace aether::detail

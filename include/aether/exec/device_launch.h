@@ -1,0 +1,47 @@
+#pragma once
+
+// Every kernel for a GPU is launched through this file.
+
+#include <aether/core/config.h>
+
+#include <string>
+
+namespace aether::detail {
+
+/// Without this hint Kokkos passes a functor of 512 bytes or more through constant memory, and
+/// first waits on the host for the last such kernel of any stream.
+using LightWeight = Kokkos::Experimental::WorkItemProperty::HintLightWeight_t;
+
+template <class Space>
+using FlatPolicy = Kokkos::RangePolicy<Space, Kokkos::IndexType<index_t>, LightWeight>;
+template <class Space>
+using TilePolicy = Kokkos::TeamPolicy<Space, LightWeight>;
+
+template <class Policy>
+concept LightPolicy = std::is_same_v<typename Policy::work_item_property, LightWeight>;
+
+/// Throws std::runtime_error if the last kernel did not start, which Kokkos does not check.
+void check_launch(const std::string& label);
+
+template <LightPolicy Policy, class Kernel>
+void device_for(const std::string& label, const Policy& policy, const Kernel& kernel) {
+  Kokkos::parallel_for(label, policy, kernel);
+  check_launch(label);
+}
+
+/// Kokkos moves a larger value between GPU threads in words of 4 bytes, and drops any remainder.
+template <class Value>
+inline constexpr bool moves_whole = sizeof(Value) < 4 || sizeof(Value) % 4 == 0;
+
+/// `result` is a reducer or a variable of the kernel's `value_type`.
+template <class Value, LightPolicy Policy, class Kernel, class Result>
+void device_reduce(const std::string& label, const Policy& policy, const Kernel& kernel,
+                   Result& result) {
+  static_assert(moves_whole<Value>,
+                "aether::parallel_reduce: a GPU would lose the last bytes of this value; declare "
+                "its type alignas(4)");
+  Kokkos::parallel_reduce(label, policy, kernel, result);
+  check_launch(label);
+}
+
+}  // namespace aether::detail

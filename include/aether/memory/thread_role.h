@@ -1,0 +1,47 @@
+#pragma once
+
+// What the calling thread is in the middle of, which decides whether it may wake threads, wait or
+// free memory.
+
+namespace aether::detail {
+
+struct ThreadRole {
+  /// It runs a chunk of one of Aether's host kernels.
+  bool inKernel = false;
+  /// Host kernels stay on this thread.
+  bool alone = false;
+  /// It was called back by a GPU's runtime, and must call neither that nor Kokkos.
+  bool inCallback = false;
+  /// The queue whose work it runs.
+  const void* queue = nullptr;
+};
+
+const ThreadRole& thread_role();
+
+/// Gives the calling thread a role while it lives.
+class RoleScope {
+ public:
+  explicit RoleScope(const ThreadRole& role);
+  RoleScope(const RoleScope&) = delete;
+  RoleScope& operator=(const RoleScope&) = delete;
+  ~RoleScope();
+
+ private:
+  ThreadRole outer_;
+};
+
+/// Whether this is one of Aether's kernels or any OpenMP region, which may be a kernel of Kokkos's.
+bool in_parallel_code();
+
+/// Whether this is an outermost OpenMP region of the user's, in which they have allowed nesting.
+bool may_nest_threads();
+
+/// Whether this thread has called `exit` from a kernel or from a stream's work. That work will
+/// never finish, so from then on the thread must wait for nothing.
+bool exiting_from_work();
+
+/// After such an `exit`, ends the process with its status if the destructors of Kokkos or of the
+/// GPU's runtime would wait for the unfinished work.
+void skip_teardown_if_stuck();
+
+}  // namespace aether::detail

@@ -1,0 +1,242 @@
+#pragma once
+
+// A queue on a GPU: the native stream orders the work, and events tell how far it has come.
+
+#include <aether/memory/disposal.h>
+#include <aether/memory/runtime.h>
+#include <aether/memory/thread_role.h>
+
+#include <algorithm>
+#include <deque>
+#include <vector>
+
+#include "queue.h"
+
+namespace aether::detail {
+
+/// Every event that outlives a call is recorded on a stream that this queue keeps alive, and is
+/// destroyed before that stream. For a borrowed instance that is a stream of its own, which does
+/// nothing but follow the caller's.
+template <class Runtime>
+class NativeQueue final : public Queue, Resource {
+  using NativeStream = typename Runtime::Stream;
+  using NativeEvent = std::shared_ptr<typename Runtime::Event>;
+
+ public:
+  NativeQueue(Role role, const DeviceExecutionSpace& space)
+      : Queue(role), Resource(Kind::queue), given_(Runtime::streamOf(space)), own_(given_) {
+    if (role == Role::borrowed) {
+      own_ = Runtime::createBeside(*given_);
+    } else {
+      space_ = space;
+    }
+    enlist();
+  }
+  ~NativeQueue() override { close(); }
+
+  bool serves(const DeviceExecutionSpace& space) const {
+    return given_ && Runtime::same(*given_, Runtime::streamOf(space));
+  }
+
+  void submit(Work work, const DeviceExecutionSpace& space) override {
+    reap();
+    recordIfBehind();
+    auto kept = std::make_shared<Work>(std::move(work));
+    std::exception_ptr error;
+    try {
+      (*kept)(space);
+    } catch (...) {
+      error = std::current_exception();
+    }
+    std::unique_lock lock(mutex_);
+    if (error) fail(issued_ + 1, error);
+    addPoint(&space, std::move(kept));
+    lock.unlock();
+    // A bare instance has no `sync` to report to.
+    if (role() != Role::stream) rethrow();
+  }
+
+  void submitHost(std::function<void()> work, const DeviceExecutionSpace& space) override {
+    reap();
+    recordIfBehind();
+    const std::lock_guard lock(mutex_);
+    // Retained like any work: freeing memory inside the callback would call the runtime.
+    const auto call = std::make_shared<HostCall>(HostCall{std::move(work), this, issued_ + 1});
+    unrecorded_.push_back(call);
+    Runtime::callHost(Runtime::streamOf(space), &HostCall::run, call.get());
+    addPoint(&space, nullptr);
+  }
+
+  void wait(Queue& other, Ticket ticket, const DeviceExecutionSpace& space) override {
+    const NativeEvent event = static_cast<NativeQueue&>(other).eventFor(ticket);
+    if (!event) return;
+    recordIfBehind();
+    event->holdUp(Runtime::streamOf(space));
+    if (role() != Role::default_instance) record(space);
+  }
+
+  void keep(std::shared_ptr<const void> object) override {
+    const std::lock_guard lock(mutex_);
+    if (!points_.empty()) points_.back().kept.push_back(std::move(object));
+  }
+
+  /// Calls without a stream launch on the default instance directly. Their event is recorded only
+  /// if someone asks for it.
+  Ticket latest() override {
+    const std::lock_guard lock(mutex_);
+    return role() == Role::default_instance ? ++issued_ : issued_;
+  }
+
+  Ticket record(const DeviceExecutionSpace& space) override {
+    reap();
+    const std::lock_guard lock(mutex_);
+    return addPoint(&space, nullptr);
+  }
+
+  Ticket recordOwn() override {
+    reap();
+    const std::lock_guard lock(mutex_);
+    return own_ ? addPoint(nullptr, nullptr) : issued_;
+  }
+
+  bool reached(Ticket ticket) override { return eventFor(ticket) == nullptr; }
+
+  bool idle() override {
+    reap();
+    const std::lock_guard lock(mutex_);
+    return !own_ || Runtime::idle(*own_);
+  }
+
+  DeviceExecutionSpace space() override { return space_.value(); }
+
+  void close() noexcept override {
+    delist();
+    if (closed() || exiting_from_work()) return;
+    try {
+      blockUntilIdle();
+    } catch (...) {
+      fail(0, std::current_exception());
+    }
+    reportLostFailure();
+    std::deque<Point> left;  // Destroyed after the lock is gone, as is the instance.
+    std::optional<DeviceExecutionSpace> last;
+    const std::lock_guard lock(mutex_);
+    left.swap(points_);
+    for (Point& point : left) point.event.reset();
+    spare_.clear();
+    if (role() == Role::borrowed) Runtime::destroy(*own_);
+    own_.reset();
+    given_.reset();
+    last.swap(space_);
+  }
+
+  bool closed() const override {
+    const std::lock_guard lock(mutex_);
+    return !own_;
+  }
+
+ private:
+  using Objects = std::vector<std::shared_ptr<const void>>;
+
+  struct Point {
+    Ticket ticket;
+    NativeEvent event;
+    Objects kept;
+  };
+
+  struct HostCall {
+    std::function<void()> work;
+    NativeQueue* queue;
+    Ticket ticket;
+
+    static void run(void* erased) noexcept {
+      const auto& call = *static_cast<HostCall*>(erased);
+      const RoleScope role(
+          {.alone = true, .inCallback = true, .queue = static_cast<Queue*>(call.queue)});
+      try {
+        call.work();
+      } catch (...) {
+        call.queue->fail(call.ticket, std::current_exception());
+      }
+    }
+  };
+
+  /// Needs the lock. `space` may be null unless the queue is borrowed.
+  Ticket addPoint(const DeviceExecutionSpace* space, std::shared_ptr<const void> kept) {
+    if (kept) unrecorded_.push_back(std::move(kept));
+    if (role() == Role::borrowed) {
+      typename Runtime::Event passing(*own_);
+      passing.record(Runtime::streamOf(*space));
+      passing.holdUp(*own_);
+    }
+    if (spare_.empty()) spare_.push_back(std::make_shared<typename Runtime::Event>(*own_));
+    spare_.back()->record(*own_);
+    points_.push_back({++issued_, std::move(spare_.back()), std::exchange(unrecorded_, {})});
+    spare_.pop_back();
+    return recorded_ = issued_;
+  }
+
+  /// Gives the tickets so far their event now, so that they do not come to stand for later work.
+  void recordIfBehind() {
+    const std::lock_guard lock(mutex_);
+    if (recorded_ < issued_) addPoint(nullptr, nullptr);
+  }
+
+  /// Null if the ticket has been reached.
+  NativeEvent eventFor(Ticket ticket) {
+    const std::lock_guard lock(mutex_);
+    if (!own_ || ticket <= reaped_) return nullptr;
+    if (ticket > recorded_) addPoint(nullptr, nullptr);
+    const NativeEvent& event = std::ranges::lower_bound(points_, ticket, {}, &Point::ticket)->event;
+    return event->ready() ? nullptr : event;
+  }
+
+  /// Lets go of what finished work captured.
+  void reap() {
+    Objects finished;
+    std::unique_lock lock(mutex_);
+    for (; !points_.empty() && points_.front().event->ready(); points_.pop_front()) {
+      Point& point = points_.front();
+      reaped_ = point.ticket;
+      std::ranges::move(point.kept, std::back_inserter(finished));
+      if (point.event.use_count() == 1) spare_.push_back(std::move(point.event));
+    }
+    lock.unlock();
+    for (auto& object : finished) dispose_of_captures(std::move(object));
+  }
+
+  void block(Ticket ticket) override {
+    if (const NativeEvent event = eventFor(ticket)) event->sync();
+    reap();
+  }
+
+  void blockUntilIdle() override {
+    std::unique_lock lock(mutex_);
+    const std::optional<DeviceExecutionSpace> space = space_;
+    const Ticket last = recorded_;
+    lock.unlock();
+    if (space) space->fence("aether::Stream::sync");
+    block(last);
+  }
+
+  void release() noexcept override { close(); }
+
+  bool busy() const override {
+    const std::lock_guard lock(mutex_);
+    return !points_.empty() && !points_.back().event->ready();
+  }
+
+  mutable std::mutex mutex_;
+  std::optional<DeviceExecutionSpace> space_;
+  std::optional<NativeStream> given_;  // Only ever compared.
+  std::optional<NativeStream> own_;
+  Ticket issued_ = 0;
+  Ticket recorded_ = 0;
+  Ticket reaped_ = 0;
+  std::deque<Point> points_;
+  /// What enqueued work uses, until its event has been recorded, which can fail.
+  Objects unrecorded_;
+  std::vector<NativeEvent> spare_;
+};
+
+}  // namespace aether::detail
