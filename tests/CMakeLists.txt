@@ -33,11 +33,29 @@ set(scripts ${CMAKE_CURRENT_SOURCE_DIR}/euler3d)
 aether_add_test(euler3d.command_line ${scripts}/command_line $<TARGET_FILE:euler3d> ${AETHER_MPIEXEC})
 aether_add_test(euler3d.long.errors ${scripts}/errors $<TARGET_FILE:euler3d> ${AETHER_MPIEXEC})
 
-# What needs a process of its own: starting and stopping Kokkos.
-foreach(program plain_main finalize)
+# What needs a process of its own: starting and stopping Kokkos, and counting allocations.
+foreach(program plain_main finalize allocations)
   aether_add_program(test_${program} programs/${program}.cpp)
   aether_add_test(${program} test_${program})
 endforeach()
+
+aether_add_program(test_exit_from_work programs/exit_from_work.cpp)
+foreach(starter aether program)
+  aether_add_test(exit.host.${starter} test_exit_from_work host ${starter})
+  if(NOT AETHER_GPU_BUILD)
+    aether_add_test(exit.kernel.${starter} test_exit_from_work kernel ${starter})
+  endif()
+endforeach()
+
+# The plug-in exports one name, since the loader never unloads one that has GNU's unique symbols.
+add_library(test_plug_in MODULE programs/plug_in.cpp)
+aether_set_program_options(test_plug_in)
+file(CONFIGURE OUTPUT plug_in.map CONTENT "{ global: plug_in_count; local: *; };")
+target_link_options(test_plug_in PRIVATE LINKER:--version-script=${CMAKE_CURRENT_BINARY_DIR}/plug_in.map)
+add_executable(test_plug_in_host programs/plug_in_host.cpp)
+target_link_libraries(test_plug_in_host PRIVATE Kokkos::kokkos ${CMAKE_DL_LIBS})
+aether_set_compile_options(test_plug_in_host)
+aether_add_test(plug_in test_plug_in_host $<TARGET_FILE:test_plug_in>)
 
 if(NOT AETHER_GPU_BUILD)
   add_subdirectory(compile_errors)
@@ -49,10 +67,12 @@ endif()
 if(AETHER_TEST_THREAD_SANITIZER)
   # The library is compiled again, since the sanitizer must see the queue's own locks.
   get_target_property(library_sources aether SOURCES)
-  list(FILTER library_sources INCLUDE REGEX "/src/(core|memory|exec)/.*cpp$")
-  add_executable(test_threads ${library_sources} exec/stream.cpp support/main.cpp)
+  list(FILTER library_sources INCLUDE REGEX "/src/.*cpp$")
+  add_executable(test_threads ${library_sources} $<TARGET_OBJECTS:aether_copy_kernels>
+                 exec/stream.cpp array/order.cpp array/model.cpp support/main.cpp)
   target_include_directories(test_threads PRIVATE . ${PROJECT_SOURCE_DIR}/include)
-  target_link_libraries(test_threads PRIVATE Kokkos::kokkos aether::dlpack GTest::gmock)
+  target_link_libraries(test_threads PRIVATE Kokkos::kokkos aether::dlpack GTest::gmock
+                        ${CMAKE_DL_LIBS})
   target_compile_features(test_threads PRIVATE cxx_std_20)
   target_compile_options(test_threads PRIVATE -fsanitize=thread -g1)
   target_link_options(test_threads PRIVATE -fsanitize=thread)

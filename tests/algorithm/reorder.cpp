@@ -28,6 +28,22 @@ TEST(Reorder, ABadIndexThrowsAndWritesNothing) {
   EXPECT_THAT(peek(target.deviceView(aether::read)), ElementsAre(1, 2, 3));
 }
 
+TEST(Reorder, TakesViewsWhereItTakesArrays) {
+  using aether::range;
+  const Array<int> source = array_of({5, 6, 7, 8});
+  const Array<int> indices = array_of({1, 9, 0});
+  Array<int> target = array_of({1, 2, 3, 4});
+  const auto odd = slice(source.deviceView(aether::read), range(1, 4, 2));
+  const auto chosen = slice(indices.deviceView(aether::read), range(0, 3, 2));
+  const auto all = target.deviceView(aether::read_write);
+  aether::gather(odd, chosen, slice(all, range(0, 2)));
+  aether::scatter(odd, chosen, slice(all, range(3, 1, -1)));
+  EXPECT_THAT(peek(all), ElementsAre(8, 6, 6, 8));
+  EXPECT_THAT(peek(aether::gather(odd, chosen).deviceView(aether::read)), ElementsAre(8, 6));
+  EXPECT_REFUSED(aether::gather(slice(all, range(0, 2)), chosen, slice(all, range(1, 3))),
+                 "also an input");
+}
+
 KERNEL_TEST(Reorder, EraseIfIsStableAcrossManyRounds) {
   constexpr int n = 400'000;
   auto values = test::counting<int>(n);

@@ -68,7 +68,7 @@ TEST(Mirror, CopyReadsTheNewerSideAndRecordsOnlyWhatItWrote) {
   EXPECT_EQ(y.hostView(aether::read)(0), 3);
 }
 
-TEST(Mirror, TransfersWaitTheirTurnOnAStream) {
+GATED_TEST(Mirror, TransfersWaitTheirTurnOnAStream) {
   const test::MirrorMode mode("separate");
   Array<int> x(1, aether::pinned);
   const auto host = x.hostView();
@@ -111,6 +111,15 @@ TEST(Mirror, CheckSeesAWriteOutsideAPartialUpload) {
   host(0) = host(3) = 2;
   x.upload(range(0, 2));
   EXPECT_REFUSED(x.deviceView(aether::read), "the host side");
+}
+
+TEST(Mirror, CheckSeesAWriteThatACloneWouldHide) {
+  const test::MirrorMode mode("check");
+  Array<int> x(2);
+  const auto host = x.hostView();
+  x.upload();
+  host(0) = 1;
+  EXPECT_REFUSED(x.clone(), "the clone's sides would differ");
 }
 
 TEST(Mirror, AnUnknownModeListsTheChoices) {

@@ -1,7 +1,11 @@
-// Random sequences of operations on an Array, against a std::vector.
+// Random sequences of operations on an Array, each on a random stream or on none, against a
+// std::vector. Nothing here orders the streams: the Array must.
 
 #include <aether/aether.h>
+#include <support/gate.h>
 #include <support/test.h>
+
+#include <deque>
 
 namespace model_tests {
 
@@ -33,7 +37,8 @@ class Machine {
     constexpr Operation operations[] = {
         &Machine::editOnHost, &Machine::addOnDevice, &Machine::overwrite, &Machine::transfer,
         &Machine::grow,       &Machine::push,        &Machine::gather,    &Machine::scatter,
-        &Machine::erase,      &Machine::replace,     &Machine::verify};
+        &Machine::erase,      &Machine::replace,     &Machine::verify,    &Machine::compute,
+        &Machine::snapshot};
     (this->*operations[random_.integer(0, std::ssize(operations) - 1)])();
     ASSERT_EQ(array_.samples(), model_.size());
     ASSERT_GE(array_.capacity(), model_.size());
@@ -42,6 +47,7 @@ class Machine {
   void verify() {
     std::vector<Sample> seen(model_.size());
     const auto into = viewOf(seen);
+    const aether::StreamRef stream = anyStream();
     const std::size_t before = array_.transferStats().transfers();
     const bool on_host = random_.oneIn(2);
     const bool stale = array_.state() == (on_host ? aether::MirrorState::device_newer
@@ -49,14 +55,33 @@ class Machine {
     if (on_host) {
       aether::copy(array_.hostView(aether::read), into);
     } else {
-      aether::copy(array_.deviceView(aether::read, stream_), into, stream_);
-      stream_.sync();
+      aether::copy(array_.deviceView(aether::read, stream), into, stream);
+      stream.sync();
     }
     ASSERT_TRUE(seen == model_);
     ASSERT_LE(array_.transferStats().transfers() - before, stale ? 1U : 0U);
   }
 
+  /// Compares the copies that were queued along the way with the model as it was then.
+  void verifySnapshots() {
+    for (const aether::Stream& stream : streams_) stream.sync();
+    instance_.fence();
+    aether::DeviceExecutionSpace().fence();
+    for (const auto& [seen, expected] : snapshots_) ASSERT_TRUE(seen == expected);
+  }
+
  private:
+  /// Often one that lags, so that a missing wait shows.
+  aether::StreamRef anyStream() {
+    const std::array<aether::StreamRef, 5> all{
+        {{}, streams_[0], streams_[1], instance_, aether::DeviceExecutionSpace()}};
+    const aether::StreamRef& stream = all[random_.integer(0, std::ssize(all) - 1)];
+    if (stream.deferred() && random_.oneIn(2)) {
+      const test::Delay delay(stream, std::chrono::microseconds(200));
+    }
+    return stream;
+  }
+
   index_t size() const { return std::ssize(model_); }
   int value() { return static_cast<int>(random_.integer(1, 999)); }
   static auto viewOf(std::vector<Sample>& samples) {
@@ -71,17 +96,33 @@ class Machine {
   }
 
   void addOnDevice() {
-    const auto view = array_.deviceView(aether::read_write);
+    const aether::StreamRef stream = anyStream();
+    const auto view = array_.deviceView(aether::read_write, stream);
     const AddOnDevice<decltype(view)> kernel{view, value()};
-    aether::parallel_for("add", aether::indices(view), kernel);
+    aether::parallel_for("add", aether::indices(view), kernel, stream);
     for (Sample& sample : model_) sample = {sample[0] + kernel.amount, sample[1] + kernel.amount};
+  }
+
+  void compute() {
+    const int amount = value();
+    aether::assign(array_, array_ + amount, anyStream());
+    index_t total = 0;
+    for (Sample& sample : model_) total += (sample[0] += amount) + (sample[1] += amount);
+    if (random_.oneIn(4)) {
+      ASSERT_EQ(aether::sum(array_, anyStream()), total);
+    }
+  }
+
+  void snapshot() {
+    snapshots_.emplace_back(std::vector<Sample>(model_.size()), model_);
+    aether::copy(array_, viewOf(snapshots_.back().first), anyStream());
   }
 
   void overwrite() {
     if (random_.oneIn(3)) {
       const int filling = value();
       std::ranges::fill(model_, Sample{filling, filling});
-      return array_.fill(filling);
+      return array_.fill(filling, anyStream());
     }
     for (Sample& sample : model_) sample = {value(), value()};
     random_.oneIn(2) ? aether::copy(viewOf(model_), array_)
@@ -92,8 +133,8 @@ class Machine {
     const index_t begin = random_.oneIn(2) ? 0 : random_.integer(0, size());
     const auto range =
         aether::range(begin, random_.oneIn(2) ? size() : random_.integer(begin, size()));
-    array_.state() == aether::MirrorState::host_newer ? array_.upload(range)
-                                                      : array_.download(range);
+    array_.state() == aether::MirrorState::host_newer ? array_.upload(range, anyStream())
+                                                      : array_.download(range, anyStream());
   }
 
   void grow() {
@@ -117,7 +158,7 @@ class Machine {
       indices.push_back(static_cast<int>(index));
       picked.push_back(model_[index]);
     }
-    array_ = aether::gather(array_, indices);
+    array_ = aether::gather(array_, indices, anyStream());
     model_ = picked;
   }
 
@@ -132,7 +173,7 @@ class Machine {
       indices.push_back(place);
       values.push_back({model_[place][0], model_[place][1]});
     }
-    aether::scatter(values, indices, array_);
+    aether::scatter(values, indices, array_, anyStream());
   }
 
   void erase() {
@@ -144,7 +185,9 @@ class Machine {
   void replace() { array_ = array_.clone(); }
 
   test::Random random_;
-  aether::Stream stream_;
+  std::deque<std::pair<std::vector<Sample>, std::vector<Sample>>> snapshots_;
+  std::array<aether::Stream, 2> streams_;
+  aether::DeviceExecutionSpace instance_ = aether::Stream().space();
   Subject array_;
   std::vector<Sample> model_;
 };
@@ -157,6 +200,7 @@ void run_machines() {
       ASSERT_NO_FATAL_FAILURE(machine.step()) << "seed " << seed << ", step " << step;
     }
     machine.verify();
+    ASSERT_NO_FATAL_FAILURE(machine.verifySnapshots()) << "seed " << seed;
   }
 }
 

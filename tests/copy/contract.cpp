@@ -148,7 +148,7 @@ TEST(Copy, TakesAStridedDeviceSliceToTheHostAndBack) {
     EXPECT_EQ(all[k], k % 6 == 1 ? 1 + k / 6 : k % 6 == 2 ? 6 + k / 6 : 0);
 }
 
-TEST(Copy, OnAStreamItWaitsItsTurnAndKeepsItsOperandsAlive) {
+GATED_TEST(Copy, OnAStreamItWaitsItsTurnAndKeepsItsOperandsAlive) {
   std::vector<double> result(3 * 1000, -1);
   const aether::Stream stream;
   test::Gate gate(stream);

@@ -182,7 +182,7 @@ TEST(Staging, CopiesMatchANaiveLoop) {
   check_random_copies(forcing(CopyRoute::download), 300);
 }
 
-TEST(Staging, IsBoundedAndReusedByPendingCopies) {
+GATED_TEST(Staging, IsBoundedAndReusedByPendingCopies) {
   constexpr index_t n = 300;
   auto values = test::counting<int>(n * n);
   std::vector<int> result(2 * n * n);

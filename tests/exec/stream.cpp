@@ -31,7 +31,7 @@ struct AppendDigit {
   KOKKOS_FUNCTION void operator()(index_t i) const { values[i] = 10 * values[i] + digit; }
 };
 
-TEST(Stream, TheCallerGoesOnWhileWorkWaitsInOrder) {
+GATED_TEST(Stream, TheCallerGoesOnWhileWorkWaitsInOrder) {
   const Shared values(100);
   const Stream stream;
   Gate gate(stream);
@@ -50,7 +50,7 @@ TEST(Stream, TheCallerGoesOnWhileWorkWaitsInOrder) {
   EXPECT_TRUE(stream.ready());
 }
 
-TEST(Stream, WaitOrdersTwoStreamsWithoutBlockingTheCaller) {
+GATED_TEST(Stream, WaitOrdersTwoStreamsWithoutBlockingTheCaller) {
   const Shared value(1);
   const Stream first;
   const Stream second;
@@ -65,7 +65,7 @@ TEST(Stream, WaitOrdersTwoStreamsWithoutBlockingTheCaller) {
   EXPECT_EQ(*value.data(), 12);
 }
 
-TEST(Stream, AHeldStreamHoldsNoOther) {
+GATED_TEST(Stream, AHeldStreamHoldsNoOther) {
   const Shared values(100);
   const Stream held;
   const Stream free;
@@ -86,6 +86,28 @@ KERNEL_TEST(Stream, AReductionIsWrittenBySync) {
   stream.sync();
   EXPECT_EQ(sum, 4950);
 }
+
+KERNEL_TEST(StreamRef, IsTakenByLoopsAndReductions) {
+  const Stream stream;
+  for (const aether::StreamRef& given :
+       {aether::StreamRef(), aether::StreamRef(stream), aether::StreamRef(stream.space())}) {
+    const Shared values(100);
+    int* const data = values.data();
+    int sum = 0;
+    aether::parallel_for("append", 100, AppendDigit{data, 2}, given);
+    aether::parallel_reduce(
+        "sum", 100, KOKKOS_LAMBDA(index_t i, int& partial) { partial += data[i]; }, sum, given);
+    given.sync();
+    EXPECT_EQ(sum, 200);
+  }
+}
+
+// A GPU launches no other policy, since Kokkos would make the host wait for a large functor.
+static_assert(
+    aether::detail::LightPolicy<aether::detail::FlatPolicy<aether::DeviceExecutionSpace>>);
+static_assert(
+    aether::detail::LightPolicy<aether::detail::TilePolicy<aether::DeviceExecutionSpace>>);
+static_assert(!aether::detail::LightPolicy<Kokkos::RangePolicy<>>);
 
 TEST(Stream, TheFirstExceptionSurfacesOnceAtSync) {
   const Stream stream;

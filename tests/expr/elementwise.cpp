@@ -1,6 +1,5 @@
 #include <support/arrays.h>
 #include <support/events.h>
-#include <support/gate.h>
 
 namespace elementwise_tests {
 
@@ -143,7 +142,7 @@ TEST(Expression, OutlivesItsOperandsAndSeesLaterWrites) {
   EXPECT_REFUSED(eval(e), "was resized or reallocated after this expression was built");
 }
 
-TEST(Expression, OnAStreamWaitsItsTurnAndKeepsItsArraysAlive) {
+GATED_TEST(Expression, OnAStreamWaitsItsTurnAndKeepsItsArraysAlive) {
   Array<double> z(100);
   const Stream stream;
   test::Gate gate(stream);
@@ -152,6 +151,33 @@ TEST(Expression, OnAStreamWaitsItsTurnAndKeepsItsArraysAlive) {
   EXPECT_FALSE(stream.ready());
   gate.open();
   EXPECT_EQ(sum(z, stream), 900);
+}
+
+TEST(Expression, AShiftInPlaceNeedsRoomForItsElementsAlone) {
+  BasicArray<int, extents<dyn, dyn>, layout_left> x(1000, 50);
+  for (int i = 0; i < 50; ++i) x.hostView(read_write)(3, i) = i;
+  const auto row = slice(x.deviceView(read_write), 3, full_extent);
+  const test::Events events;
+  assign(slice(row, range(1, 50)), slice(row, range(0, 49)));
+  EXPECT_THAT(events.sizes, testing::Contains(testing::Ge(49 * sizeof(int))));
+  EXPECT_THAT(events.sizes, testing::Each(testing::Lt(1000 * sizeof(int))));
+  expect_elements(x, [](index_t c, index_t i) { return c == 3 && i > 0 ? i - 1 : 0; });
+}
+
+TEST(Expression, ComparesMixedSignsByValueAtTheirLimits) {
+  Array<std::int64_t> a;
+  Array<std::uint64_t> b;
+  std::vector<int> expected;
+  for (const std::int64_t left : {INT64_MIN, std::int64_t{-1}, std::int64_t{0}, INT64_MAX}) {
+    for (const std::uint64_t right : {std::uint64_t{0}, std::uint64_t{INT64_MAX}, UINT64_MAX}) {
+      a.push_back(left);
+      b.push_back(right);
+      expected.push_back(std::cmp_less(left, right) + 2 * std::cmp_equal(left, right));
+    }
+  }
+  const auto of = [&](index_t i) { return expected[i]; };
+  expect_elements(eval(cast<int>(a < b) + 2 * cast<int>(a == b)), of);
+  expect_elements(eval(cast<int>(b > a) + 2 * cast<int>(b == a)), of);
 }
 
 TEST(Expression, WorksOnHostViews) {

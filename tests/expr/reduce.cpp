@@ -36,6 +36,42 @@ TEST(Reduction, MatchesANaiveLoop) {
   check_against_a_loop<BasicArray<std::int8_t, extents<2, dyn>, layout_left>>();
 }
 
+/// `reduce` as a GPU does it, on whichever back end this is.
+template <class Reducer, class Source>
+auto over_samples_as_on_a_gpu(const Source& source) {
+  return detail::reduce<"test", Reducer, true, true>(detail::as_expression(source), {});
+}
+
+TEST(Reduction, KeepsTheLastBytesOfAValueThatIsNoWholeNumberOfWords) {
+  using Five = Array<std::int8_t, 5>;
+  using Tree = decltype(detail::as_expression(Five()).tree);
+  using Kernel = detail::ReduceKernel<detail::ExtremeReducer<false>, Tree, true>;
+  static_assert(sizeof(detail::DeviceReduce<Kernel>::value_type) == 8);
+  static_assert(!detail::moves_whole<Item<std::int8_t, 5>>);
+
+  Five x(5000);
+  x.hostView(read_write)(4, 4321) = 9;
+  EXPECT_EQ(over_samples_as_on_a_gpu<detail::ExtremeReducer<false>>(x)(4), 9);
+  Array<int, 3, 3> y(5000);
+  y.hostView(read_write)(2, 2, 4321) = 1;
+  const auto found = over_samples_as_on_a_gpu<detail::TruthReducer<false>>(y > 0);
+  EXPECT_TRUE(found(2, 2) && !found(2, 1));
+}
+
+TEST(Reduction, KeepsComponentsThatOutgrowSharedMemory) {
+  test::Random random(31);
+  for (const index_t n : {0, 1, 777}) {
+    const auto x = test::randomised(Array<double, 5, 4, 4, 4>(n), random);
+    const auto host = x.hostView();
+    const auto sums = over_samples_as_on_a_gpu<detail::SumReducer>(x);
+    test::for_each_index(sums.extents(), [&](auto... component) {
+      double expected = 0;
+      for (index_t i = 0; i < n; ++i) expected += host(component..., i);
+      EXPECT_NEAR(sums(component...), expected, 1e-11);
+    });
+  }
+}
+
 TEST(Reduction, ALongSumOfFloatsStaysAccurate) {
   const index_t n = detail::check_bounds ? 3'000'000 : 100'000'000;
   Array<float> x(n, uninitialized);

@@ -120,7 +120,7 @@ TEST(Import, RandomHeadersAreRefusedOrSafe) {
   EXPECT_GT(accepted, 500);
 }
 
-TEST(Tensor, TransposedRowsBecomeAnArrayInOneCall) {
+GATED_TEST(Tensor, TransposedRowsBecomeAnArrayInOneCall) {
   Foreign foreign;
   const Stream stream;
   Array<float, 3> x(2);
@@ -167,7 +167,7 @@ TEST(Half, EveryValueSurvivesAndTiesGoToEven) {
   EXPECT_TRUE(std::isnan(float{Half(NAN)}));
 }
 
-TEST(ProtocolStream, EachArgumentNamesTheRightWaiter) {
+GATED_TEST(ProtocolStream, EachArgumentNamesTheRightWaiter) {
   using detail::Waiter;
   using detail::waiter_for;
   const auto native = [](std::uintptr_t handle) {

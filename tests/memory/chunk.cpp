@@ -57,6 +57,29 @@ TEST(Chunk, AHostViewOfDeviceMemoryIsRefused) {
   }
 }
 
+TEST(Device, MemoryIsKnownByItsSpaceAndNotByWhoCanReachIt) {
+  using aether::detail::device_of_space;
+  using aether::detail::memory_kind;
+  using aether::detail::MemoryKind;
+  constexpr bool gpu = aether::detail::gpu_build;
+  // As on a machine whose GPU memory the host can reach.
+  static_assert(memory_kind<Kokkos::SharedSpace, Kokkos::SharedSpace> ==
+                (gpu ? MemoryKind::device : MemoryKind::host));
+  static_assert(memory_kind<Kokkos::SharedSpace> == (gpu ? MemoryKind::shared : MemoryKind::host));
+  static_assert(aether::detail::belongs_to_device(aether::detail::kind_of(Device(kDLCUDAManaged))));
+
+  const Device shared = device_of_space<Kokkos::SharedSpace>();
+  EXPECT_TRUE(shared.available() && shared.hostAccessible() && shared.deviceAccessible());
+  for (const Device device : {Device::host(), Device::pinned(), Device::current(), shared}) {
+    EXPECT_EQ(aether::detail::device_of_pointer(Chunk::allocate(device, 8).data()), device);
+  }
+#ifdef KOKKOS_ENABLE_CUDA
+  EXPECT_EQ(shared.type(), kDLCUDAManaged);
+#elif defined(KOKKOS_ENABLE_SYCL)
+  EXPECT_EQ(Device::current().type(), kDLOneAPI);
+#endif
+}
+
 TEST(Chunk, ReportsImpossibleSizes) {
   EXPECT_THROW(Chunk::allocate(Device::host(), std::size_t{1} << 60), std::bad_alloc);
   EXPECT_THROW(Chunk::allocate(Device::host(), ~std::size_t{0}), std::length_error);

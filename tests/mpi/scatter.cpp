@@ -31,6 +31,20 @@ TEST_F(Scatter, AndGatherKeepEverySampleInEveryLayout) {
   }
 }
 
+TEST_F(Scatter, TakesViewsAndAStream) {
+  const mpi::Partition partition(7, communicator);
+  aether::Array<double, 2, 3> whole(9);
+  number(whole, 0);
+  const aether::Stream stream;
+  const auto inner = slice(whole.deviceView(aether::read, stream), aether::full_extent,
+                           aether::full_extent, aether::range(1, 8));
+  auto part = mpi::scatter(inner, partition, 0, stream);
+  assign(part, part + 100.0, stream);
+  EXPECT_EQ(numbersIn(mpi::gather(part, partition)), test::counting<index_t>(rank == 0 ? 7 : 0, 2));
+  EXPECT_EQ(numbersIn(mpi::gather(part.hostView(aether::read), partition, 0, stream)),
+            test::counting<index_t>(rank == 0 ? 7 : 0, 2));
+}
+
 TEST_F(Scatter, ThrowsEverywhereWhatIsWrongAnywhere) {
   const mpi::Partition partition(10, communicator);
   using Vectors = aether::Array<float, dyn>;

@@ -13,20 +13,28 @@ class Events {
   Events() {
     namespace tools = Kokkos::Tools::Experimental;
     kernels.clear();
+    instances.clear();
+    sizes.clear();
     allocations.clear();
-    const auto kernel = [](const char* label, std::uint32_t, std::uint64_t*) {
+    const auto kernel = [](const char* label, std::uint32_t instance, std::uint64_t*) {
       kernels.emplace_back(label);
+      instances.push_back(instance);
     };
     tools::set_begin_parallel_for_callback(kernel);
     tools::set_begin_parallel_reduce_callback(kernel);
-    tools::set_allocate_data_callback([](Kokkos::Tools::SpaceHandle, const char* label, const void*,
-                                         std::uint64_t) { allocations.emplace_back(label); });
+    tools::set_allocate_data_callback(
+        [](Kokkos::Tools::SpaceHandle, const char* label, const void*, std::uint64_t bytes) {
+          allocations.emplace_back(label);
+          sizes.push_back(bytes);
+        });
   }
   Events(const Events&) = delete;
   ~Events() { Kokkos::Tools::Experimental::set_callbacks({}); }
 
   static inline std::vector<std::string> kernels;
+  static inline std::vector<std::uint32_t> instances;  // of the kernels
   static inline std::vector<std::string> allocations;
+  static inline std::vector<std::uint64_t> sizes;  // of the allocations
 };
 
 }  // namespace test

@@ -22,8 +22,10 @@ class Half {
     if (magnitude < 65520) {
       // Counted in units of the last place, a significand that rounds up carries into the exponent.
       const int exponent = magnitude < 0x1p-14 ? -14 : static_cast<int>(Kokkos::logb(magnitude));
-      bits = ((exponent + 14) << 10) +
-             static_cast<int>(Kokkos::rint(magnitude * (1 << (15 - exponent)) / 32));
+      const double units = magnitude * (1 << (15 - exponent)) / 32;
+      const int whole = static_cast<int>(units);
+      const bool up = units - whole > 0.5 || (units - whole == 0.5 && whole % 2 == 1);
+      bits = ((exponent + 14) << 10) + whole + (up ? 1 : 0);
     }
     bits_ = static_cast<std::uint16_t>(Kokkos::signbit(value) ? bits | 0x8000 : bits);
   }

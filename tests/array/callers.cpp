@@ -1,0 +1,116 @@
+// Who calls, and on whose threads the work then runs.
+
+#include <support/arrays.h>
+#include <support/events.h>
+#include <support/gate.h>
+
+#include <set>
+
+namespace caller_tests {
+
+using aether::Array;
+using aether::DeviceExecutionSpace;
+
+constexpr index_t large = 100'000;
+
+/// One call of each kind on new Arrays. Returns 3 * large.
+double use_the_library(const aether::StreamRef& stream = {}) {
+  Array<double> x(large);
+  Array<double> y(large);
+  const Array<int> firsts(large);
+  x.fill(1, stream);
+  aether::copy(x, y, stream);
+  assign(x, x + 2.0 * y, stream);
+  aether::gather(x, firsts, y, stream);
+  return sum(y, stream);
+}
+
+#ifdef AETHER_DETAIL_HAS_GPU
+
+TEST(Instance, GetsEveryKernelOfTheCall) {
+  const aether::Stream stream;
+  const DeviceExecutionSpace instance = stream.space();
+  for (const aether::StreamRef& given : {aether::StreamRef(stream), aether::StreamRef(instance)}) {
+    const test::Events events;
+    EXPECT_EQ(use_the_library(given), 3 * large);
+    std::set<std::string> on_it;
+    for (std::size_t k = 0; k < events.kernels.size(); ++k) {
+      if (events.instances[k] == Kokkos::Tools::Experimental::device_id(instance)) {
+        on_it.insert(events.kernels[k]);
+      }
+    }
+    EXPECT_THAT(on_it, testing::IsSupersetOf({"aether::Array::fill", "aether::copy::rows",
+                                              "aether::assign", "aether::gather", "aether::sum"}));
+  }
+}
+
+#else
+
+/// The threads that a sum and an assignment use when they are given `stream`.
+std::set<std::thread::id> threads_used(const aether::StreamRef& stream) {
+  std::mutex mutex;
+  std::set<std::thread::id> threads;
+  const auto note = [&](double value) {
+    const std::lock_guard lock(mutex);
+    threads.insert(std::this_thread::get_id());
+    return value;
+  };
+  Array<double> x(large);
+  sum(aether::map(note, x), stream);
+  assign(x, aether::map(note, x), stream);
+  stream.sync();
+  return threads;
+}
+
+TEST(Instance, LimitsTheThreadsOfTheCall) {
+  EXPECT_EQ(threads_used({}).size() > 1, DeviceExecutionSpace().concurrency() > 1);
+#ifdef KOKKOS_ENABLE_SERIAL
+  EXPECT_EQ(threads_used(Kokkos::Serial()).size(), 1U);
+#endif
+#ifdef KOKKOS_ENABLE_OPENMP
+  EXPECT_EQ(threads_used(Kokkos::OpenMP(1)).size(), 1U);
+  EXPECT_LE(threads_used(aether::Stream(Kokkos::OpenMP(1))).size(), 2U);  // One for each call.
+#endif
+}
+
+TEST(Caller, MayBeAKernel) {
+  std::array<double, 4> results{};
+  aether::parallel_for("outer", results.size(), [&](index_t k) { results[k] = use_the_library(); });
+  EXPECT_THAT(results, testing::Each(3 * large));
+}
+
+TEST(Caller, ThatIsAKernelCannotWaitForAStream) {
+  Array<int> x(1);
+  const aether::Stream stream;
+  const test::Gate gate(stream);
+  x.fill(1, stream);
+  EXPECT_THROWS_WITH(aether::parallel_for("outer", 1, [&](index_t) { sum(x); }), std::logic_error,
+                     "a kernel cannot wait for a stream");
+}
+
+TEST(Caller, MayBeTheWorkOfTheArraysStream) {
+  Array<int> x(5);
+  const aether::Stream stream;
+  int total = 0;
+  x.fill(2, stream);
+  stream.submitHost([&] { total = static_cast<int>(sum(x)) + x.hostView(aether::read)(0); });
+  stream.sync();
+  EXPECT_EQ(total, 12);
+}
+
+#ifdef KOKKOS_ENABLE_OPENMP
+TEST(Caller, MayBeAParallelRegion) {
+  std::array<double, 4> results{};
+#pragma omp parallel for num_threads(2)
+  for (double& result : results) result = use_the_library();
+  EXPECT_THAT(results, testing::Each(3 * large));
+
+  results = {};
+  Kokkos::parallel_for("outer", results.size(), [&](int k) { results[k] = use_the_library(); });
+  EXPECT_THAT(results, testing::Each(3 * large));
+}
+#endif
+
+#endif
+
+}  // namespace caller_tests

@@ -1,0 +1,118 @@
+// The queue of CUDA and HIP, driven through a fake of their runtimes.
+
+#include <support/test.h>
+
+#if !defined(KOKKOS_ENABLE_CUDA) && !defined(KOKKOS_ENABLE_HIP)
+
+#include <thread>
+
+#include "../../src/exec/native_queue.h"
+#include "fake_runtime.h"
+
+namespace native_queue_tests {
+
+using aether::detail::CudaHipRuntime;
+using aether::detail::MemoryKind;
+using aether::detail::Ticket;
+using fake::machine;
+using Queue = aether::detail::NativeQueue<CudaHipRuntime>;
+
+class CudaAndHip : public testing::Test {
+ protected:
+  CudaAndHip() { machine = {}; }
+  ~CudaAndHip() override {
+    EXPECT_FALSE(machine.usedEndedStream);
+    EXPECT_EQ(machine.liveEvents, 0);
+  }
+
+  std::shared_ptr<Queue> queueOn(int device, Queue::Role role = Queue::Role::stream) {
+    machine.instance = machine.newStream(device);
+    return std::make_shared<Queue>(role, space);
+  }
+
+  aether::DeviceExecutionSpace space;
+  std::string order;
+};
+
+TEST_F(CudaAndHip, ACallersStreamMayEndWhileItsWorkIsStillKnown) {
+  const auto borrowed = queueOn(0, Queue::Role::borrowed);
+  borrowed->submitHost([&] { order += "first "; }, space);
+  const Ticket ticket = borrowed->latest();
+  fake::StreamDestroy(machine.instance);
+
+  EXPECT_FALSE(borrowed->reached(ticket));
+  const auto other = queueOn(0);
+  other->wait(*borrowed, ticket, space);
+  other->submitHost([&] { order += "second"; }, space);
+  other->drain();
+  EXPECT_EQ(order, "first second");
+  EXPECT_TRUE(borrowed->reached(ticket));
+}
+
+TEST_F(CudaAndHip, AnEventMayOutliveItsStream) {
+  const auto queue = queueOn(0);
+  queue->submitHost([&] { order += "ran"; }, space);
+  const Ticket ticket = queue->record(space);
+  queue->close();
+  EXPECT_EQ(machine.liveEvents, 0);
+  fake::StreamDestroy(machine.instance);
+
+  EXPECT_EQ(order, "ran");
+  EXPECT_TRUE(queue->reached(ticket));
+  queue->await(ticket);
+  queueOn(0)->wait(*queue, ticket, space);
+}
+
+TEST_F(CudaAndHip, ANewThreadCanUseASecondGpu) {
+  for (const auto role : {Queue::Role::stream, Queue::Role::borrowed}) {
+    const auto queue = queueOn(1, role);
+    std::thread([&] {
+      EXPECT_NO_THROW(queue->submitHost([&] { order += "x"; }, space));
+      EXPECT_NO_THROW(queue->await(queue->record(space)));
+      EXPECT_EQ(fake::current_device, 0);
+    }).join();
+  }
+  EXPECT_EQ(order, "xx");
+}
+
+TEST_F(CudaAndHip, AQueuedCallbackKeepsItsDataWhenItsEventFails) {
+  const auto queue = queueOn(0);
+  auto data = std::make_shared<std::string>("kept");
+  const std::weak_ptr watched = data;
+  machine.nextRecord = fake::ErrorInvalidHandle;
+  EXPECT_THROWS_WITH(queue->submitHost([this, kept = std::move(data)] { order = *kept; }, space),
+                     std::runtime_error, "recording an event: invalid handle");
+  ASSERT_FALSE(watched.expired());
+  queue->await(queue->record(space));
+  EXPECT_EQ(order, "kept");
+  EXPECT_TRUE(watched.expired());
+}
+
+TEST_F(CudaAndHip, ASteadyStreamReusesItsEvents) {
+  const auto queue = queueOn(0);
+  for (int k = 0; k < 100; ++k) {
+    queue->submitHost([] {}, space);
+    queue->await(queue->latest());
+    queue->idle();
+  }
+  EXPECT_EQ(machine.events.size(), 1U);
+}
+
+TEST_F(CudaAndHip, AKernelThatDidNotStartIsReported) {
+  EXPECT_NO_THROW(CudaHipRuntime::checkLaunch("volume"));
+  machine.lastError = fake::ErrorLaunchFailure;
+  EXPECT_THROWS_WITH(CudaHipRuntime::checkLaunch("volume"), std::runtime_error,
+                     "launching \"volume\", or a call before it, failed: too many resources");
+}
+
+TEST_F(CudaAndHip, APointerIsLocatedByItsAttributes) {
+  const auto locate = [](fake::PointerAttributes of) { return CudaHipRuntime::locate(&of); };
+  EXPECT_EQ(locate({fake::MemoryTypeDevice, 1}), std::pair(MemoryKind::device, 1));
+  EXPECT_EQ(locate({fake::MemoryTypeManaged, 0}).first, MemoryKind::shared);
+  EXPECT_EQ(locate({fake::MemoryTypeHost, 0}).first, MemoryKind::pinned);
+  EXPECT_EQ(locate({fake::MemoryTypeUnregistered, 0}).first, MemoryKind::host);
+}
+
+}  // namespace native_queue_tests
+
+#endif

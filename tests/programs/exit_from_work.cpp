@@ -1,0 +1,37 @@
+// exit_from_work host|kernel aether|program: a library calls exit(0) from a stream's host work or
+// kernel, while other work waits for it. The second argument says who started Kokkos.
+
+#include <aether/aether.h>
+
+#include <unistd.h>
+
+#include <future>
+
+#include "expect.h"
+
+int main(int argc, char** argv) {
+  expect(argc == 3, "two arguments");
+  alarm(120);
+  if (std::string_view(argv[2]) == "program") Kokkos::initialize();
+  static aether::Array<double> outlives_main(1000);
+  static const aether::Stream exiting;
+  static const aether::Stream waiting;
+  std::promise<void> all_queued;
+  exiting.submitHost([queued = all_queued.get_future().share()] { queued.wait(); });
+  if (std::string_view(argv[1]) == "host") {
+    exiting.submitHost([] { std::exit(0); });
+  } else {
+#ifndef AETHER_DETAIL_HAS_GPU
+    const auto last_one_exits = [](aether::index_t i) {
+      if (i == 999) std::exit(0);
+    };
+    aether::parallel_for("exit", 1000, last_one_exits, exiting);
+#endif
+  }
+  outlives_main.fill(1, exiting);
+  outlives_main.fill(2, waiting);
+  all_queued.set_value();
+  waiting.sync();
+  expect(false, "the work ends the process");
+  return 1;
+}
