@@ -118,7 +118,7 @@ BufferPtr device_bytes(index_t bytes, const char* label) {
 Compaction::Compaction(Mirror& mirror)
     : mirror_(mirror), keep_(device_bytes(mirror.buffers().samples(), "aether::erase_if::keep")) {}
 
-index_t Compaction::run(const DeviceExecutionSpace& space) const {
+index_t Compaction::run(const StreamRef& stream, const DeviceExecutionSpace& space) const {
   const Buffers& buffers = mirror_.buffers();
   const index_t samples = buffers.samples();
   const index_t length = gpu_build ? 1 : samples / space.concurrency() + 1;
@@ -143,7 +143,7 @@ index_t Compaction::run(const DeviceExecutionSpace& space) const {
   // On a CPU, the pages of it that no sample passes through are never touched.
   const BufferPtr scratch =
       device_bytes(kept * format.rows * format.cellBytes, "aether::erase_if::scratch");
-  mirror_.prepare("erase_if", Side::device, Intent::read_write, {});
+  mirror_.prepare("erase_if", Side::device, Intent::read_write, stream);
   const Footprint data = buffers.rows(Side::device, {0, samples}).footprint;
   with_word(data.data, format.cellBytes, [&]<class Word>(Word) {
     for (const bool returning : {false, true}) {

@@ -1,5 +1,6 @@
 #include <support/arrays.h>
 #include <support/events.h>
+#include <support/gate.h>
 
 namespace elementwise_tests {
 

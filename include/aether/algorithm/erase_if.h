@@ -13,8 +13,9 @@ class Compaction {
   /// One byte for each sample, in device memory, for the caller to set to 1 (keep) or 0.
   std::uint8_t* keep() const { return reinterpret_cast<std::uint8_t*>(keep_->data()); }
 
-  /// Moves the kept samples of the device side to the front, and returns their number.
-  index_t run(const DeviceExecutionSpace& space) const;
+  /// Moves the kept samples of the device side to the front, and returns their number. `space`
+  /// is the instance of `stream`, which has no work left.
+  index_t run(const StreamRef& stream, const DeviceExecutionSpace& space) const;
 
  private:
   Mirror& mirror_;
@@ -49,7 +50,7 @@ std::size_t erase_marked(Owner& array, const StreamRef& stream, const MakeKernel
     StreamAccess::runHere(stream, [&](const DeviceExecutionSpace& space) {
       aether::parallel_for(label<"erase_if::mark">(), samples.samples(),
                            make_kernel(samples, compaction.keep()), space);
-      kept = compaction.run(space);
+      kept = compaction.run(stream, space);
     });
   });
   array.resize(kept);

@@ -20,6 +20,7 @@ class Aether(cmake.CMakePackage, CudaPackage, ROCmPackage):
     test_requires_compiler = True
 
     variant("openmp", default=True, description="Run host kernels with OpenMP")
+    variant("sycl", default=False, description="Run device kernels with SYCL")
     variant("kernels", default=False, description="Provide aether::kernels, on Kokkos Kernels")
     variant("mpi", default=False, description="Provide aether::mpi")
     variant("shared", default=True, description="Build shared libraries")
@@ -36,10 +37,10 @@ class Aether(cmake.CMakePackage, CudaPackage, ROCmPackage):
     depends_on("lapack", type="test", when="+kernels")
 
     # Aether runs on Kokkos's default back end, so both must agree on what is off, too.
-    for backend in ("openmp", "cuda", "rocm"):
+    for backend in ("openmp", "cuda", "rocm", "sycl"):
         depends_on(f"kokkos+{backend}", when=f"+{backend}")
         depends_on(f"kokkos~{backend}", when=f"~{backend}")
-    for backend in ("sycl", "threads", "hpx", "openmptarget"):
+    for backend in ("threads", "hpx", "openmptarget"):
         conflicts(f"^kokkos+{backend}", msg=f"Aether does not support Kokkos's {backend} back end")
 
     for arch in CudaPackage.cuda_arch_values:
@@ -53,8 +54,10 @@ class Aether(cmake.CMakePackage, CudaPackage, ROCmPackage):
         # Kokkos 5 always has device lambdas, and no longer has the variant.
         requires("^kokkos+cuda_lambda", when="^kokkos@:4")
     depends_on("hip@6.2:", when="+rocm")
+    requires("%oneapi@2025:", when="+sycl", msg="SYCL needs Intel's compiler")
 
-    conflicts("+cuda", when="+rocm", msg="Kokkos takes one GPU back end at a time")
+    for one, other in (("cuda", "rocm"), ("cuda", "sycl"), ("rocm", "sycl")):
+        conflicts(f"+{one}", when=f"+{other}", msg="Kokkos takes one GPU back end at a time")
     conflicts("+cuda", when="cuda_arch=none", msg="Name the GPU, such as cuda_arch=90")
     conflicts("+rocm", when="amdgpu_target=none", msg="Name the GPU, such as amdgpu_target=gfx90a")
     conflicts("^kokkos+cmake_lang", msg="Aether compiles its device code as the language CXX")
