@@ -111,7 +111,8 @@ class NativeQueue final : public Queue, Resource {
 
   void close() noexcept override {
     delist();
-    if (closed() || exiting_from_work()) return;
+    if (closed()) return;
+    if (exiting_from_work()) return abandon();
     try {
       blockUntilIdle();
     } catch (...) {
@@ -220,6 +221,12 @@ class NativeQueue final : public Queue, Resource {
   }
 
   void release() noexcept override { close(); }
+
+  /// The end of the instance, or of what the work captured, would wait for work that never ends.
+  void abandon() {
+    static auto& abandoned = *new std::vector<std::shared_ptr<Queue>>;
+    abandoned.push_back(weak_from_this().lock());
+  }
 
   bool busy() const override {
     const std::lock_guard lock(mutex_);

@@ -191,7 +191,8 @@ GATED_TEST(Staging, IsBoundedAndReusedByPendingCopies) {
   auto job = aether::detail::make_job<true>(
       aether::make_view<int, n, n>(values.data(), aether::layout_right{}), destination, true);
   job.tuning = forcing(CopyRoute::upload);
-  job.tuning.stagingBytes = 1 << 16;
+  // Two boxes a copy. On SYCL, Kokkos would wait once more than ten of their kernels were queued.
+  job.tuning.stagingBytes = 1 << 18;
 
   const index_t before = aether::detail::staging_bytes_held();
   const aether::Stream stream;

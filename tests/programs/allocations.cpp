@@ -39,7 +39,7 @@ void check_calls(aether::index_t n) {
 
 }  // namespace allocations
 
-// A GPU's runtime allocates for itself, so there only Kokkos's allocations count.
+// A GPU's runtime and its back end allocate for themselves, so there only Aether's views count.
 #ifndef AETHER_DETAIL_HAS_GPU
 [[gnu::noinline]] void* operator new(std::size_t bytes) {
   ++allocations::count;
@@ -55,8 +55,8 @@ int main() {
   // Kokkos allocates a kernel's name for any tool, so a CPU goes without one.
   if (aether::detail::gpu_build) {
     Kokkos::Tools::Experimental::set_allocate_data_callback(
-        [](Kokkos::Tools::SpaceHandle, const char*, const void*, std::uint64_t) {
-          ++allocations::count;
+        [](Kokkos::Tools::SpaceHandle, const char* label, const void*, std::uint64_t) {
+          if (!std::string_view(label).starts_with("Kokkos::")) ++allocations::count;
         });
   }
   allocations::check_calls(100);
