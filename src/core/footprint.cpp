@@ -68,8 +68,8 @@ ByteRange byte_range(const char* function, const Footprint& footprint) {
     const index_t reach = checked_product(
         function, checked_product(function, footprint.extents[axis] - 1, footprint.strides[axis]),
         footprint.elementSize);
-    index_t& side = reach < 0 ? range.begin : range.end;
-    side = checked_sum(function, side, reach);
+    range.begin = checked_sum(function, range.begin, std::min<index_t>(reach, 0));
+    range.end = checked_sum(function, range.end, std::max<index_t>(reach, 0));
   }
   // Leaves room to add two spans without overflow.
   checked_product(function,
@@ -78,7 +78,10 @@ ByteRange byte_range(const char* function, const Footprint& footprint) {
 }
 
 bool may_overlap(const Footprint& a, const Footprint& b) {
-  const ByteRange in_a = byte_range("may_alias", a);
+  return may_overlap(a, byte_range("may_alias", a), b);
+}
+
+bool may_overlap(const Footprint& a, const ByteRange& in_a, const Footprint& b) {
   const ByteRange in_b = byte_range("may_alias", b);
   if (in_a.end == 0 || in_b.end == 0) return false;
   const auto distance = static_cast<index_t>(reinterpret_cast<std::uintptr_t>(b.data) -

@@ -28,6 +28,12 @@ void run_alone(const std::string& label, int chunks, FunctionRef<int> work, bool
   error.rethrow();
 }
 
-template void run_chunks(const std::string&, const HostExecutionSpace&, int, FunctionRef<int>);
+const std::string& label_for_tools(const std::string& label) {
+  static const auto& none = *new std::string;
+  return Kokkos::Tools::profileLibraryLoaded() ? label : none;
+}
+
+template void run_chunks<FunctionRef<int>>(const std::string&, const HostExecutionSpace&, int,
+                                           const FunctionRef<int>&);
 
 }  // namespace aether::detail

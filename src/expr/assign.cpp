@@ -35,9 +35,10 @@ bool meet_only_within_samples(const Footprint& a, const Footprint& b) {
 
 bool needs_detour(const Assignment& assignment) {
   const Footprint& destination = assignment.views.front();
+  const ByteRange written = byte_range("assign", destination);
   return std::ranges::any_of(assignment.views.subspan(1), [&](const Footprint& operand) {
     if (assignment.inPlace != InPlace::never && same_elements(destination, operand)) return false;
-    if (!may_overlap(destination, operand)) return false;
+    if (!may_overlap(destination, written, operand)) return false;
     return assignment.inPlace != InPlace::same_samples ||
            !meet_only_within_samples(destination, operand);
   });
@@ -45,8 +46,7 @@ bool needs_detour(const Assignment& assignment) {
 
 void check_destination(const Assignment& assignment) {
   const Footprint& destination = assignment.views.front();
-  TreeShape shape{{}, destination.rank - 1, destination.extents[destination.rank - 1]};
-  std::copy_n(destination.extents.begin(), shape.rank, shape.components.begin());
+  const TreeShape shape{destination.extents, destination.rank - 1, destination.shape().back()};
   if (!agree(shape, assignment.shape, true)) {
     refuse("assign", {"the shapes differ: the destination is ", describe(shape), ", the source is ",
                       describe(assignment.shape)});
@@ -66,8 +66,8 @@ void make_dense(Footprint& footprint) {
 
 void sweep(const ErasedAssignKernel& kernel, const SweepPlan& plan,
            const HostExecutionSpace& space) {
-  sweep_on_host(label<"assign">(), space, plan, sweep_parts(plan, space), kernel.row,
-                kernel.kernel);
+  sweep_on_host(label<"assign">(), space, plan, sweep_parts(plan, space),
+                {kernel.row, kernel.kernel, kernel.bytes});
 }
 
 /// A kernel and its plan, which outlive the call.

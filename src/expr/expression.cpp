@@ -8,6 +8,11 @@ ArrayLink* append_links(std::span<const ArrayLink> links, ArrayLink* out) {
   return std::ranges::copy(links, out).out;
 }
 
+ArrayLink* append_links(std::span<ArrayLink> links, ArrayLink* out) {
+  for (ArrayLink& link : links) (out++)->take(link);
+  return out;
+}
+
 Operand* list_operands(const char* function, const Reads& reads, Operand* out) {
   if (reads.views.size() > reads.arrays.size()) {
     for (const Footprint& view : reads.views) *out++ = {.elements = &view, .role = "view"};
@@ -18,14 +23,15 @@ Operand* list_operands(const char* function, const Reads& reads, Operand* out) {
 }
 
 std::string describe(const TreeShape& shape) {
-  std::vector<index_t> all(shape.components.begin(), shape.components.begin() + shape.rank);
+  std::vector<index_t> all(shape.extents().begin(), shape.extents().end());
   if (shape.samples >= 0) all.push_back(shape.samples);
   return join({shape.samples >= 0 ? "" : "a constant of ", std::span<const index_t>(all)});
 }
 
 bool agree(const TreeShape& a, const TreeShape& b, bool elementwise) {
   return (a.samples < 0 || b.samples < 0 || a.samples == b.samples) &&
-         (!elementwise || a.rank == 0 || b.rank == 0 || a.components == b.components);
+         (!elementwise || a.rank == 0 || b.rank == 0 ||
+          std::ranges::equal(a.extents(), b.extents(), std::equal_to{}));
 }
 
 void check_shapes(const char* function, std::initializer_list<TreeShape> shapes, bool elementwise,

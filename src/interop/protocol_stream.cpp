@@ -1,3 +1,4 @@
+#include <aether/core/error.h>
 #include <aether/interop/protocol_stream.h>
 
 #include "../memory/gpu_runtime.h"

@@ -1,3 +1,4 @@
+#include <aether/core/error.h>
 #include <aether/memory/device.h>
 #include <aether/memory/runtime.h>
 

@@ -23,6 +23,9 @@ class ArrayLink {
   ArrayLink& operator=(const ArrayLink& other) noexcept;
   KOKKOS_FUNCTION ~ArrayLink() { KOKKOS_IF_ON_HOST((destroy();)) }
 
+  /// Assigns, and leaves `other` empty.
+  void take(ArrayLink& other) noexcept { held_ = std::move(other.held_); }
+
   explicit operator bool() const { return held_.mirror != nullptr; }
 
   /// Refuses an Array that has been resized since the link was made; `since` says when that was.

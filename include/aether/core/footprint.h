@@ -22,16 +22,18 @@ struct Footprint {
   }
 };
 
+/// Names every element, since GCC would clear the whole with a slow string instruction first.
+template <std::size_t Rank, std::size_t... Axis>
+Shape<max_rank> padded(const Shape<Rank>& values, std::index_sequence<Axis...>) {
+  return {(Axis < Rank ? values[Axis] : 0)...};
+}
+
 template <std::size_t Rank>
 Footprint make_footprint(const void* data, std::size_t element_size, const Shape<Rank>& shape,
                          const Shape<Rank>& strides) {
   static_assert(Rank <= max_rank, "aether: the highest rank is 8");
-  Footprint result{data, static_cast<index_t>(element_size), Rank};
-  for (std::size_t axis = 0; axis != Rank; ++axis) {
-    result.extents[axis] = shape[axis];
-    result.strides[axis] = strides[axis];
-  }
-  return result;
+  return {data, static_cast<index_t>(element_size), Rank, padded(shape, Axes<max_rank>{}),
+          padded(strides, Axes<max_rank>{})};
 }
 
 template <AnyView Source>
@@ -62,6 +64,8 @@ ByteRange byte_range(const char* function, const Footprint& footprint);
 /// False only if the two provably share no byte. Exact unless the search grows too long, which
 /// takes many unrelated strides.
 bool may_overlap(const Footprint& a, const Footprint& b);
+/// The same, given the byte_range of `a`.
+bool may_overlap(const Footprint& a, const ByteRange& in_a, const Footprint& b);
 
 /// Refuses a footprint whose address is null. `role` names it, as in "the source".
 void require_data(const char* function, const char* role, const Footprint& footprint);

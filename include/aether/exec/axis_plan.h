@@ -36,10 +36,11 @@ inline AxisPlan order_axes(std::span<const index_t> shape, const index_t* stride
   for (std::size_t axis = 0; axis < shape.size(); ++axis) {
     std::size_t at = plan.rank++;
     for (; at > 0 && step(plan.loops[at - 1].axis) > step(axis); --at) {
-      plan.loops[at] = plan.loops[at - 1];
+      plan.loops[at].axis = plan.loops[at - 1].axis;
     }
-    plan.loops[at] = {axis, shape[axis]};
+    plan.loops[at].axis = axis;
   }
+  for (std::size_t at = 0; at < plan.rank; ++at) plan.loops[at].extent = shape[plan.loops[at].axis];
   return plan;
 }
 
@@ -57,11 +58,12 @@ AxisPlan plan_axes(std::span<const index_t> shape, std::size_t operands,
   };
   AxisPlan plan;
   for (const AxisPlan::Loop& next : order_axes(shape, strides_of(0))) {
-    if (next.extent == 1) continue;
+    const index_t extent = shape[next.axis];
+    if (extent == 1) continue;
     if (plan.rank > 0 && continues(plan.loops[plan.rank - 1], next.axis)) {
-      plan.loops[plan.rank - 1].extent *= next.extent;
+      plan.loops[plan.rank - 1].extent *= extent;
     } else {
-      plan.loops[plan.rank++] = next;
+      plan.loops[plan.rank++] = {next.axis, extent};
     }
   }
   return plan;

@@ -28,9 +28,9 @@ class FirstError {
 };
 
 /// The functor that Kokkos calls with a chunk's number and `Extra...`.
-template <class... Extra>
+template <class Work, class... Extra>
 struct ChunkKernel {
-  FunctionRef<int, Extra...> work;
+  Work work;
   FirstError* error;
 
   void operator()(int chunk, Extra... extra) const noexcept {
@@ -53,16 +53,22 @@ bool wakes_threads(const Space& space, int chunks) {
 /// Runs every chunk on the calling thread, and shows them to Kokkos Tools as one kernel.
 void run_alone(const std::string& label, int chunks, FunctionRef<int> work, bool reduces = false);
 
-/// Calls `work(chunk)` for every chunk and waits.
-template <class Space>
-void run_chunks(const std::string& label, const Space& space, int chunks, FunctionRef<int> work) {
+/// `label`, or nothing if no tool would see it: Kokkos copies a label at every launch.
+const std::string& label_for_tools(const std::string& label);
+
+/// Calls `work(chunk)` for every chunk and waits. A caller that names `Work` has it passed by
+/// value, which spares the other threads a cache miss.
+template <class Work = FunctionRef<int>, class Space>
+void run_chunks(const std::string& label, const Space& space, int chunks,
+                const std::type_identity_t<Work>& work) {
   if (!wakes_threads(space, chunks)) return run_alone(label, chunks, work);
   FirstError error;
-  Kokkos::parallel_for(label, ChunkPolicy<Space>(space, 0, chunks), ChunkKernel<>{work, &error});
+  Kokkos::parallel_for(label_for_tools(label), ChunkPolicy<Space>(space, 0, chunks),
+                       ChunkKernel<Work>{work, &error});
   error.rethrow();
 }
-extern template void run_chunks(const std::string&, const HostExecutionSpace&, int,
-                                FunctionRef<int>);
+extern template void run_chunks<FunctionRef<int>>(const std::string&, const HostExecutionSpace&,
+                                                  int, const FunctionRef<int>&);
 
 /// Where part `part` of `parts` nearly equal parts of `total` begins.
 constexpr index_t part_begin(index_t total, index_t parts, index_t part) {

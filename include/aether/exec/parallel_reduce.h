@@ -87,8 +87,8 @@ void reduce_chunks(const std::string& label, const Space& space, int chunks, con
   using Value = typename Reducer::value_type;
   if (wakes_threads(space, chunks)) {
     FirstError error;
-    Kokkos::parallel_reduce(label, ChunkPolicy<Space>(space, 0, chunks),
-                            ChunkKernel<Value&>{work, &error}, reducer);
+    Kokkos::parallel_reduce(label_for_tools(label), ChunkPolicy<Space>(space, 0, chunks),
+                            ChunkKernel<decltype(work), Value&>{work, &error}, reducer);
     return error.rethrow();
   }
   Value total{};

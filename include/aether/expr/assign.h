@@ -39,6 +39,7 @@ std::unique_ptr<Detour> begin_assignment(const Assignment& assignment);
 /// An AssignKernel without its type. It has `row` for the host, or else `onDevice`.
 struct ErasedAssignKernel {
   const void* kernel;
+  std::size_t bytes;
   std::shared_ptr<const void> (*copy)(const void* kernel);
   bool flat;
   RowFunction row = nullptr;
@@ -135,13 +136,13 @@ void assign_expression(const Destination& destination, Mirror* written, Intent i
   static_assert(on_device || (host_can_access<Space> && Tree::on_host),
                 "aether::assign: host and device operands are mixed; use aether::copy first");
   if constexpr (fits && !std::is_const_v<T>) {
-    Footprint footprints[1 + Tree::leaves] = {footprint_of(destination)};
-    source.tree.collect(footprints + 1);
+    SweepRoom<1 + Tree::leaves> room;
+    new (room.views) Footprint(footprint_of(destination));
+    source.tree.collect(room.views + 1);
     constexpr InPlace in_place = !Kernel::flat && Shape::rank_dynamic() == 0 ? InPlace::same_samples
                                  : Tree::reorders_lazily                     ? InPlace::never
                                                          : InPlace::same_elements;
-    SweepRoom<1 + Tree::leaves> room;
-    const Assignment assignment{footprints,
+    const Assignment assignment{room.views,
                                 source.arrays.span(),
                                 shape_of_tree(source.tree),
                                 written,
@@ -150,9 +151,9 @@ void assign_expression(const Destination& destination, Mirror* written, Intent i
                                 device_of_space<Space>(),
                                 room.scratch()};
     const std::unique_ptr<Detour> detour = begin_assignment(assignment);
-    const Kernel kernel{view_of_footprint<Destination>(footprints[0], destination.extents()),
+    const Kernel kernel{view_of_footprint<Destination>(room.views[0], destination.extents()),
                         source.tree};
-    ErasedAssignKernel erased{&kernel, Kernel::copy, Kernel::flat};
+    ErasedAssignKernel erased{&kernel, sizeof(kernel), Kernel::copy, Kernel::flat};
     if constexpr (on_device) {
       erased.onDevice = DeviceAssign<Kernel>::run;
     } else {

@@ -9,18 +9,22 @@ namespace detail {
 
 template <std::size_t Count>
 struct ArrayLinks {
+  static constexpr std::size_t count = Count;
   ArrayLink links[Count];
   std::span<const ArrayLink> span() const { return links; }
+  std::span<ArrayLink> span() { return links; }
   ArrayLink* data() { return links; }
 };
 template <>
 struct ArrayLinks<0> {
+  static constexpr std::size_t count = 0;
   static std::span<const ArrayLink> span() { return {}; }
   static ArrayLink* data() { return nullptr; }
 };
 
-/// Copies `links` to `out`, and returns the end.
+/// Copies `links` to `out`, or takes those of a temporary, and returns the end.
 ArrayLink* append_links(std::span<const ArrayLink> links, ArrayLink* out);
+ArrayLink* append_links(std::span<ArrayLink> links, ArrayLink* out);
 
 /// What an expression reads.
 struct Reads {
@@ -106,20 +110,26 @@ decltype(auto) as_operand(const T& operand) {
   }
 }
 
-template <class Operation, class... Tree, std::size_t... Arrays>
-auto make_node(const char* function, const Operation& operation,
-               const Expression<Tree, Arrays>&... operands) {
-  using Result = Node<Operation, std::index_sequence_for<Tree...>, Tree...>;
+/// Each of `operands` is what as_operand returns: the user's const Expression, or a temporary one.
+template <class Operation, class... Child>
+auto make_node(const char* function, const Operation& operation, Child&&... operands) {
+  using Result = Node<Operation, std::index_sequence_for<Child...>, decltype(operands.tree)...>;
+  constexpr std::size_t arrays = (decltype(operands.arrays)::count + ...);
   const char* unmet = nullptr;
   if constexpr (!Operation::elementwise) {
     if (!Operation::fits(operands.tree.components()...)) unmet = Operation::needs;
   }
-  if (sizeof...(Tree) > 1 || unmet != nullptr) {
+  const index_t samples = std::max({operands.tree.samples()...});
+  const auto needs_check = [&](const auto& tree) {
+    return tree.components().rank_dynamic() > 0 ||
+           (tree.samples() >= 0 && tree.samples() != samples);
+  };
+  if (unmet != nullptr || (needs_check(operands.tree) || ...)) {
     check_shapes(function, {shape_of_tree(operands.tree)...}, Operation::elementwise, unmet);
   }
-  Expression<Result, (Arrays + ...)> result{{{operands.tree}..., operation}, {}};
+  Expression<Result, arrays> result{{{operands.tree}..., operation}, {}};
   [[maybe_unused]] ArrayLink* next = result.arrays.data();
-  if constexpr ((Arrays + ...) > 0) ((next = append_links(operands.arrays.span(), next)), ...);
+  if constexpr (arrays > 0) ((next = append_links(operands.arrays.span(), next)), ...);
   return result;
 }
 

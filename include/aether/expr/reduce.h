@@ -107,6 +107,7 @@ struct ReduceKernel {
     auto [kernel, totals] = *static_cast<const HostJob*>(erased);
     auto row = load_row<operands>(plan, offsets);
     Each<Total>& total = totals[part].value;
+    __builtin_prefetch(&total, 1);  // Another thread has cleared it.
     index_t k = 0;
     if constexpr (packed) {
       if (!flat || plan.adjacent)
@@ -129,7 +130,7 @@ struct ReduceKernel {
     auto* const totals = static_cast<ThreadTotal*>(room.data());
     for (int part = 0; part < parts; ++part) new (totals + part) ThreadTotal;
     const HostJob job{*this, totals};
-    sweep_on_host(label, space, plan, parts, runRow, &job);
+    sweep_on_host(label, space, plan, parts, {runRow, &job, sizeof(job)});
     Each<Total> total = identity<Total>();
     for (int part = 0; part < parts; ++part) total = combine(total, totals[part].value);
     return total;
@@ -161,14 +162,13 @@ auto reduce(const Expression<Tree, Arrays>& source, const StreamRef& stream) {
   static_assert(Tree::on_host || Tree::on_device, "aether: host and device operands are mixed");
   using Kernel = ReduceKernel<Reducer, Tree, KeepComponents>;
   using Result = typename Reducer::template Result<typename Tree::value_type>;
-  Footprint footprints[Tree::leaves];
-  source.tree.collect(footprints);
   SweepRoom<Tree::leaves> room;
+  source.tree.collect(room.views);
   const Kernel kernel{source.tree};
   auto total = Kernel::template identity<typename Kernel::Total>();
   launch_reduction({Call.text,
                     shape_of_tree(source.tree),
-                    {footprints, source.arrays.span()},
+                    {room.views, source.arrays.span()},
                     room.scratch(),
                     Kernel::flat,
                     Reducer::needs_elements,

@@ -41,6 +41,9 @@ struct SweepRoom {
   union {
     Operand operands[2 * Views];
   };
+  union {
+    Footprint views[Views];
+  };
   index_t strides[Views * max_rank];
 
   SweepScratch scratch() { return {operands, strides}; }
@@ -51,12 +54,19 @@ struct SweepRoom {
 using RowFunction = void (*)(const void* kernel, const SweepPlan&, int part, const index_t* offsets,
                              index_t count);
 
+/// A kernel for the host without its type.
+struct RowKernel {
+  RowFunction row;
+  const void* object;
+  std::size_t bytes;
+};
+
 /// The most elements in one call of a RowFunction.
 inline constexpr index_t longest_row = 16384;
 
 int sweep_parts(const SweepPlan& plan, const HostExecutionSpace& space);
 void sweep_on_host(const std::string& label, const HostExecutionSpace& space, const SweepPlan& plan,
-                   int parts, RowFunction row, const void* kernel);
+                   int parts, const RowKernel& kernel);
 
 template <std::size_t Operands>
 Row<Operands> load_row(const SweepPlan& plan, const index_t* offsets) {

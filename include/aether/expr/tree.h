@@ -5,7 +5,7 @@
 //   components(), samples()                       its run-time shape; a constant has -1 samples
 //   sample(i)                                     its value at a sample, or at Lanes
 //   element<First>(row, k)                        the same at an element, where flat<Rank> holds
-//   leaves, collect(out)                          its views, in order
+//   leaves, collect(out)                          constructs the Footprints of its views, in order
 
 #include <aether/core/footprint.h>
 #include <aether/expr/sample_operations.h>
@@ -81,7 +81,7 @@ struct Leaf {
     }
   }
 
-  void collect(Footprint* out) const { *out = footprint_of(view); }
+  void collect(Footprint* out) const { new (out) Footprint(footprint_of(view)); }
 };
 
 /// A scalar or an Item, the same for every sample.
@@ -219,6 +219,8 @@ struct TreeShape {
   Shape<max_rank> components{};
   std::size_t rank = 0;
   index_t samples = -1;
+
+  std::span<const index_t> extents() const { return {components.data(), rank}; }
 };
 
 template <class Tree>
