@@ -4,7 +4,6 @@ namespace aether::detail {
 namespace {
 
 void check_side(const char* function, const char* name, const CopySide& side, bool bitwise) {
-  byte_range(function, side.footprint);
   if (!side.device.hostAccessible()) require_available(function, side.device);
   if (side.alignment == 0) return;
   require_data(function, name, side.footprint);
@@ -61,10 +60,13 @@ CopyPlan check_copy(const char* function, const CopyJob& job) {
   if (checked_size(function, source.shape()) == 0) return make_plan(axes);
 
   const bool bitwise = job.movers->direct.kind == Mover::Kind::bitwise;
+  const ByteRange read = byte_range(function, source);
+  const ByteRange written = byte_range(function, destination);
   check_side(function, "source", job.source, bitwise);
   check_side(function, "destination", job.destination, bitwise);
   require_distinct_elements(function, destination);
-  if (source.data != nullptr && destination.data != nullptr && may_overlap(source, destination)) {
+  if (source.data != nullptr && destination.data != nullptr &&
+      may_overlap(source, read, destination, written)) {
     refuse(function, {"source and destination overlap: their shape is ", source.shape(),
                       ", their strides are ", source.steps(), " and ", destination.steps(),
                       "; copy through a temporary"});

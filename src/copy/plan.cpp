@@ -67,7 +67,7 @@ CopyPlan make_plan(const AxisList& axes, index_t source_offset, index_t destinat
   const auto strides_of = [&](std::size_t side) {
     return side == 0 ? in_destination.data() : in_source.data();
   };
-  for (const auto [axis, extent] : plan_axes(std::span(shape).first(axes.rank), 2, strides_of)) {
+  for (const auto& [axis, extent] : plan_axes(std::span(shape).first(axes.rank), 2, strides_of)) {
     plan.axes.push({extent, in_source[axis], in_destination[axis]});
   }
   if (plan.axes.rank == 0) plan.axes.push({1, 1, 1});

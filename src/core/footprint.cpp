@@ -59,6 +59,14 @@ class WindowSearch {
   index_t budget_ = 1 << 20;
 };
 
+/// Walks up from a's lowest byte and down from b's highest, which are `gap` apart.
+[[gnu::noinline]] bool elements_meet(const Footprint& a, const Footprint& b, index_t gap) {
+  WindowSearch search;
+  search.add(a);
+  search.add(b);
+  return search.reaches(gap - (a.elementSize - 1) - (b.elementSize - 1), gap);
+}
+
 }  // namespace
 
 ByteRange byte_range(const char* function, const Footprint& footprint) {
@@ -78,22 +86,15 @@ ByteRange byte_range(const char* function, const Footprint& footprint) {
 }
 
 bool may_overlap(const Footprint& a, const Footprint& b) {
-  return may_overlap(a, byte_range("may_alias", a), b);
+  return may_overlap(a, byte_range("may_alias", a), b, byte_range("may_alias", b));
 }
 
-bool may_overlap(const Footprint& a, const ByteRange& in_a, const Footprint& b) {
-  const ByteRange in_b = byte_range("may_alias", b);
+bool may_overlap(const Footprint& a, ByteRange in_a, const Footprint& b, ByteRange in_b) {
   if (in_a.end == 0 || in_b.end == 0) return false;
   const auto distance = static_cast<index_t>(reinterpret_cast<std::uintptr_t>(b.data) -
                                              reinterpret_cast<std::uintptr_t>(a.data));
   if (distance >= in_a.end - in_b.begin || distance <= in_a.begin - in_b.end) return false;
-
-  // Walk up from a's lowest byte and down from b's highest; do two elements ever meet?
-  const index_t gap = distance + in_b.end - 1 - in_a.begin;
-  WindowSearch search;
-  search.add(a);
-  search.add(b);
-  return search.reaches(gap - (a.elementSize - 1) - (b.elementSize - 1), gap);
+  return elements_meet(a, b, distance + in_b.end - 1 - in_a.begin);
 }
 
 void require_data(const char* function, const char* role, const Footprint& footprint) {

@@ -140,6 +140,19 @@ DeviceExecutionSpace StreamRef::space() const {
 }
 
 namespace detail {
+namespace {
+
+/// Usable before and after `main`, like an Array with static storage.
+union EverlastingStream {
+  constexpr EverlastingStream() : stream() {}
+  ~EverlastingStream() {}  // NOLINT(modernize-use-equals-default): that would be deleted
+  StreamRef stream;
+};
+constinit const EverlastingStream everlasting;
+
+}  // namespace
+
+constinit const StreamRef& no_stream = everlasting.stream;
 
 Queue* StreamAccess::queue(const StreamRef& stream) {
   return stream.queue_ ? stream.queue_.get() : default_queue();

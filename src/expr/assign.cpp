@@ -38,7 +38,7 @@ bool needs_detour(const Assignment& assignment) {
   const ByteRange written = byte_range("assign", destination);
   return std::ranges::any_of(assignment.views.subspan(1), [&](const Footprint& operand) {
     if (assignment.inPlace != InPlace::never && same_elements(destination, operand)) return false;
-    if (!may_overlap(destination, written, operand)) return false;
+    if (!may_overlap(destination, written, operand, byte_range("assign", operand))) return false;
     return assignment.inPlace != InPlace::same_samples ||
            !meet_only_within_samples(destination, operand);
   });

@@ -146,17 +146,17 @@ class BasicArray {
   /// These move data if the side is stale and the intent needs it, and put `stream` after
   /// conflicting work. Without a stream, a host view waits for the Array's streams.
   template <Intent Use>
-  auto hostView(IntentTag<Use>, const StreamRef& stream = {}) {
+  auto hostView(IntentTag<Use>, const StreamRef& stream = detail::no_stream) {
     return tracked<Use, HostSpace>(Side::host, stream);
   }
   template <Intent Use>
-  auto deviceView(IntentTag<Use>, const StreamRef& stream = {}) {
+  auto deviceView(IntentTag<Use>, const StreamRef& stream = detail::no_stream) {
     return tracked<Use, DeviceSpace>(Side::device, stream);
   }
-  auto hostView(IntentTag<Intent::read>, const StreamRef& stream = {}) const {
+  auto hostView(IntentTag<Intent::read>, const StreamRef& stream = detail::no_stream) const {
     return tracked<Intent::read, HostSpace>(Side::host, stream);
   }
-  auto deviceView(IntentTag<Intent::read>, const StreamRef& stream = {}) const {
+  auto deviceView(IntentTag<Intent::read>, const StreamRef& stream = detail::no_stream) const {
     return tracked<Intent::read, DeviceSpace>(Side::device, stream);
   }
 

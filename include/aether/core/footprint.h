@@ -64,8 +64,8 @@ ByteRange byte_range(const char* function, const Footprint& footprint);
 /// False only if the two provably share no byte. Exact unless the search grows too long, which
 /// takes many unrelated strides.
 bool may_overlap(const Footprint& a, const Footprint& b);
-/// The same, given the byte_range of `a`.
-bool may_overlap(const Footprint& a, const ByteRange& in_a, const Footprint& b);
+/// The same, given the byte_range of each.
+bool may_overlap(const Footprint& a, ByteRange in_a, const Footprint& b, ByteRange in_b);
 
 /// Refuses a footprint whose address is null. `role` names it, as in "the source".
 void require_data(const char* function, const char* role, const Footprint& footprint);

@@ -146,6 +146,9 @@ class StreamRef {
 
 namespace detail {
 
+/// The default argument of calls that take a few nanoseconds, which building `{}` would double.
+extern const StreamRef& no_stream;
+
 template <class T>
 concept ConvertsToStream = std::is_convertible_v<const T&, const Stream&>;
 
