@@ -63,10 +63,11 @@ CopyJob make_job(const Source& source, Destination& destination, bool keep_alive
   if constexpr (writable && assignable) {
     require_kokkos("copy");
     static constexpr Movers movers = make_movers<From, To, Everywhere>();
+    static constexpr CopyTuning defaults;  // With `{}`, GCC would clear the whole job first.
     if constexpr (tracked) {
-      return {From::side(source, keep_alive), To::destinationSide(destination), &movers, {}};
+      return {From::side(source, keep_alive), To::destinationSide(destination), &movers, defaults};
     } else {
-      return {From::side(source, keep_alive), To::side(destination, keep_alive), &movers, {}};
+      return {From::side(source, keep_alive), To::side(destination, keep_alive), &movers, defaults};
     }
   } else {
     return {};
