@@ -44,6 +44,7 @@ foreach(starter aether program)
   aether_add_test(exit.host.${starter} test_exit_from_work host ${starter})
   if(NOT AETHER_GPU_BUILD)
     aether_add_test(exit.kernel.${starter} test_exit_from_work kernel ${starter})
+    aether_add_test(exit.kokkos.${starter} test_exit_from_work kokkos ${starter})
   endif()
 endforeach()
 

@@ -130,9 +130,11 @@ index_t Compaction::run(const StreamRef& stream, const DeviceExecutionSpace& spa
   const CountsToStarts scan{stretches.starts, count};
   index_t kept = 0;
   if constexpr (gpu_build) {
-    Kokkos::parallel_scan(label<"erase_if::scan">(),
-                          FlatPolicy<DeviceExecutionSpace>(space, 0, count + 1), scan, kept);
-    check_launch(label<"erase_if::scan">());
+    const std::string& name = label<"erase_if::scan">();
+    launch_checked(name, [&] {
+      Kokkos::parallel_scan(name, FlatPolicy<DeviceExecutionSpace>(space, 0, count + 1), scan,
+                            kept);
+    });
   } else {
     // There is one stretch for each thread.
     for (index_t stretch = 0; stretch <= count; ++stretch) scan(stretch, kept, true);

@@ -1,6 +1,7 @@
 // Access to an Array's sides, and the transfers that it calls for.
 
 #include <aether/array/mirror.h>
+#include <aether/exec/chunks.h>
 
 #include <cstdlib>
 
@@ -78,14 +79,14 @@ void Mirror::prepareSlowly(const char* function, Side side, Intent intent,
 }
 
 void Mirror::lendSlowly(Side side, Intent intent, const StreamRef& stream) {
-  if (side == Side::host && !stream.deferred()) log_.drain();
+  if (side == Side::host && !stream.deferred()) log_.drainBeforeUse();
   prepareSlowly(view_function(side), side, intent, stream);
   log_.lend(useOf(side, intent), stream);
 }
 
 void Mirror::transfer(const char* function, Side to, Range range, const StreamRef& stream) {
   select_range(function, 0, buffers_.samples(), {range.begin, range.end});
-  if (!stream.deferred()) log_.drain();
+  if (!stream.deferred()) log_.drainBeforeUse();
   move(function, to, range, stream);
 }
 
@@ -131,7 +132,9 @@ bool Mirror::uploadEarlySlowly() {
     move(function, Side::device, {0, buffers_.samples()}, busy.value_or(StreamRef()));
     earlyUpload_ = busy ? StreamAccess::recordWithoutFailure(*busy) : Event();
   }
-  return !earlyUpload_.ready();
+  if (earlyUpload_.ready()) return false;
+  captures_may_wait = true;
+  return true;
 }
 
 void Mirror::fillHost(std::span<const std::byte> element, const StreamRef& stream) {

@@ -1,4 +1,5 @@
 #include <aether/array/work_log.h>
+#include <aether/memory/thread_role.h>
 
 #include <algorithm>
 
@@ -21,9 +22,6 @@ bool spans(const ArrayUse& a, const ArrayUse& b) {
 Queue* queue_for(const ArrayUse& use, const StreamRef& stream) {
   return use.buffer == Side::host && !stream.deferred() ? nullptr : StreamAccess::queue(stream);
 }
-
-/// A caller's instance may have ended, with its native stream, so it cannot be asked for an event.
-void fence_every_instance() { Kokkos::fence("aether::Array: a view was lent to an instance"); }
 
 }  // namespace
 
@@ -68,8 +66,7 @@ void WorkLog::orderOn(Queue* queue, const ArrayUse& use, const StreamRef& stream
     Queue& earlier = *entry.queue;
     if (queue == nullptr && earlier.isCurrent()) continue;  // That work is in order already.
     if (entry.loan && earlier.role() == Queue::Role::borrowed) {
-      fence_every_instance();
-      endLoansTo(earlier);
+      settleLoansToInstances();
       continue;
     }
     const Ticket ticket = entry.loan ? earlier.recordOwn() : entry.ticket;
@@ -81,10 +78,16 @@ void WorkLog::orderOn(Queue* queue, const ArrayUse& use, const StreamRef& stream
   }
 }
 
-void WorkLog::endLoansTo(const Queue& queue) {
+/// A caller's instance may have ended, with its native stream, so it cannot be asked for an event.
+/// Nor is its `fence` seen here, so this has to end the loan.
+void WorkLog::settleLoansToInstances() {
+  Queue::requireOutsideCallback();
+  Kokkos::fence("aether::Array: a view was lent to an instance");
   const std::lock_guard lock(mutex_);
-  std::erase_if(entries_,
-                [&](const Entry& entry) { return entry.loan && entry.queue.get() == &queue; });
+  std::erase_if(entries_, [](const Entry& entry) {
+    return entry.loan && entry.queue->role() == Queue::Role::borrowed;
+  });
+  lentToInstance_ = false;
 }
 
 void WorkLog::note(const ArrayUse& use, const StreamRef& stream) { enter(use, stream, false); }
@@ -138,10 +141,14 @@ void WorkLog::drain() {
       lock.lock();
     }
     lock.unlock();
-    if (fence) fence_every_instance();
+    if (fence) settleLoansToInstances();
   }
   // The default instance, passed as a stream, may have work for the host side.
   if (gpu_build) order({Side::host, true}, {});
+}
+
+void WorkLog::drainBeforeUse() {
+  if (thread_role().queue == nullptr) drain();
 }
 
 void WorkLog::keep(const std::array<std::shared_ptr<const void>, 2>& buffers) noexcept {

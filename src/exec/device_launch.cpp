@@ -4,9 +4,13 @@
 
 namespace aether::detail {
 
-void check_launch([[maybe_unused]] const std::string& label) {
+void launch_checked([[maybe_unused]] const std::string& label, FunctionRef<> launch) {
 #ifdef AETHER_DETAIL_HAS_GPU
-  GpuRuntime::checkLaunch(label);
+  const int before = GpuRuntime::pendingError();
+  launch();
+  GpuRuntime::checkLaunch(label, before);
+#else
+  launch();
 #endif
 }
 

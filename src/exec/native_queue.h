@@ -68,7 +68,11 @@ class NativeQueue final : public Queue, Resource {
   }
 
   void wait(Queue& other, Ticket ticket, const DeviceExecutionSpace& space) override {
-    const NativeEvent event = static_cast<NativeQueue&>(other).eventFor(ticket);
+    auto& earlier = static_cast<NativeQueue&>(other);
+    // The default instance may see no other call that would recycle its events.
+    earlier.reap();
+    reap();
+    const NativeEvent event = earlier.eventFor(ticket);
     if (!event) return;
     recordIfBehind();
     event->holdUp(Runtime::streamOf(space));
@@ -77,7 +81,8 @@ class NativeQueue final : public Queue, Resource {
 
   void keep(std::shared_ptr<const void> object) override {
     const std::lock_guard lock(mutex_);
-    if (!points_.empty()) points_.back().kept.push_back(std::move(object));
+    if (points_.empty() || (!thread_role().inCallback && points_.back().event->ready())) return;
+    points_.back().kept.push_back(std::move(object));
   }
 
   /// Calls without a stream launch on the default instance directly. Their event is recorded only
@@ -152,8 +157,7 @@ class NativeQueue final : public Queue, Resource {
 
     static void run(void* erased) noexcept {
       const auto& call = *static_cast<HostCall*>(erased);
-      const RoleScope role(
-          {.alone = true, .inCallback = true, .queue = static_cast<Queue*>(call.queue)});
+      const RoleScope role({.alone = true, .inCallback = true, .queue = call.queue});
       try {
         call.work();
       } catch (...) {
@@ -187,6 +191,7 @@ class NativeQueue final : public Queue, Resource {
   NativeEvent eventFor(Ticket ticket) {
     const std::lock_guard lock(mutex_);
     if (!own_ || ticket <= reaped_) return nullptr;
+    requireOutsideCallback();
     if (ticket > recorded_) addPoint(nullptr, nullptr);
     const NativeEvent& event = std::ranges::lower_bound(points_, ticket, {}, &Point::ticket)->event;
     return event->ready() ? nullptr : event;
@@ -194,6 +199,7 @@ class NativeQueue final : public Queue, Resource {
 
   /// Lets go of what finished work captured.
   void reap() {
+    requireOutsideCallback();
     Objects finished;
     std::unique_lock lock(mutex_);
     for (; !points_.empty() && points_.front().event->ready(); points_.pop_front()) {

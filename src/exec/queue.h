@@ -67,6 +67,9 @@ class Queue : public std::enable_shared_from_this<Queue> {
   /// Whether the calling thread is running this queue's work.
   bool isCurrent() const;
 
+  /// Throws std::logic_error on a thread that must not call the GPU's runtime.
+  static void requireOutsideCallback();
+
   /// How often the user has synced this queue.
   std::uint64_t syncs() const { return syncs_; }
   void countSync() { ++syncs_; }
@@ -84,11 +87,16 @@ class Queue : public std::enable_shared_from_this<Queue> {
   void reportLostFailure() noexcept;
 
  private:
+  class Wait;
+
   std::exception_ptr takeFailure();
   void requireMayBlock() const;
 
   Role role_;
   std::atomic<std::uint64_t> syncs_ = 0;
+  // What this queue's work is blocked on, under Wait's lock.
+  Queue* awaited_ = nullptr;
+  Ticket awaitedTicket_ = 0;
   mutable std::mutex failureMutex_;
   std::shared_ptr<Failure> failure_ = std::make_shared<Failure>();
 };

@@ -85,7 +85,7 @@ class WorkerQueue final : public Queue, Resource {
   }
 
   void serve() {
-    const RoleScope role({.queue = static_cast<Queue*>(this)});
+    const RoleScope role({.queue = this});
     std::unique_lock lock(mutex_);
     while (true) {
       changed_.wait(lock, [&] { return !entries_.empty() || closing_; });
@@ -107,6 +107,8 @@ class WorkerQueue final : public Queue, Resource {
 
   void run(const Entry& entry) noexcept {
     launching_ = entry.launchesKernels;
+    if (launching_ && !std::exchange(teamWatched_, true))
+      watch_team_for_exit(space_->concurrency());
     try {
       entry.work(*space_);
     } catch (...) {
@@ -146,6 +148,7 @@ class WorkerQueue final : public Queue, Resource {
   std::atomic<bool> launching_ = false;
   std::atomic<bool> closed_ = false;
   bool closing_ = false;
+  bool teamWatched_ = false;
   std::optional<DeviceExecutionSpace> space_;
   std::thread worker_;
 };

@@ -150,6 +150,7 @@ void launch_assignment(const Assignment& assignment, const Detour* detour,
     operands[0].hostVisible = assignment.device.hostAccessible();
     operands[0].role = "destination";
   }
+  operands[0].hostVisible = operands[0].hostVisible || assignment.readsHostMemory;
   Operand* const end =
       list_operands("assign", {assignment.views.subspan(1), assignment.arrays}, operands + 1);
   launch("assign", {operands, end}, stream, [&] {

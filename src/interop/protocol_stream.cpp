@@ -7,7 +7,7 @@ namespace aether::detail {
 
 Waiter waiter_for(Device device, std::optional<std::int64_t> stream) {
   if (stream == -1) return {Waiter::Kind::nobody};
-  const bool cuda = device.type() == kDLCUDA;
+  const bool cuda = device.type() == kDLCUDA || device.type() == kDLCUDAManaged;
   if (!cuda && device.type() != kDLROCM) {
     if (stream)
       refuse("__dlpack__", {"stream must be None or -1 for ", device.name(), ", not ", *stream});
@@ -38,10 +38,11 @@ void order_after(const StreamRef& producer, Waiter waiter) {
 std::optional<std::int64_t> protocol_stream([[maybe_unused]] Device device,
                                             [[maybe_unused]] const StreamRef& stream) {
 #ifdef AETHER_GPU
-  if (device.type() == device_types.device && device.id() == Device::current().id()) {
+  if (device.type() == device_types.device ? device.id() == Device::current().id()
+                                           : device.type() == device_types.shared) {
     const auto handle =
         reinterpret_cast<std::intptr_t>(GpuRuntime::streamOf(stream.space()).handle);
-    return handle == 0 && device.type() == kDLCUDA ? 1 : handle;
+    return handle == 0 && device_types.device == kDLCUDA ? 1 : handle;
   }
 #endif
   return std::nullopt;

@@ -92,10 +92,14 @@ struct CudaHipRuntime {
     check(AETHER_GPU(LaunchHostFunc)(stream.handle, function, argument), "enqueuing host work");
   }
 
-  static void checkLaunch(std::string_view label) {
+  static int pendingError() { return static_cast<int>(AETHER_GPU(PeekAtLastError)()); }
+
+  /// An error that was pending `before` the launch is someone else's, and is left for them.
+  static void checkLaunch(std::string_view label, int before) {
+    if (pendingError() == before) return;
     const auto status = AETHER_GPU(GetLastError)();
-    if (status == AETHER_GPU(Success) || status == AETHER_GPU(ErrorNotReady)) return;
-    check(status, join({"launching \"", label, "\", or a call before it, failed"}));
+    if (status == AETHER_GPU(ErrorNotReady)) return;
+    check(status, join({"launching \"", label, "\" failed"}));
   }
 
   static int deviceNumber(const DeviceExecutionSpace& space) { return streamOf(space).device; }

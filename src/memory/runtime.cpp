@@ -63,6 +63,7 @@ void start(const char* function) {
   std::atexit([] {
     if (exiting_from_work()) skip_teardown_if_stuck();
   });
+  install_exit_watch();
   Kokkos::push_finalize_hook(release_everything);
 }
 

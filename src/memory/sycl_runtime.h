@@ -48,7 +48,8 @@ struct SyclRuntime {
   }
 
   /// SYCL throws from a launch that fails.
-  static void checkLaunch(std::string_view) {}
+  static int pendingError() { return 0; }
+  static void checkLaunch(std::string_view, int) {}
 
   /// DLPack numbers oneAPI devices by their place among all devices.
   static int numberOf(const sycl::device& device) {

@@ -21,16 +21,13 @@ struct ThreadState {
 
 constinit thread_local ThreadState thread_state;
 
+void notice_exit() {
+  thread_state.exiting = in_parallel_code() || thread_state.role.queue != nullptr;
+}
+
 /// `exit` destroys the calling thread's objects before anything else, and without unwinding it.
 struct ExitWatch {
-  ~ExitWatch() {
-    thread_state.exiting = thread_state.role.inKernel || thread_state.role.queue != nullptr;
-#ifdef __GLIBC__
-    if (thread_state.exiting) {
-      on_exit([](int status, void*) { thread_state.exitStatus = status; }, nullptr);
-    }
-#endif
-  }
+  ~ExitWatch() { notice_exit(); }
 };
 
 int openmp_level() {
@@ -61,6 +58,22 @@ bool may_nest_threads() {
 #else
   return false;
 #endif
+}
+
+void watch_team_for_exit([[maybe_unused]] int threads) {
+#ifdef KOKKOS_ENABLE_OPENMP
+#pragma omp parallel num_threads(threads)
+  {
+    const RoleScope watched(thread_role());
+  }
+#endif
+}
+
+void install_exit_watch() {
+#ifdef __GLIBC__
+  on_exit([](int status, void*) { thread_state.exitStatus = status; }, nullptr);
+#endif
+  std::atexit(notice_exit);
 }
 
 bool exiting_from_work() { return thread_state.exiting; }

@@ -98,6 +98,26 @@ TEST(Caller, MayBeTheWorkOfTheArraysStream) {
   EXPECT_EQ(total, 12);
 }
 
+TEST(Caller, ThatClosesACircleOfWaitsThrows) {
+  const std::array<aether::Stream, 2> streams;
+  std::atomic<int> refused = 0;
+  std::atomic<bool> both_queued = false;
+  for (const int k : {0, 1}) {
+    streams.at(k).submitHost([&, k] {
+      both_queued.wait(false);
+      try {
+        streams.at(1 - k).sync();
+      } catch (const std::logic_error&) {
+        ++refused;
+      }
+    });
+  }
+  both_queued = true;
+  both_queued.notify_all();
+  for (const aether::Stream& stream : streams) stream.sync();
+  EXPECT_EQ(refused, 1);
+}
+
 #ifdef KOKKOS_ENABLE_OPENMP
 TEST(Caller, MayBeAParallelRegion) {
   std::array<double, 4> results{};

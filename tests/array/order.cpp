@@ -63,6 +63,7 @@ const Call calls[] = {
 std::vector<Array<int>> run_pair(const Call& earlier, const Call& later, std::array<int, 4> plan) {
   const Array<int> all = identity();
   std::vector<Array<int>> x;
+  x.reserve(3);
   for (int k = 0; k < 3; ++k) x.push_back(filled(k));
   const Stream first;
   const Stream second;
@@ -210,18 +211,64 @@ GATED_TEST(Order, BuildingAnExpressionDoesNotWaitForItsUpload) {
   EXPECT_THAT(values_of(y), Each(12));
 }
 
-KERNEL_TEST(Order, AKernelThatCapturesAnExpressionSeesItsUpload) {
+template <class Expression>
+struct AddUp {
+  Expression values;
+  KOKKOS_FUNCTION void operator()(index_t i, int& partial) const { partial += values[i]; }
+};
+
+TEST(Order, AKernelThatCapturesAnExpressionSeesItsUpload) {
   const test::MirrorMode mode("separate");
-  Array<int> x = filled(1);
   const Stream stream;
-  const Delay delay(stream);
-  const auto host = x.hostView(aether::write, stream);
-  stream.submitHost([host] { std::fill_n(host.data(), n, 4); });
-  const auto doubled = 2 * x;
-  int total = 0;
-  aether::parallel_reduce(
-      "sum", n, KOKKOS_LAMBDA(index_t i, int& partial) { partial += doubled[i]; }, total);
-  EXPECT_EQ(total, 8 * n);
+  for (const bool by_aether : {true, false}) {
+    Array<int> x = filled(1);
+    const Delay delay(stream);
+    const auto host = x.hostView(aether::write, stream);
+    stream.submitHost([host] { std::fill_n(host.data(), n, 4); });
+    const AddUp<decltype(2 * x)> kernel{2 * x};
+    int total = 0;
+    if (by_aether) {
+      aether::parallel_reduce("sum", n, kernel, total);
+    } else {
+      Kokkos::parallel_reduce("sum", n, kernel, total);
+    }
+    EXPECT_EQ(total, 8 * n);
+  }
+}
+
+GATED_TEST(Order, AStreamsWorkTakesAHostViewWhileAnotherStreamWaitsForIt) {
+  Array<int> x = filled(0);
+  const Stream first;
+  const Stream second;
+  assign(x, 4, second);
+  second.sync();
+  int seen = 0;
+  Gate gate(first);
+  x.download(first);
+  first.submitHost([&] { seen = x.hostView(aether::read)(0); });
+  second.wait(first.record());
+  gate.open();
+  second.sync();
+  first.sync();
+  EXPECT_EQ(seen, 4);
+}
+
+TEST(Order, AnAssignmentHasReadHostMemoryWhenItReturns) {
+  const Kokkos::View<int*, Kokkos::SharedHostPinnedSpace> source("source", n);
+  Array<int> y = filled(0);
+  const Delay delay{aether::DeviceExecutionSpace()};
+  y = aether::from_kokkos(source) + 1;
+  EXPECT_TRUE(delay.over());
+}
+
+TEST(Order, ALoanToABareInstanceFencesOnlyOnce) {
+  Array<int> x = filled(1);
+  const Stream unrelated;
+  const Stream lender;
+  x.deviceView(aether::read, lender.space());
+  x.hostView(aether::read);
+  const Gate gate(unrelated);
+  EXPECT_EQ(x.hostView(aether::read)(0), 1);
 }
 
 TEST(Order, ABareInstanceMayEndAfterAnyCall) {
@@ -241,9 +288,9 @@ TEST(Order, ABareInstanceMayEndAfterAnyCall) {
 
 TEST(Order, ThreadsMayReadOneArrayOnTheirOwnStreams) {
   const Array<int> x = filled(3);
-  std::vector<Array<int>> results;
-  for (int k = 0; k < 3; ++k) results.push_back(filled(0));
+  std::array results{filled(0), filled(0), filled(0)};
   std::vector<std::thread> threads;
+  threads.reserve(results.size());
   for (Array<int>& result : results) {
     threads.emplace_back([&, stream = Stream()] {
       for (int k = 0; k < 20; ++k) assign(result, result + x, stream);

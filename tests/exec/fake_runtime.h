@@ -66,6 +66,7 @@ inline const char* GetErrorString(Error_t error) {
   return error == ErrorLaunchFailure ? "too many resources" : "invalid handle";
 }
 inline Error_t GetLastError() { return std::exchange(machine.lastError, Success); }
+inline Error_t PeekAtLastError() { return machine.lastError; }
 inline Error_t GetDevice(int* device) { return *device = current_device, Success; }
 inline Error_t SetDevice(int device) { return current_device = device, Success; }
 

@@ -98,11 +98,42 @@ TEST_F(CudaAndHip, ASteadyStreamReusesItsEvents) {
   EXPECT_EQ(machine.events.size(), 1U);
 }
 
-TEST_F(CudaAndHip, AKernelThatDidNotStartIsReported) {
-  EXPECT_NO_THROW(CudaHipRuntime::checkLaunch("volume"));
+TEST_F(CudaAndHip, TheDefaultInstanceReusesTheEventsOfItsHandOvers) {
+  const auto implicit = queueOn(0, Queue::Role::default_instance);
+  const auto stream = queueOn(0);
+  for (int k = 0; k < 100; ++k) {
+    stream->wait(*implicit, implicit->latest(), space);
+    stream->await(stream->record(space));
+  }
+  EXPECT_LE(machine.events.size(), 4U);
+}
+
+TEST_F(CudaAndHip, AFinishedQueueKeepsNoMemory) {
+  const auto queue = queueOn(0, Queue::Role::borrowed);
+  const Ticket ticket = queue->record(space);
+  ASSERT_TRUE(queue->reached(ticket));
+  const auto memory = std::make_shared<int>();
+  queue->keep(memory);
+  EXPECT_EQ(memory.use_count(), 1);
+}
+
+TEST_F(CudaAndHip, ACallbackMayNotAskTheRuntime) {
+  const auto other = queueOn(0);
+  const Ticket ticket = other->record(space);
+  const auto queue = queueOn(0);
+  queue->submitHost([&] { other->await(ticket); }, space);
+  queue->drain();
+  EXPECT_THROWS_WITH(queue->rethrow(), std::logic_error, "host work cannot wait for a stream");
+}
+
+TEST_F(CudaAndHip, AKernelThatDidNotStartIsReportedButNotAnOlderError) {
+  machine.lastError = fake::ErrorInvalidHandle;
+  const int before = CudaHipRuntime::pendingError();
+  EXPECT_NO_THROW(CudaHipRuntime::checkLaunch("volume", before));
+  EXPECT_EQ(machine.lastError, fake::ErrorInvalidHandle);
   machine.lastError = fake::ErrorLaunchFailure;
-  EXPECT_THROWS_WITH(CudaHipRuntime::checkLaunch("volume"), std::runtime_error,
-                     "launching \"volume\", or a call before it, failed: too many resources");
+  EXPECT_THROWS_WITH(CudaHipRuntime::checkLaunch("volume", before), std::runtime_error,
+                     "launching \"volume\" failed: too many resources");
 }
 
 TEST_F(CudaAndHip, APointerIsLocatedByItsAttributes) {

@@ -178,6 +178,7 @@ GATED_TEST(ProtocolStream, EachArgumentNamesTheRightWaiter) {
   EXPECT_EQ(waiter_for(cuda, std::nullopt), native(1));
   EXPECT_EQ(waiter_for(rocm, std::nullopt), native(0));
   for (const int handle : {1, 2, 4096}) EXPECT_EQ(waiter_for(cuda, handle), native(handle));
+  EXPECT_EQ(waiter_for(Device(kDLCUDAManaged), 4096), native(4096));
   EXPECT_EQ(waiter_for(cuda, -1).kind, Waiter::Kind::nobody);
   EXPECT_REFUSED(waiter_for(cuda, 0), "stream 0 is not allowed");
   EXPECT_REFUSED(waiter_for(rocm, 2), "stream 2 is not allowed");

@@ -1,5 +1,6 @@
-// exit_from_work host|kernel aether|program: a library calls exit(0) from a stream's host work or
-// kernel, while other work waits for it. The second argument says who started Kokkos.
+// exit_from_work host|kernel|kokkos aether|program: a library calls exit(0) from a stream's host
+// work, kernel or plain Kokkos kernel, while other work waits for it. The second argument says who
+// started Kokkos.
 
 #include <aether/aether.h>
 
@@ -25,7 +26,13 @@ int main(int argc, char** argv) {
     const auto last_one_exits = [](aether::index_t i) {
       if (i == 999) std::exit(0);
     };
-    aether::parallel_for("exit", 1000, last_one_exits, exiting);
+    if (std::string_view(argv[1]) == "kernel") {
+      aether::parallel_for("exit", 1000, last_one_exits, exiting);
+    } else {
+      exiting.submit([=](const aether::DeviceExecutionSpace& space) {
+        Kokkos::parallel_for("exit", Kokkos::RangePolicy<>(space, 0, 1000), last_one_exits);
+      });
+    }
 #endif
   }
   outlives_main.fill(1, exiting);

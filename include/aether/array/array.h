@@ -32,7 +32,8 @@ struct ArrayAccess;
 }  // namespace detail
 
 /// Owns samples on the device and mirrors them on the host. It is move-only, and like a standard
-/// container it must not be used from two threads at once. Views of it last until it grows.
+/// container it is for one thread at a time, unless all only read a side that is up to date. Views
+/// of it last until it grows.
 template <class T, class Extents, class Layout = layout_soa>
 class BasicArray {
   static_assert(std::is_trivially_copyable_v<T> && !std::is_const_v<T>,

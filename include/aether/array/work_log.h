@@ -41,6 +41,9 @@ class WorkLog {
 
   /// Waits for all work on the Array's streams, whatever it is.
   void drain();
+  /// The same, for a caller that goes on to `order` its use. A stream's own work settles for that,
+  /// since another of the streams may be waiting for it.
+  void drainBeforeUse();
   /// Keeps buffers alive until the Array's streams have done what they have been given.
   void keep(const std::array<std::shared_ptr<const void>, 2>& buffers) noexcept;
 
@@ -56,7 +59,7 @@ class WorkLog {
   void enter(const ArrayUse& use, const StreamRef& stream, bool loan);
   std::vector<Entry> conflicts(const ArrayUse& use, const Queue* except);
   void orderOn(Queue* queue, const ArrayUse& use, const StreamRef& stream);
-  void endLoansTo(const Queue& queue);
+  void settleLoansToInstances();
   void forgetFinished();
 
   // Threads may read one Array at the same time. The lock is never held while waiting.

@@ -3,6 +3,7 @@
 // Every kernel for a GPU is launched through this file.
 
 #include <aether/core/config.h>
+#include <aether/core/function_ref.h>
 
 #include <string>
 
@@ -20,13 +21,12 @@ using TilePolicy = Kokkos::TeamPolicy<Space, LightWeight>;
 template <class Policy>
 concept LightPolicy = std::is_same_v<typename Policy::work_item_property, LightWeight>;
 
-/// Throws std::runtime_error if the last kernel did not start, which Kokkos does not check.
-void check_launch(const std::string& label);
+/// Throws std::runtime_error if the kernel of `launch` did not start, which Kokkos does not check.
+void launch_checked(const std::string& label, FunctionRef<> launch);
 
 template <LightPolicy Policy, class Kernel>
 void device_for(const std::string& label, const Policy& policy, const Kernel& kernel) {
-  Kokkos::parallel_for(label, policy, kernel);
-  check_launch(label);
+  launch_checked(label, [&] { Kokkos::parallel_for(label, policy, kernel); });
 }
 
 /// Kokkos moves a larger value between GPU threads in words of 4 bytes, and drops any remainder.
@@ -40,8 +40,7 @@ void device_reduce(const std::string& label, const Policy& policy, const Kernel&
   static_assert(moves_whole<Value>,
                 "aether::parallel_reduce: a GPU would lose the last bytes of this value; declare "
                 "its type alignas(4)");
-  Kokkos::parallel_reduce(label, policy, kernel, result);
-  check_launch(label);
+  launch_checked(label, [&] { Kokkos::parallel_reduce(label, policy, kernel, result); });
 }
 
 }  // namespace aether::detail

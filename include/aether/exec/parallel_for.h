@@ -16,6 +16,7 @@ void parallel_for(const std::string& label, const Range& range, const Function& 
   detail::require_kokkos("parallel_for");
   const auto loops = detail::to_loops("parallel_for", range);
   if constexpr (detail::runs_on_host<Space>) {
+    detail::ready_captures(function);
     const detail::HostNest nest(loops, space.concurrency());
     detail::run_chunks(label, space, nest.chunks(), [&](int chunk) { nest.run(chunk, function); });
   } else {

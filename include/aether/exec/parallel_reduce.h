@@ -106,6 +106,7 @@ void reduce_loops(const std::string& label, const Space& space, const Loops& loo
     reduce_loops(label, space, loops, LaneReduction<Loops, Function, Reducer>{function, reducer},
                  reducer);
   } else if constexpr (runs_on_host<Space>) {
+    ready_captures(function);
     const HostNest nest(loops, space.concurrency());
     reduce_chunks(label, space, nest.chunks(), reducer,
                   [&](int chunk, Value& total) { reduce_chunk(nest, chunk, function, total); });

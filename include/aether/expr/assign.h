@@ -24,6 +24,7 @@ struct Assignment {
   Intent intent;
   InPlace inPlace;
   Device device;
+  bool readsHostMemory;
   SweepScratch scratch;
 };
 
@@ -98,9 +99,9 @@ struct AssignKernel {
   }
 
   static std::shared_ptr<const void> copy(const void* erased) {
-    return share(new AssignKernel(*static_cast<const AssignKernel*>(erased)),
-                 [](const void* kernel) { delete static_cast<const AssignKernel*>(kernel); });
+    return share(new auto(*static_cast<const AssignKernel*>(erased)), destroy);
   }
+  static void destroy(const void* erased) { delete static_cast<const AssignKernel*>(erased); }
 };
 
 template <class Kernel>
@@ -142,14 +143,9 @@ void assign_expression(const Destination& destination, Mirror* written, Intent i
     constexpr InPlace in_place = !Kernel::flat && Shape::rank_dynamic() == 0 ? InPlace::same_samples
                                  : Tree::reorders_lazily                     ? InPlace::never
                                                          : InPlace::same_elements;
-    const Assignment assignment{room.views,
-                                source.arrays.span(),
-                                shape_of_tree(source.tree),
-                                written,
-                                intent,
-                                in_place,
-                                device_of_space<Space>(),
-                                room.scratch()};
+    const Assignment assignment{
+        room.views, source.arrays.span(),     shape_of_tree(source.tree), written,       intent,
+        in_place,   device_of_space<Space>(), Tree::host_visible,         room.scratch()};
     const std::unique_ptr<Detour> detour = begin_assignment(assignment);
     const Kernel kernel{view_of_footprint<Destination>(room.views[0], destination.extents()),
                         source.tree};

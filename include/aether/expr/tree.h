@@ -9,6 +9,7 @@
 
 #include <aether/core/footprint.h>
 #include <aether/expr/sample_operations.h>
+#include <aether/memory/device.h>
 
 namespace aether::detail {
 
@@ -49,6 +50,8 @@ struct Leaf {
   static constexpr std::size_t leaves = 1;
   static constexpr bool on_host = host_can_access<typename ViewType::memory_space>;
   static constexpr bool on_device = device_can_access<typename ViewType::memory_space>;
+  static constexpr bool host_visible =
+      memory_kind<typename ViewType::memory_space> != MemoryKind::device;
   static constexpr bool reorders_lazily = false;
   template <std::size_t Rank>
   static constexpr bool flat = components_type::rank() == Rank;
@@ -96,6 +99,7 @@ struct Constant {
   static constexpr std::size_t leaves = 0;
   static constexpr bool on_host = true;
   static constexpr bool on_device = true;
+  static constexpr bool host_visible = false;
   static constexpr bool reorders_lazily = false;
   template <std::size_t Rank>
   static constexpr bool flat = !is_sample<T>;
@@ -183,6 +187,8 @@ struct Node<Operation, std::index_sequence<Position...>, Child...> : Branch<Posi
   static constexpr std::size_t leaves = (Child::leaves + ...);
   static constexpr bool on_host = (Child::on_host && ...);
   static constexpr bool on_device = (Child::on_device && ...);
+  /// Whether the host can write one of the views without a further call.
+  static constexpr bool host_visible = (Child::host_visible || ...);
   /// Whether a component that is computed late may read other components.
   static constexpr bool reorders_lazily =
       (!Operation::elementwise && components_type::rank_dynamic() > 0) ||

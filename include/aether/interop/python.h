@@ -194,8 +194,10 @@ PyObject* to_python(Source&& source, const Stream& producer) {
 
 /// For a function that passes its own stream argument on. An instance, which the object might
 /// outlive, is waited for now.
-template <class Source>
-PyObject* to_python(Source&& source, const StreamRef& producer) {
+template <class Source, std::convertible_to<StreamRef> Producer>
+  requires(!aether::detail::ConvertsToStream<Producer>)
+PyObject* to_python(Source&& source, const Producer& given) {
+  const StreamRef& producer = given;
   Tensor tensor = to_tensor(std::forward<Source>(source), producer);
   if (detail::StreamAccess::reportsAtSync(producer)) {
     return detail::Exporter::make({std::move(tensor), producer});

@@ -5,6 +5,8 @@
 
 namespace aether::detail {
 
+class Queue;
+
 struct ThreadRole {
   /// It runs a chunk of one of Aether's host kernels.
   bool inKernel = false;
@@ -13,7 +15,7 @@ struct ThreadRole {
   /// It was called back by a GPU's runtime, and must call neither that nor Kokkos.
   bool inCallback = false;
   /// The queue whose work it runs.
-  const void* queue = nullptr;
+  Queue* queue = nullptr;
 };
 
 const ThreadRole& thread_role();
@@ -35,6 +37,13 @@ bool in_parallel_code();
 
 /// Whether this is an outermost OpenMP region of the user's, in which they have allowed nesting.
 bool may_nest_threads();
+
+/// Lets `exiting_from_work` see an `exit` on any of this thread's OpenMP team of `threads`, even
+/// from a plain Kokkos kernel.
+void watch_team_for_exit(int threads);
+
+/// Call this once, after registering the exit handlers that use the two functions below.
+void install_exit_watch();
 
 /// Whether this thread has called `exit` from a kernel or from a stream's work. That work will
 /// never finish, so from then on the thread must wait for nothing.
