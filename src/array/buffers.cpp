@@ -65,7 +65,7 @@ BufferPtr Buffers::allocate(const char* function, Side side, index_t pitch) cons
 void Buffers::allocateHost() {
   BufferPtr host = allocate("Array", Side::host, pitch_);
   zero(*host, {0, pitch_});
-  if (hostFill_) repeatOnHost(host, {});
+  if (!hostFill_.empty()) repeatOnHost(host, {});
   held_[static_cast<std::size_t>(Side::host)] = std::move(host);
 }
 
@@ -98,16 +98,20 @@ void Buffers::copyTo(Side to, Range range, const StreamRef& stream) const {
 }
 
 void Buffers::fillHost(std::span<const std::byte> element, const StreamRef& stream) {
-  hostFill_ = std::make_shared<std::vector<std::byte>>(element.begin(), element.end());
+  hostFill_.assign(element.begin(), element.end());
   hostFillSamples_ = samples_;
   if (held(Side::host)) repeatOnHost(held(Side::host), stream);
 }
 
 void Buffers::repeatOnHost(const BufferPtr& buffer, const StreamRef& stream) const {
   const Footprint area = rows(*buffer, pitch_, {0, hostFillSamples_});
-  const auto size = static_cast<index_t>(hostFill_->size());
+  const auto size = static_cast<index_t>(hostFill_.size());
   const Shape<3> shape{area.extents[0], area.extents[1] / size, size};
-  copy_bytes("Array", {make_footprint<3>(hostFill_->data(), 1, shape, {0, 0, 1}), {}, 1, hostFill_},
+  // The next fill may come before a stream has done this one.
+  const auto kept =
+      stream.deferred() ? std::make_shared<std::vector<std::byte>>(hostFill_) : nullptr;
+  const std::byte* const element = kept ? kept->data() : hostFill_.data();
+  copy_bytes("Array", {make_footprint<3>(element, 1, shape, {0, 0, 1}), {}, 1, kept},
              {make_footprint<3>(area.data, 1, shape, {area.strides[0], size, 1}), buffer->device(),
               1, buffer},
              stream);

@@ -111,6 +111,7 @@ TEST_F(CudaAndHip, TheDefaultInstanceReusesTheEventsOfItsHandOvers) {
 TEST_F(CudaAndHip, AFinishedQueueKeepsNoMemory) {
   const auto queue = queueOn(0, Queue::Role::borrowed);
   const Ticket ticket = queue->record(space);
+  for (fake::Stream& stream : machine.streams) stream.runUpTo(stream.issued());
   ASSERT_TRUE(queue->reached(ticket));
   const auto memory = std::make_shared<int>();
   queue->keep(memory);

@@ -31,6 +31,8 @@ void check_calls(aether::index_t n) {
   expect(made_by([&] { max_samples(x); }) == 0, "max_samples");
   expect(made_by([&] { aether::copy(x, y); }) == 0, "copy");
   expect(made_by([&] { y.fill(1); }) == 0, "fill");
+  y.hostView(aether::read);
+  expect(made_by([&] { y.fill(2); }) == 0, "a fill of both sides");
   expect(made_by([&] { aether::gather(x, indices, y); }) == 0, "gather");
   expect(made_by([&] { aether::linalg::gemm(1.0, m, x, 0.0, y); }) == 0, "gemm");
   expect(made_by([&] { y.deviceView(aether::read_write); }) == 0, "a view");

@@ -6,6 +6,7 @@
 #include <aether/exec/parallel_reduce.h>
 #include <aether/memory/buffer.h>
 
+#include <atomic>
 #include <limits>
 
 namespace aether::detail {
@@ -52,11 +53,23 @@ struct CountOutside {
 /// The quick answer, which the host waits for.
 template <class Indices>
 bool all_in_range(const Indices& indices, index_t samples, const DeviceExecutionSpace& space) {
-  index_t outside = 0;
-  aether::parallel_reduce(label<"indices::check">(), indices.extents(),
-                          CountOutside<Indices>{indices, samples}, outside, space);
-  if (gpu_build) space.fence(label<"indices::check">());
-  return outside == 0;
+  const CountOutside<Indices> count{indices, samples};
+  if constexpr (gpu_build) {
+    index_t outside = 0;
+    aether::parallel_reduce(label<"indices::check">(), indices.extents(), count, outside, space);
+    space.fence(label<"indices::check">());
+    return outside == 0;
+  } else {
+    // Kokkos's own reduction allocates.
+    std::atomic<bool> inside = true;
+    const HostNest nest(to_loops("gather", indices.extents()), space.concurrency());
+    run_chunks(label<"indices::check">(), space, nest.chunks(), [&](int chunk) {
+      index_t outside = 0;
+      reduce_chunk(nest, chunk, count, outside);
+      if (outside > 0) inside = false;
+    });
+    return inside;
+  }
 }
 
 template <class Indices>

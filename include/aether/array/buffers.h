@@ -81,7 +81,7 @@ class Buffers {
   std::string label_;
   StorageFormat format_;
   // What a host side that is not yet allocated holds: this element in so many samples, then zeros.
-  std::shared_ptr<const std::vector<std::byte>> hostFill_;
+  std::vector<std::byte> hostFill_;
   index_t hostFillSamples_ = 0;
 };
 
