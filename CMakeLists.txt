@@ -13,6 +13,7 @@ option(AETHER_BUILD_PYTHON_EXAMPLE "Build the Python module in examples/ (needs 
 set(AETHER_ENABLE_KERNELS AUTO CACHE STRING "Provide aether::kernels: ON, OFF, or AUTO if found")
 set(AETHER_ENABLE_MPI AUTO CACHE STRING "Provide aether::mpi: ON, OFF, or AUTO if found")
 option(AETHER_CHECK_BOUNDS "Check every index, in Aether and in what links to it" OFF)
+option(AETHER_CHECK_TEAMS "Run teams on several threads of a CPU, and report their races" OFF)
 option(AETHER_NATIVE "Compile tests, examples and benchmarks for this CPU" OFF)
 option(AETHER_WERROR "Treat warnings in Aether's own targets as errors" OFF)
 option(AETHER_PROVISION "Unpack missing dependencies from Debian into the user's cache" OFF)

@@ -1,23 +1,25 @@
 #include <euler3d/diagnostics.h>
 
 #include "euler3d_baseline.h"
+#include "euler3d_lanes.h"
 #include "support/contest.h"
 
 namespace euler3d_benchmarks {
 
 using euler3d::VolumeTerm;
 
-/// The Taylor-Green vortex, which has no source term, at degree 3.
+/// The Taylor-Green vortex, which has no source term.
 struct Vortex {
-  Vortex(VolumeTerm volume, aether::index_t side)
-      : mesh(setupOf(volume, side), {0, side * side * side}),
+  Vortex(VolumeTerm volume, aether::index_t side, int degree = 3)
+      : mesh(setupOf(volume, side, degree), {0, side * side * side}),
         u(initial_state(mesh)),
         rate(mesh.makeField("rate")) {}
 
-  static euler3d::Case setupOf(VolumeTerm volume, aether::index_t side) {
+  static euler3d::Case setupOf(VolumeTerm volume, aether::index_t side, int degree) {
     euler3d::Case setup = euler3d::cases[1];
     setup.volume = volume;
     setup.side = side;
+    setup.degree = degree;
     return setup;
   }
   void run() { add_rhs(mesh, {0, mesh.elements}, u, 0, 0, rate); }
@@ -52,6 +54,33 @@ void against_kokkos(benchmark::State& state, VolumeTerm volume) {
   perf::run(state, {[&] { ours.run(); }, baselines, 3});
 }
 
+template <int Degree>
+void against_lanes(benchmark::State& state, VolumeTerm volume) {
+  Vortex vortex(volume, 128 / (Degree + 1), Degree);
+  const auto with_lanes = [&] {
+    aether::parallel_for(
+        "euler3d::lanes", aether::lanes<double>(vortex.mesh.elements),
+        euler3d::LanesRightHandSide<Degree + 1>(vortex.mesh, vortex.u, 0, 0, vortex.rate));
+  };
+  with_lanes();
+  const euler3d::Field expected = vortex.rate.clone();
+  vortex.rate.fill(0);
+  vortex.run();
+  if (!(max(abs(vortex.rate - expected)) < 1e-9)) {
+    throw std::runtime_error("the right-hand sides differ");
+  }
+  perf::run(state, {[&] { vortex.run(); }, {{"lanes", with_lanes}}, 0.95});
+}
+
+/// A GPU takes minutes to compile the `lanes` kernel, and would hold it in memory.
+template <int Degree>
+void add_against_lanes([[maybe_unused]] const std::string& name, [[maybe_unused]] VolumeTerm volume) {
+  if constexpr (!aether::detail::gpu_build) {
+    perf::add(name + ", degree " + std::to_string(Degree) + " against lanes",
+              [=](benchmark::State& state) { against_lanes<Degree>(state, volume); }, 11);
+  }
+}
+
 /// Ten runs on 32^3 elements against one on 69^3, which is 10.03 times as many.
 void against_smaller(benchmark::State& state, VolumeTerm volume) {
   Vortex small(volume, 32);
@@ -70,6 +99,8 @@ const perf::Suite suite([] {
         volume == VolumeTerm::weak ? "euler3d/weak form" : "euler3d/flux differencing";
     perf::add(name, [=](benchmark::State& state) { against_kokkos(state, volume); }, 11);
     perf::add(name + ", 69^3", [=](benchmark::State& state) { against_smaller(state, volume); }, 7);
+    add_against_lanes<3>(name, volume);
+    add_against_lanes<6>(name, volume);
   }
 });
 

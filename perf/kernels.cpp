@@ -1,6 +1,7 @@
 #include <volume/problem.h>
 
 #include "support/contest.h"
+#include "volume_rivals.h"
 
 namespace kernel_benchmarks {
 
@@ -23,11 +24,39 @@ void add_volume(aether::index_t elements) {
                         target});
     });
   };
-  add("lanes", &Problem::lanes, 10);
-  add("lanes, against memcpy", &Problem::lanes, 0.5, true);
+  add("teams", &Problem::teams, 10);
+  add("teams, against memcpy", &Problem::teams, 0.5, true);
   add("scalar indices", &Problem::scalar, 8);
   add("layout_left, static", &Problem::leftStatic, 3);
   add("layout_left, dynamic", &Problem::leftDynamic, 1);
+}
+
+/// The team kernel against `rival(d, u, du)`, on the same Arrays.
+template <std::size_t N, class Rival>
+void add_rival(aether::index_t elements, const std::string& name, double target, Rival rival) {
+  perf::add("kernels/N=" + std::to_string(N) + "/teams, against " + name,
+            [=](benchmark::State& state) {
+              volume::Problem<N> problem(elements);
+              const auto theirs = [&] {
+                rival(problem.d(), aether::read_only(problem.u().deviceView()),
+                      problem.du().deviceView());
+              };
+              if (!(problem.errorOf(theirs) < 1e-5)) throw std::runtime_error("the rival is wrong");
+              perf::run(state, {[&] { problem.teams(); }, {{name, theirs}}, target});
+            });
+}
+
+template <std::size_t N>
+void add_rivals(aether::index_t elements) {
+  if constexpr (aether::detail::gpu_build) {
+    add_rival<N>(elements, "Kokkos teams", 0.95,
+                 [](const auto&... operand) { volume::with_kokkos_teams<true>(operand...); });
+    add_rival<N>(elements, "run-time extents", 1.3,
+                 [](const auto&... operand) { volume::with_kokkos_teams<false>(operand...); });
+  } else {
+    add_rival<N>(elements, "lanes", 0.95,
+                 [](const auto&... operand) { volume::with_lanes(operand...); });
+  }
 }
 
 struct Nothing {
@@ -50,7 +79,9 @@ void add_empty_launch(int count) {
 
 const perf::Suite suite([] {
   add_volume<4>(32768);
+  add_rivals<4>(32768);
   add_volume<5>(16384);
+  add_rivals<5>(16384);
   add_empty_launch(0);
   add_empty_launch(1024);
 });

@@ -26,7 +26,8 @@ target_sources(aether PUBLIC FILE_SET HEADERS BASE_DIRS ${PROJECT_SOURCE_DIR}/in
 target_compile_features(aether PUBLIC cxx_std_20)
 target_link_libraries(aether PUBLIC Kokkos::kokkos aether::dlpack PRIVATE Threads::Threads
                       ${CMAKE_DL_LIBS})
-target_compile_definitions(aether PUBLIC $<$<BOOL:${AETHER_CHECK_BOUNDS}>:AETHER_CHECK_BOUNDS>)
+target_compile_definitions(aether PUBLIC $<$<BOOL:${AETHER_CHECK_BOUNDS}>:AETHER_CHECK_BOUNDS>
+                           $<$<BOOL:${AETHER_CHECK_TEAMS}>:AETHER_CHECK_TEAMS>)
 
 # Only these two files use wider instructions, and only a CPU that has them calls into them.
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")

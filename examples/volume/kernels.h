@@ -15,33 +15,31 @@ inline constexpr int variables = 5;
 template <std::size_t N>
 using Field = aether::Array<float, variables, N, N, N>;
 
-/// SIMD across elements. Each call reads one variable of its elements once, into an Item.
+/// A team reads its elements once, into scratch, and shares out their nodes. On a CPU that is SIMD
+/// across elements.
 template <std::size_t N, class In, class Out>
-void with_lanes(const aether::Item<float, N, N>& d, const In& u, const Out& du) {
-  using aether::full_extent;
-  constexpr int n = N;
-  for (int v = 0; v < variables; ++v) {
-    const auto in = aether::slice(u, v, full_extent, full_extent, full_extent, full_extent);
-    const auto out = aether::slice(du, v, full_extent, full_extent, full_extent, full_extent);
+void with_teams(const aether::Item<float, N, N>& d, const In& u, const Out& du) {
+  using Layout = typename In::layout_type;
+  // A tile holds the variables that lie side by side in memory.
+  constexpr int together = std::is_same_v<Layout, aether::layout_left> ? variables : 1;
+  using Tile = aether::Item<float, together, N, N, N>;
+  for (int first = 0; first < variables; first += together) {
     aether::parallel_for(
-        "volume::lanes", aether::lanes<float>(u.samples()), KOKKOS_LAMBDA(aether::Lanes<float> e) {
-          const aether::Item<aether::Pack<float>, N, N, N> q = in[e];
-          // With every index a constant, a GPU keeps q in registers.
-          AETHER_UNROLL
-          for (int k = 0; k < n; ++k) {
+        "volume::teams", aether::teams<float, Tile>(u.samples(), Layout{}),
+        KOKKOS_LAMBDA(aether::Team<float, Tile> team) {
+          aether::Lanes<float> e = team.lanes();
+          auto q = aether::scratch<0>(team);
+          team.forEachUnrolled(q.extents(), [&](int v, int i, int j, int k) {
+            q(v, i, j, k) = u(first + v, i, j, k, e);
+          });
+          team.forEachUnrolled(q.extents(), [&](int v, int i, int j, int k) {
+            aether::Pack<float> sum = 0.0F;
             AETHER_UNROLL
-            for (int j = 0; j < n; ++j) {
-              AETHER_UNROLL
-              for (int i = 0; i < n; ++i) {
-                aether::Pack<float> sum = 0.0F;
-                AETHER_UNROLL
-                for (int m = 0; m < n; ++m) {
-                  sum += d(i, m) * q(m, j, k) + d(j, m) * q(i, m, k) + d(k, m) * q(i, j, m);
-                }
-                out(i, j, k, e) = sum;
-              }
+            for (int m = 0; m < int{N}; ++m) {
+              sum += d(i, m) * q(v, m, j, k) + d(j, m) * q(v, i, m, k) + d(k, m) * q(v, i, j, m);
             }
-          }
+            du(first + v, i, j, k, e) = sum;
+          });
         });
   }
 }

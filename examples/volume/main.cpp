@@ -15,8 +15,9 @@ bool report(aether::index_t elements) {
       {"Kokkos, MDRangePolicy", &Problem::kokkosMdRange},
       {"Aether, layout_left, dynamic", &Problem::leftDynamic},
       {"Aether, layout_left, static", &Problem::leftStatic},
+      {"Aether, layout_left, teams", &Problem::leftTeams},
       {"Aether, Array, scalar indices", &Problem::scalar},
-      {"Aether, Array, lanes", &Problem::lanes}};
+      {"Aether, Array, teams", &Problem::teams}};
   Problem problem(elements);
   std::printf("\nN = %zu, %lld elements, %s with a concurrency of %d\n", N,
               static_cast<long long>(elements), aether::DeviceExecutionSpace::name(),

@@ -2,6 +2,7 @@
 
 // One problem in every layout that the kernels take, with the answer of a naive loop.
 
+#include <functional>
 #include <random>
 
 #include "baseline.h"
@@ -37,8 +38,12 @@ class Problem {
     });
   }
 
-  void lanes() { with_lanes(d_, aether::read_only(u_.deviceView()), du_.deviceView()); }
+  void teams() { with_teams(d_, aether::read_only(u_.deviceView()), du_.deviceView()); }
   void scalar() { with_scalars(d_, aether::read_only(u_.deviceView()), du_.deviceView()); }
+  void leftTeams() {
+    with_teams(d_, aether::read_only(left<variables, N, N, N>(kokkos_.u)),
+               left<variables, N, N, N>(kokkos_.du));
+  }
   void leftStatic() {
     with_static_extents(d_, aether::read_only(left<variables, N, N, N>(kokkos_.u)),
                         left<variables, N, N, N>(kokkos_.du));
@@ -53,10 +58,17 @@ class Problem {
 
   /// Runs one of the kernels above on a cleared output and returns its largest error.
   double errorOf(void (Problem::*kernel)()) {
+    return errorOf([&] {
+      aether::copy(du_, kokkos_.du);
+      (this->*kernel)();
+      if (kernel != &Problem::teams && kernel != &Problem::scalar) aether::copy(kokkos_.du, du_);
+    });
+  }
+
+  /// The same for anything that computes `du()`.
+  double errorOf(const std::function<void()>& compute) {
     du_.fill(0);
-    aether::copy(du_, kokkos_.du);
-    (this->*kernel)();
-    if (kernel != &Problem::lanes && kernel != &Problem::scalar) aether::copy(kokkos_.du, du_);
+    compute();
     du_.download();
     const auto du = du_.hostView();
     const auto expected = expected_.hostView();
@@ -67,6 +79,7 @@ class Problem {
     return error;
   }
 
+  const aether::Item<float, N, N>& d() const { return d_; }
   Field<N>& u() { return u_; }
   Field<N>& du() { return du_; }
 

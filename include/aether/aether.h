@@ -6,6 +6,7 @@
 #include <aether/array/copy.h>
 #include <aether/core/broadcast.h>
 #include <aether/core/dispatch.h>
+#include <aether/core/item_ref.h>
 #include <aether/core/make_view.h>
 #include <aether/core/may_alias.h>
 #include <aether/core/permute.h>
@@ -16,7 +17,9 @@
 #include <aether/core/with_extents.h>
 #include <aether/exec/parallel_for.h>
 #include <aether/exec/parallel_reduce.h>
+#include <aether/exec/teams.h>
 #include <aether/expr/components.h>
+#include <aether/expr/contract.h>
 #include <aether/expr/reduce.h>
 #include <aether/interop/dlpack.h>
 #include <aether/interop/kokkos.h>

@@ -57,6 +57,11 @@ inline index_t checked_sum(const char* function, index_t a, index_t b) {
 /// overflow when multiplied, since strides are such products even in an empty view.
 index_t checked_size(const char* function, std::span<const index_t> shape);
 
+/// Runs the statement `explain`, which throws, on the host. A GPU can only stop, and says `text`.
+#define AETHER_DETAIL_REFUSE_ANYWHERE(explain, text) \
+  KOKKOS_IF_ON_HOST((explain;))                      \
+  KOKKOS_IF_ON_DEVICE((Kokkos::abort(text);))
+
 [[noreturn]] void throw_out_of_range(std::size_t axis, index_t index, index_t extent);
 
 /// Does nothing unless the build is checked.

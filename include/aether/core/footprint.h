@@ -49,7 +49,7 @@ Result view_of_footprint(const Footprint& footprint, const typename Result::exte
   for (std::size_t axis = 0; axis != strides.size(); ++axis)
     strides[axis] = footprint.strides[axis];
   return {static_cast<typename Result::element_type*>(const_cast<void*>(footprint.data)),
-          mapping_with_strides<typename Result::layout_type>(shape, strides)};
+          mapping_with_strides<typename Result::layout_type>(shape, strides.data())};
 }
 
 /// The bytes from the lowest to one past the highest element, relative to `data`.

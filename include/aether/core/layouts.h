@@ -28,6 +28,11 @@ template <class T>
 concept Layout = std::same_as<T, layout_left> || std::same_as<T, layout_right> ||
                  std::same_as<T, layout_soa> || std::same_as<T, layout_stride>;
 
+/// Selects the constructor of layout_stride's mapping that a GPU can call.
+struct FromPointer {
+  explicit FromPointer() = default;
+};
+
 /// What mdspan asks of a mapping, derived from `Mapping::stride`.
 template <class Mapping, class Extents, class LayoutTag>
 class StridedMapping {
@@ -158,7 +163,12 @@ class layout_stride::mapping
  public:
   constexpr mapping() = default;
 
-  constexpr mapping(const Extents& shape, const std::array<index_t, rank>& strides) : Base(shape) {
+  constexpr mapping(const Extents& shape, const std::array<index_t, rank>& strides)
+      : mapping(detail::FromPointer{}, shape, strides.data()) {}
+
+  AETHER_INLINE constexpr mapping(detail::FromPointer, const Extents& shape,
+                                  [[maybe_unused]] const index_t* strides)
+      : Base(shape) {
     for (std::size_t axis = 0; axis != rank; ++axis) strides_[axis] = strides[axis];
   }
 
@@ -190,11 +200,11 @@ namespace detail {
 
 /// The mapping of LayoutTag with these strides, which the caller knows it can express.
 template <class LayoutTag, class Extents>
-auto mapping_with_strides(const Extents& shape,
-                          [[maybe_unused]] const Shape<Extents::rank()>& strides) {
+AETHER_INLINE auto mapping_with_strides(const Extents& shape,
+                                        [[maybe_unused]] const index_t* strides) {
   using Mapping = typename LayoutTag::template mapping<Extents>;
   if constexpr (std::is_same_v<LayoutTag, layout_stride>) {
-    return Mapping(shape, strides);
+    return Mapping(FromPointer{}, shape, strides);
   } else if constexpr (std::is_same_v<LayoutTag, layout_soa> && Extents::rank() > 1) {
     return Mapping(shape, strides[0]);
   } else {

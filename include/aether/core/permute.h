@@ -25,17 +25,21 @@ constexpr auto permuted_layout() {
   }
 }
 
+template <class Tag, std::size_t... Axis>
+using PermutedLayout = decltype(permuted_layout<Tag, Axis...>());
+
 }  // namespace detail
 
 /// The view with its axes reordered: axis k of the result is axis `Axis[k]` of `view`.
 template <std::size_t... Axis, detail::AnyView Source>
-auto permute(const Source& view) {
+AETHER_INLINE auto permute(const Source& view) {
   static_assert(
       sizeof...(Axis) == Source::rank() && (0U | ... | (1U << Axis)) == (1U << Source::rank()) - 1,
       "aether::permute: name each axis exactly once");
   using Selected = detail::SelectAxes<typename Source::extents_type, std::index_sequence<Axis...>>;
-  using Tag = decltype(detail::permuted_layout<typename Source::layout_type, Axis...>());
-  return detail::remap<Tag>(view, 0, Selected::from(view.extents()), {view.stride(Axis)...});
+  using Tag = detail::PermutedLayout<typename Source::layout_type, Axis...>;
+  const index_t strides[] = {view.stride(Axis)..., 0};
+  return detail::remap<Tag>(view, 0, Selected::from(view.extents()), strides);
 }
 
 }  // namespace aether

@@ -29,13 +29,13 @@ struct StaticRange {
 };
 
 template <detail::Integer Begin, detail::Integer End>
-constexpr Range range(Begin begin, End end) {
+AETHER_INLINE constexpr Range range(Begin begin, End end) {
   return {static_cast<index_t>(begin), static_cast<index_t>(end)};
 }
 
 /// A negative step runs backwards: `range(n - 1, -1, -1)` reverses an axis.
 template <detail::Integer Begin, detail::Integer End>
-constexpr SteppedRange range(Begin begin, End end, index_t step) {
+AETHER_INLINE constexpr SteppedRange range(Begin begin, End end, index_t step) {
   return {static_cast<index_t>(begin), static_cast<index_t>(end), step};
 }
 
@@ -53,9 +53,36 @@ struct Selection {
   index_t step = 1;
 };
 
-/// Refuses a selection that leaves the axis.
-Selection select_index(const char* function, std::size_t axis, index_t extent, index_t index);
-Selection select_range(const char* function, std::size_t axis, index_t extent, SteppedRange range);
+[[noreturn]] void refuse_index(const char* function, std::size_t axis, index_t extent,
+                               index_t index);
+[[noreturn]] void refuse_range(const char* function, std::size_t axis, index_t extent,
+                               SteppedRange range);
+
+/// These two refuse a selection that leaves the axis.
+AETHER_INLINE Selection select_index([[maybe_unused]] const char* function,
+                                     [[maybe_unused]] std::size_t axis, index_t extent,
+                                     index_t index) {
+  if (index < 0 || index >= extent) {
+    AETHER_DETAIL_REFUSE_ANYWHERE(refuse_index(function, axis, extent, index),
+                                  "aether::slice: an index is out of range")
+  }
+  return {index, 1};
+}
+
+AETHER_INLINE Selection select_range([[maybe_unused]] const char* function,
+                                     [[maybe_unused]] std::size_t axis, index_t extent,
+                                     SteppedRange range) {
+  const auto [begin, end, step] = range;
+  const bool inside = step > 0 ? 0 <= begin && begin <= end && end <= extent
+                               : -1 <= end && end <= begin && begin < extent;
+  if (step == 0 || !inside) {
+    AETHER_DETAIL_REFUSE_ANYWHERE(refuse_range(function, axis, extent, range),
+                                  "aether::slice: a range does not fit its axis, or has no step")
+  }
+  if (begin == end) return {};
+  const index_t count = 1 + (end - begin + (step > 0 ? -1 : 1)) / step;
+  return {begin, count, count > 1 ? step : 1};
+}
 
 template <class Argument>
 concept IndexPair = requires(Argument pair) { range(pair.first, pair.second); };
@@ -74,19 +101,19 @@ inline constexpr std::size_t static_length = dyn;
 template <std::size_t Begin, std::size_t End>
 inline constexpr std::size_t static_length<StaticRange<Begin, End>> = End - Begin;
 
-inline SteppedRange to_stepped(SteppedRange range) { return range; }
-inline SteppedRange to_stepped(Range range) { return {range.begin, range.end}; }
+AETHER_INLINE SteppedRange to_stepped(SteppedRange range) { return range; }
+AETHER_INLINE SteppedRange to_stepped(Range range) { return {range.begin, range.end}; }
 template <IndexPair Pair>
-SteppedRange to_stepped(const Pair& pair) {
+AETHER_INLINE SteppedRange to_stepped(const Pair& pair) {
   return range(pair.first, pair.second, 1);
 }
 template <std::size_t Begin, std::size_t End>
-SteppedRange to_stepped(StaticRange<Begin, End>) {
+AETHER_INLINE SteppedRange to_stepped(StaticRange<Begin, End>) {
   return {Begin, End};
 }
 
 template <class Argument>
-Selection select_on_axis(std::size_t axis, index_t extent, const Argument& argument) {
+AETHER_INLINE Selection select_on_axis(std::size_t axis, index_t extent, const Argument& argument) {
   if constexpr (cut_of<Argument> == Cut::index) {
     return select_index("slice", axis, extent, static_cast<index_t>(argument));
   } else if constexpr (cut_of<Argument> == Cut::whole) {
@@ -134,20 +161,24 @@ struct Slice {
     return leaves_no_gap(first, cuts.end() - 1);
   }
 
-  template <std::size_t... Kept>
-  static auto apply(const Source& source, std::index_sequence<Kept...>,
-                    const std::array<Selection, sizeof...(Argument)>& kept) {
-    const auto strides = strides_of(source);
-    index_t offset = 0;
-    bool empty = false;
-    for (std::size_t axis = 0; axis != kept.size(); ++axis) {
-      offset += kept[axis].first * strides[axis];
-      empty = empty || kept[axis].count == 0;
-    }
-    using Tag = std::conditional_t<keepsLayout(), typename Source::layout_type, layout_stride>;
+  // A GPU cannot call the functions above, but it can use their results.
+  template <std::size_t Kept>
+  static constexpr std::size_t source_axis = sourceAxis(Kept);
+  template <std::size_t Kept>
+  static constexpr std::size_t static_extent = staticExtent(Kept);
+  using Tag = std::conditional_t<keepsLayout(), typename Source::layout_type, layout_stride>;
+
+  template <std::size_t... Axis, std::size_t... Kept>
+  AETHER_INLINE static auto apply(const Source& source, std::index_sequence<Axis...>,
+                                  std::index_sequence<Kept...>, const Argument&... arguments) {
+    [[maybe_unused]] const Selection kept[] = {
+        select_on_axis(Axis, source.extent(Axis), arguments)..., {}};
+    const index_t offset = (index_t{0} + ... + (kept[Axis].first * source.stride(Axis)));
+    const bool empty = ((kept[Axis].count == 0) || ...);
+    const index_t strides[] = {source.stride(source_axis<Kept>) * kept[source_axis<Kept>].step...,
+                               0};
     return remap<Tag>(source, empty ? 0 : offset,
-                      extents<staticExtent(Kept)...>(kept[sourceAxis(Kept)].count...),
-                      {strides[sourceAxis(Kept)] * kept[sourceAxis(Kept)].step...});
+                      extents<static_extent<Kept>...>(kept[source_axis<Kept>].count...), strides);
   }
 };
 
@@ -156,14 +187,12 @@ struct Slice {
 /// Part of a view. Give for each axis an index (which drops it), `full_extent`, a `range`, a
 /// `static_range` or a pair. The layout survives where the types prove it can.
 template <detail::AnyView Source, class... Argument>
-auto slice(const Source& view, const Argument&... arguments) {
+AETHER_INLINE auto slice(const Source& view, Argument... arguments) {
   static_assert(sizeof...(Argument) == Source::rank(),
                 "aether::slice: give one argument for each axis");
   using Slice = detail::Slice<Source, Argument...>;
-  std::array<detail::Selection, sizeof...(Argument)> kept;
-  [[maybe_unused]] std::size_t axis = 0;
-  ((kept[axis] = detail::select_on_axis(axis, view.extent(axis), arguments), ++axis), ...);
-  return Slice::apply(view, detail::Axes<Slice::rank>{}, kept);
+  return Slice::apply(view, detail::Axes<Source::rank()>{}, detail::Axes<Slice::rank>{},
+                      arguments...);
 }
 
 }  // namespace aether

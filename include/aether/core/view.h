@@ -167,8 +167,8 @@ concept AnyView = is_view<std::remove_cvref_t<T>>;
 
 /// A view of the same memory, element type and accessor as `Source`, with another mapping.
 template <class LayoutTag, AnyView Source, class Extents>
-auto remap(const Source& source, index_t offset, const Extents& shape,
-           const Shape<Extents::rank()>& strides) {
+AETHER_INLINE auto remap(const Source& source, index_t offset, const Extents& shape,
+                         const index_t* strides) {
   return View<typename Source::element_type, Extents, LayoutTag, typename Source::memory_space,
               typename Source::accessor_type>(source.data() + offset,
                                               mapping_with_strides<LayoutTag>(shape, strides));

@@ -15,8 +15,28 @@ using LightWeight = Kokkos::Experimental::WorkItemProperty::HintLightWeight_t;
 
 template <class Space>
 using FlatPolicy = Kokkos::RangePolicy<Space, Kokkos::IndexType<index_t>, LightWeight>;
-template <class Space>
-using TilePolicy = Kokkos::TeamPolicy<Space, LightWeight>;
+
+/// No team is larger. Every GPU can run so many threads, whatever registers they need.
+inline constexpr int largest_team = 256;
+
+template <class Space, unsigned Threads = largest_team>
+using TilePolicy = Kokkos::TeamPolicy<Space, LightWeight, Kokkos::LaunchBounds<Threads>>;
+
+/// What the shape of a team depends on.
+struct TeamLimits {
+  /// A multiple of the number of threads that run in step.
+  int warp;
+  /// The shared memory that Kokkos grants a team.
+  std::size_t sharedBytes;
+};
+
+#if defined(KOKKOS_ENABLE_HIP)
+inline constexpr TeamLimits team_limits{64, std::size_t{55} << 10};
+#elif defined(KOKKOS_ENABLE_CUDA)
+inline constexpr TeamLimits team_limits{32, std::size_t{39} << 10};
+#else
+inline constexpr TeamLimits team_limits{32, std::size_t{32} << 10};
+#endif
 
 template <class Policy>
 concept LightPolicy = std::is_same_v<typename Policy::work_item_property, LightWeight>;

@@ -7,22 +7,32 @@
 #include <aether/memory/runtime.h>
 
 namespace aether {
+namespace detail {
 
-/// Calls `function(index...)` once for each index of `range`: a count, `extents`, `indices(view)`
-/// or `lanes<T>(...)`. The calls must be independent of each other.
+template <class Space, class Loops, class Function>
+void run_loops(const std::string& label, const Space& space, const Loops& loops,
+               const Function& function) {
+  if constexpr (runs_on_host<Space>) {
+    ready_captures(function);
+    const HostNest nest(loops, space.concurrency());
+    run_chunks(label, space, nest.chunks(), [&](int chunk) { nest.run(chunk, function); });
+  } else {
+    const FlatNest nest(loops, function);
+    device_for(label, nest.policy(space), nest);
+  }
+}
+
+}  // namespace detail
+
+/// Calls `function(index...)` once for each index of `range`: a count, a Range, `extents`,
+/// `indices(...)`, `lanes<T>(...)` or `teams<T, Tile...>(...)`. The calls must be independent of
+/// each other.
 template <class Range, class Function, detail::ExecutionSpace Space>
 void parallel_for(const std::string& label, const Range& range, const Function& function,
                   const Space& space) {
   detail::require_kokkos("parallel_for");
-  const auto loops = detail::to_loops("parallel_for", range);
-  if constexpr (detail::runs_on_host<Space>) {
-    detail::ready_captures(function);
-    const detail::HostNest nest(loops, space.concurrency());
-    detail::run_chunks(label, space, nest.chunks(), [&](int chunk) { nest.run(chunk, function); });
-  } else {
-    const detail::FlatNest nest(loops, function);
-    detail::device_for(label, nest.policy(space), nest);
-  }
+  // Unqualified, so that teams.h can add its own.
+  run_loops(label, space, detail::to_loops("parallel_for", range), function);
 }
 
 template <class Range, class Function>

@@ -81,6 +81,14 @@ template <class Nest, class Function, class Value>
   total = local;
 }
 
+/// Kokkos lets a reducer leave out `init`.
+template <class Reducer>
+AETHER_INLINE typename Reducer::value_type identity_of([[maybe_unused]] const Reducer& reducer) {
+  typename Reducer::value_type value{};
+  if constexpr (requires { reducer.init(value); }) reducer.init(value);
+  return value;
+}
+
 template <class Space, class Reducer>
 void reduce_chunks(const std::string& label, const Space& space, int chunks, const Reducer& reducer,
                    FunctionRef<int, typename Reducer::value_type&> work) {
@@ -91,8 +99,7 @@ void reduce_chunks(const std::string& label, const Space& space, int chunks, con
                             ChunkKernel<decltype(work), Value&>{work, &error}, reducer);
     return error.rethrow();
   }
-  Value total{};
-  if constexpr (requires { reducer.init(total); }) reducer.init(total);
+  Value total = identity_of(reducer);
   run_alone(label, chunks, [&](int chunk) { work(chunk, total); }, true);
   if constexpr (requires { reducer.final(total); }) reducer.final(total);
   *reducer.view().data() = total;
@@ -119,12 +126,13 @@ void reduce_loops(const std::string& label, const Space& space, const Loops& loo
 }  // namespace detail
 
 /// Like parallel_for, with an accumulator as the function's last argument. `result` is a Kokkos
-/// reducer, or a variable that receives the sum. Over `lanes`, the accumulator may be a Pack.
+/// reducer, or a variable that receives the sum. Over `lanes` and `teams`, the accumulator may be a
+/// Pack.
 template <class Range, class Function, class Result, detail::ExecutionSpace Space>
 void parallel_reduce(const std::string& label, const Range& range, const Function& function,
                      Result&& result, const Space& space) {
   detail::require_kokkos("parallel_reduce");
-  detail::reduce_loops(label, space, detail::to_loops("parallel_reduce", range), function,
+  reduce_loops(label, space, detail::to_loops("parallel_reduce", range), function,
                        detail::to_reducer(std::forward<Result>(result)));
 }
 
@@ -145,7 +153,7 @@ void parallel_reduce(const std::string& label, const Range& range, const Functio
   stream.submit([label, loops = detail::to_loops("parallel_reduce", range), function,
                  reducer = detail::to_reducer(std::forward<Result>(result))](
                     const DeviceExecutionSpace& space) {
-    detail::reduce_loops(label, space, loops, function, reducer);
+    reduce_loops(label, space, loops, function, reducer);
   });
   stream.finish();
 }

@@ -3,8 +3,8 @@
 // What parallel_for and parallel_reduce run over. Each range becomes a loop nest: extents listed
 // from the slowest loop to the fastest, and `argument<Axis>`, the index for given counters.
 
-#include <aether/core/slice.h>
 #include <aether/exec/axis_plan.h>
+#include <aether/exec/index_box.h>
 #include <aether/simd/pack_ref.h>
 
 #include <algorithm>
@@ -90,6 +90,17 @@ struct LaneLoops {
   }
 };
 
+/// Loops whose indices start at `begin`.
+template <class Loops>
+struct ShiftedLoops : Loops {
+  Kokkos::Array<index_t, Loops::Counters::rank()> begin;
+
+  template <std::size_t Axis, bool... Short>
+  AETHER_INLINE auto argument(const index_t* counter) const {
+    return Loops::template argument<Axis, Short...>(counter) + begin[Axis];
+  }
+};
+
 template <class Tag, std::size_t... Loop>
 auto memory_order(std::index_sequence<Loop...>) {
   [[maybe_unused]] constexpr std::size_t last = sizeof...(Loop) - 1;
@@ -120,6 +131,24 @@ auto to_loops(const char* function, const Kokkos::extents<Index, Extent...>& sha
 template <Integer Count>
 auto to_loops(const char* function, Count count) {
   return to_loops(function, make_extents<extents<dyn>>(function, count));
+}
+
+template <class Extents>
+auto to_loops(const char* function, const IndexBox<Extents>& box) {
+  const auto from_zero = to_loops(function, box.shape);
+  return ShiftedLoops<std::remove_const_t<decltype(from_zero)>>{from_zero, box.begin};
+}
+
+inline auto to_loops(const char* function, Range range) {
+  return to_loops(function, aether::indices(range));
+}
+
+/// Refuses a run of samples that no view has.
+inline void check_samples(const char* function, Range part) {
+  if (part.begin < 0 || part.end < part.begin) {
+    refuse(function, {"the range from ", part.begin, " to ", part.end,
+                      " must not begin below zero or run backwards"});
+  }
 }
 
 }  // namespace detail
@@ -170,13 +199,17 @@ auto lanes(Count samples) {
 /// The samples `part.begin` to `part.end - 1`, as Lanes<T>.
 template <class T, int Width = detail::native_width<T>>
 auto lanes(Range part) {
-  if (part.begin < 0 || part.end < part.begin) {
-    detail::refuse("lanes", {"the range from ", part.begin, " to ", part.end,
-                             " must not begin below zero or run backwards"});
-  }
+  detail::check_samples("lanes", part);
   auto loops = lanes<T, Width>(part.end - part.begin);
   loops.first = part.begin;
   return loops;
+}
+
+/// The indices that `indices(range...)` names, with Lanes<T> in place of the last.
+template <class T, int Width = detail::native_width<T>, class Extents>
+auto lanes(const detail::IndexBox<Extents>& box) {
+  const auto from_zero = lanes<T, Width>(box.shape);
+  return detail::ShiftedLoops<std::remove_const_t<decltype(from_zero)>>{from_zero, box.begin};
 }
 
 }  // namespace aether

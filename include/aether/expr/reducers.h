@@ -73,15 +73,8 @@ struct ExtremeReducer : KeepsType<std::conditional_t<Smallest, Call_min, Call_ma
   static constexpr bool needs_elements = true;
 
   template <class V>
-  static constexpr V farthest =
-      std::numeric_limits<V>::has_infinity
-          ? static_cast<V>((Smallest ? 1 : -1) * std::numeric_limits<V>::infinity())
-      : Smallest ? std::numeric_limits<V>::max()
-                 : std::numeric_limits<V>::lowest();
-
-  template <class V>
   AETHER_INLINE static V identity() {
-    constexpr LaneOf<V> value = farthest<LaneOf<V>>;
+    constexpr LaneOf<V> value = farthest<LaneOf<V>, Smallest>;
     return value;
   }
 };

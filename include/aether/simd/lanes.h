@@ -4,6 +4,9 @@
 #include <aether/simd/math.h>
 
 namespace aether {
+namespace detail {
+struct LanesAccess;
+}
 
 /// A register's worth of consecutive samples on a CPU, and one sample on a GPU. As the last index
 /// of a view it reads and writes Packs. In a short last group, the spare lanes read the last
@@ -57,8 +60,28 @@ class Lanes {
   }
 
  private:
+  friend struct detail::LanesAccess;
   index_t first_;
   int count_;
+  bool readsOnce_ = false;
 };
+
+namespace detail {
+
+/// Loads that touch each component once can prefetch, as stores do. Others may repeat, and so would
+/// their prefetches.
+struct LanesAccess {
+  template <class T, int Width>
+  AETHER_INLINE static Lanes<T, Width> readingOnce(Lanes<T, Width> lanes) {
+    lanes.readsOnce_ = true;
+    return lanes;
+  }
+  template <class T, int Width>
+  AETHER_INLINE static bool readsOnce(const Lanes<T, Width>& lanes) {
+    return lanes.readsOnce_;
+  }
+};
+
+}  // namespace detail
 
 }  // namespace aether

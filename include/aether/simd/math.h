@@ -18,6 +18,13 @@ concept Number = Arithmetic<T> || is_complex<T>;
 template <class T>
 concept Real = Arithmetic<T> || AnyPack<T>;
 
+/// What a minimum starts from if `Smallest`, and otherwise a maximum.
+template <class T, bool Smallest>
+inline constexpr T farthest = std::numeric_limits<T>::has_infinity
+                                  ? static_cast<T>((Smallest ? 1 : -1) * std::numeric_limits<T>::infinity())
+                              : Smallest ? std::numeric_limits<T>::max()
+                                         : std::numeric_limits<T>::lowest();
+
 // The series rely on exact rounding, which -ffast-math gives up.
 #ifdef __FAST_MATH__
 template <int Width>

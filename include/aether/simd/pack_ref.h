@@ -34,6 +34,8 @@ struct Consecutive {
   T* first;
   index_t stride;
   int count;
+  /// Whether the load prefetches, or else the store.
+  bool loadFetches;
 
   AETHER_INLINE void fetchAhead() const {
     if constexpr (is_register && ManyStreams) {
@@ -46,6 +48,7 @@ struct Consecutive {
 
   template <class Accessor>
   AETHER_INLINE Values load() const {
+    if (loadFetches) fetchAhead();
     if constexpr (is_register) {
       if (count == Width && stride == 1) return Values::load(first);
       if (count != Width) {
@@ -62,7 +65,7 @@ struct Consecutive {
   }
 
   AETHER_INLINE void store(const Values& pack) const {
-    fetchAhead();
+    if (!loadFetches) fetchAhead();
     if constexpr (is_register) {
       if (count == Width && stride == 1) return pack.store(first);
       if (count != Width) {
@@ -93,7 +96,7 @@ struct Scattered {
       using Indices = Pack<index_t, Width>;
       Indices first = Indices(samples) - Indices::generate([](int lane) { return lane; });
       if (stride == 1 && aether::all(first == first[0])) {
-        Consecutive<T, Width, ManyStreams>{at(0), 1, Width}.fetchAhead();
+        Consecutive<T, Width, ManyStreams>{at(0), 1, Width, true}.fetchAhead();
         return Values::load(at(0));
       }
     }
@@ -153,10 +156,6 @@ AETHER_INLINE constexpr bool has_many_streams() {
   return components >= 16 && std::is_same_v<typename ViewType::layout_type, layout_soa>;
 }
 
-/// Marks the loads of a whole sample. Like stores, they touch each component once, so they can
-/// prefetch; other loads may repeat, and so would their prefetches.
-struct WholeSample;
-
 template <class Lane, int Width>
 struct GroupIndex<Lanes<Lane, Width>> {
   template <class T>
@@ -171,13 +170,12 @@ struct GroupIndex<Lanes<Lane, Width>> {
   template <class ViewType, class T>
   AETHER_INLINE static auto access(T* zero, index_t stride, const Lanes<Lane, Width>& lanes) {
     Consecutive<T, Width, has_many_streams<ViewType>()> place{zero + lanes.first() * stride, stride,
-                                                              lanes.count()};
-    if constexpr (std::is_same_v<Lane, WholeSample>) place.fetchAhead();
+                                                              lanes.count(), LanesAccess::readsOnce(lanes)};
     return access_place<typename ViewType::accessor_type>(place);
   }
 
   AETHER_INLINE static auto forWholeSample(const Lanes<Lane, Width>& lanes) {
-    return Lanes<WholeSample, Width>(lanes.first(), lanes.count());
+    return LanesAccess::readingOnce(lanes);
   }
 };
 

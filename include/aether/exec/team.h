@@ -1,0 +1,216 @@
+#pragma once
+
+#include <aether/core/item_ref.h>
+#include <aether/exec/crew.h>
+#include <aether/exec/index_box.h>
+#include <aether/exec/team_checker.h>
+
+// Checked and plain teams have different symbols, so that files of both kinds link together.
+#if defined(AETHER_CHECK_TEAMS) && !defined(AETHER_DETAIL_HAS_GPU)
+#define AETHER_DETAIL_TEAMS checked_teams
+#else
+#define AETHER_DETAIL_TEAMS plain_teams
+#endif
+
+namespace aether {
+namespace detail {
+inline namespace AETHER_DETAIL_TEAMS {
+
+#if defined(AETHER_DETAIL_HAS_GPU)
+using Crew = SharedCrew<DeviceLink>;
+#elif defined(AETHER_CHECK_TEAMS)
+using Crew = SharedCrew<CheckedLink>;
+#else
+using Crew = SoloCrew;
+#endif
+
+}  // namespace AETHER_DETAIL_TEAMS
+
+/// What a team's sum, minimum and maximum start from and combine with.
+struct TeamSum {
+  template <class Number>
+  static constexpr Number identity = 0;
+  template <class Value>
+  AETHER_INLINE Value operator()(const Value& a, const Value& b) const {
+    return a + b;
+  }
+};
+template <bool Smallest>
+struct TeamExtreme {
+  template <class Number>
+  static constexpr Number identity = farthest<Number, Smallest>;
+  template <class Value>
+  AETHER_INLINE Value operator()(const Value& a, const Value& b) const {
+    return Smallest ? aether::min(a, b) : aether::max(a, b);
+  }
+};
+
+/// The Pack that holds what a function returns, which may be a number or a view's element.
+template <int Width, Arithmetic Number>
+Pack<Number, Width> as_pack(const Number&);
+template <int Width, class Number>
+Pack<Number, Width> as_pack(const Pack<Number, Width>&);
+
+template <int Width, class Function, std::size_t... Axis>
+auto pack_from(const Function& function, std::index_sequence<Axis...>)
+    -> decltype(detail::as_pack<Width>(function(int{Axis}...)));
+
+/// What forEach runs over, as an IndexBox.
+template <class Index, std::size_t... Extent>
+AETHER_INLINE auto to_box(const Kokkos::extents<Index, Extent...>& shape) {
+  return IndexBox<extents<Extent...>>{extents<Extent...>(shape), {}};
+}
+template <class Extents>
+AETHER_INLINE IndexBox<Extents> to_box(const IndexBox<Extents>& box) {
+  return box;
+}
+template <AxisRange Argument>
+AETHER_INLINE auto to_box(Argument axis) {
+  return aether::indices(axis);
+}
+
+struct TeamAccess;
+
+}  // namespace detail
+
+inline namespace AETHER_DETAIL_TEAMS {
+
+/// What a kernel over `teams<T, Tile...>` receives: one of the workers of some samples. Code
+/// outside forEach runs on every worker, so it only reads, and all workers must make the same calls.
+template <class T, class... Tile>
+class Team {
+  static_assert((detail::is_item<Tile> && ...), "aether::Team: each tile is an Item of numbers");
+
+ public:
+  static constexpr int width = Lanes<T>::width;
+
+  /// The samples, as in a `lanes` kernel.
+  AETHER_INLINE Lanes<T> lanes() const { return detail::LanesAccess::readingOnce(lanes_); }
+
+  /// Shares the calls `function(index...)` among the workers, and ends with a barrier. `range` is a
+  /// count, a range, `extents` or `indices(range...)`. The indices are `int`, and the first runs
+  /// fastest.
+  template <class Range, class Function>
+  AETHER_DETAIL_FLATTEN void forEach(Range range, const Function& function) const {
+    crew_.share<false>(detail::to_box(range), function);
+    barrier();
+  }
+
+  /// The same, but a CPU repeats the code of `function` for every index. That speeds up a short
+  /// function that waits for memory, and slows down a long one.
+  template <class Range, class Function>
+  AETHER_DETAIL_FLATTEN void forEachUnrolled(Range range, const Function& function) const {
+    auto box = detail::to_box(range);
+    static_assert(decltype(box.shape)::rank_dynamic() == 0, "aether::Team::forEachUnrolled: give static extents");
+    crew_.share<true>(box, function);
+    barrier();
+  }
+
+  /// Calls `function()` on one worker, and ends with a barrier.
+  template <class Function>
+  AETHER_DETAIL_FLATTEN void once(const Function& function) const {
+    forEach(extents<>{}, function);
+  }
+
+  /// Waits for all workers. Call it between reading scratch outside forEach and overwriting it.
+  AETHER_INLINE void barrier() const { crew_.barrier(); }
+
+  /// The sum, minimum or maximum of `function(index...)` over `range`, for each sample, on every
+  /// worker. The order of a sum depends on the number of workers. They end with a barrier.
+  template <class Range, class Function>
+  AETHER_DETAIL_FLATTEN auto sum(Range range, const Function& function) const {
+    return reduce<detail::TeamSum>(detail::to_box(range), function);
+  }
+  template <class Range, class Function>
+  AETHER_DETAIL_FLATTEN auto min(Range range, const Function& function) const {
+    return reduce<detail::TeamExtreme<true>>(detail::to_box(range), function);
+  }
+  template <class Range, class Function>
+  AETHER_DETAIL_FLATTEN auto max(Range range, const Function& function) const {
+    return reduce<detail::TeamExtreme<false>>(detail::to_box(range), function);
+  }
+
+  /// Whether `condition`, a Mask or a bool, holds for any of the team's samples. Unlike
+  /// `aether::any`, it is the same on all threads, so it may decide whether a forEach runs.
+  template <class Condition>
+  AETHER_INLINE bool any(const Condition& condition) const {
+    return crew_.any(aether::any(condition));
+  }
+
+ private:
+  friend struct detail::TeamAccess;
+
+  AETHER_INLINE Team(const Lanes<T>& samples, const detail::Crew& crew)
+      : lanes_(samples), crew_(crew) {}
+
+  template <class Combine, class Extents, class Function>
+  AETHER_DETAIL_FLATTEN auto reduce(const detail::IndexBox<Extents>& box, const Function& function) const {
+    using Value = decltype(detail::pack_from<width>(function, detail::Axes<Extents::rank()>{}));
+    constexpr auto identity = Combine::template identity<typename Value::value_type>;
+    Value own = identity;
+    crew_.share<false>(box, [&](auto... index) { own = Combine{}(own, Value(function(index...))); });
+    Value total = crew_.combine(own, Combine{});
+    barrier();
+    return total;
+  }
+
+  Lanes<T> lanes_;
+  detail::Crew crew_;
+  std::byte* tiles_[sizeof...(Tile) + 1] = {};
+};
+
+}  // namespace AETHER_DETAIL_TEAMS
+
+namespace detail {
+
+template <class Tile, int Width>
+using TileElement = PackOrMask<typename Tile::value_type, Width>;
+
+/// The sizes of a Team's tiles.
+template <class TeamType>
+struct TilesOf;
+template <class T, class... Tile>
+struct TilesOf<Team<T, Tile...>> {
+  static constexpr std::size_t count = sizeof...(Tile);
+  static constexpr std::array<TileSize, sizeof...(Tile)> sizes{
+      TileSize{sizeof(TileElement<Tile, Lanes<T>::width>), Tile::size()}...};
+  template <std::size_t Number>
+  static constexpr std::size_t bytes = sizes[Number].elementBytes * sizes[Number].count;
+  /// Threads have stacks of a few megabytes.
+  static constexpr bool fit_on_stack = packed_bytes(sizes) <= std::size_t{1} << 19;
+};
+
+struct TeamAccess {
+  template <class TeamType, class Samples, class AnyCrew>
+  AETHER_INLINE static TeamType make(const Samples& samples, const AnyCrew& crew,
+                                     [[maybe_unused]] std::byte* const* tiles) {
+    TeamType team(samples, crew);
+    AETHER_UNROLL
+    for (std::size_t k = 0; k != TilesOf<TeamType>::count; ++k) team.tiles_[k] = tiles[k];
+    return team;
+  }
+  template <class TeamType>
+  AETHER_INLINE static auto& crew(TeamType& team) {
+    return team.crew_;
+  }
+  template <class TeamType>
+  AETHER_INLINE static std::byte* tile(const TeamType& team, std::size_t number) {
+    return team.tiles_[number];
+  }
+};
+
+}  // namespace detail
+
+/// Tile `Number` of the team's samples, as an ItemRef to Packs. It starts uninitialised.
+template <std::size_t Number, class T, class... Tile>
+AETHER_INLINE auto scratch(const Team<T, Tile...>& team) {
+  static_assert(Number < sizeof...(Tile), "aether::scratch: the Team has fewer tiles");
+  using Chosen = std::tuple_element_t<Number, std::tuple<Tile...>>;
+  using Element = detail::TileElement<Chosen, Lanes<T>::width>;
+  using Elements = View<Element, typename Chosen::extents_type, layout_left, HostSpace,
+                        detail::Crew::Accessor<Element>>;
+  return ItemRef<Elements>(
+      Elements(reinterpret_cast<Element*>(detail::TeamAccess::tile(team, Number)), {}));
+}
+
+}  // namespace aether

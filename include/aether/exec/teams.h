@@ -1,0 +1,300 @@
+#pragma once
+
+// The range `teams`, and its three ways to run: as plain loops, checked, and on a GPU.
+
+#include <aether/exec/parallel_reduce.h>
+#include <aether/exec/team.h>
+
+#include <memory>
+
+namespace aether {
+namespace detail {
+
+template <int Count>
+struct TeamWorkers {
+  static_assert(Count > 0, "aether::team_workers: a sample needs at least one worker");
+};
+
+template <class Hint>
+inline constexpr int workers_in = 0;
+template <int Count>
+inline constexpr int workers_in<TeamWorkers<Count>> = Count;
+
+template <class Hint>
+concept TeamHint = Layout<Hint> || (workers_in<Hint> > 0);
+
+template <class T>
+using TeamLoops = LaneLoops<T, native_width<T>, extents<dyn>>;
+
+template <class T, class TeamType, bool SamplesAreContiguous, int Workers>
+struct TeamRange : TeamLoops<T> {
+  using Loops = TeamLoops<T>;
+  using team_type = TeamType;
+
+  template <std::size_t ReducedBytes>
+  static constexpr TeamNeeds needs{TilesOf<TeamType>::sizes, sizeof(T), SamplesAreContiguous,
+                                   Workers, ReducedBytes};
+};
+
+/// Uninitialised room for one tile.
+template <std::size_t Bytes, bool OnStack>
+struct alignas(cache_line) TileRoom {
+  std::byte bytes[Bytes > 0 ? Bytes : 1];
+  AETHER_INLINE std::byte* data() { return bytes; }
+};
+template <std::size_t Bytes>
+struct TileRoom<Bytes, false> {
+  using Room = TileRoom<Bytes, true>;
+  std::unique_ptr<Room> room = std::make_unique_for_overwrite<Room>();
+  std::byte* data() { return room->data(); }
+};
+
+/// Makes a team's function into one for `lanes`, which the host runs.
+template <class TeamType, class AnyCrew, class Function>
+struct SoloTeams {
+  Function function;
+
+  template <class Samples, class... Accumulator>
+    requires std::is_invocable_v<const Function&, TeamType&, Accumulator&...>
+  AETHER_DETAIL_FLATTEN void operator()([[maybe_unused]] const Samples& samples,
+                                        [[maybe_unused]] Accumulator&... accumulator) const {
+    KOKKOS_IF_ON_HOST((std::byte* tiles[TilesOf<TeamType>::count + 1];
+                       withTiles<0>(tiles, samples, accumulator...);))
+  }
+
+  /// Each tile is a variable of its own, so that the compiler knows that they do not overlap.
+  AETHER_DETAIL_ANY_CALLABLE
+  template <std::size_t Number, class Samples, class... Accumulator>
+  AETHER_DETAIL_FLATTEN void withTiles(std::byte** tiles, const Samples& samples,
+                                       Accumulator&... accumulator) const {
+    using Tiles = TilesOf<TeamType>;
+    if constexpr (Number == Tiles::count) {
+      auto team = TeamAccess::make<TeamType>(samples, AnyCrew{}, tiles);
+      function(team, accumulator...);
+    } else {
+      TileRoom<Tiles::template bytes<Number>, Tiles::fit_on_stack> room;
+      tiles[Number] = room.data();
+      withTiles<Number + 1>(tiles, samples, accumulator...);
+    }
+  }
+};
+
+/// Calls a team's function on one of several workers, with an accumulator of either kind.
+template <class TeamType, class Function>
+struct WorkerCall {
+  TeamType& team;
+  const Function& function;
+
+  template <class Samples, class Accumulator>
+    requires std::is_invocable_v<const Function&, TeamType&, Accumulator&>
+  AETHER_INLINE void operator()(const Samples&, Accumulator& accumulator) const {
+    auto& crew = TeamAccess::crew(team);
+    Accumulator saved = accumulator;
+    const SharedAccumulator shared{&accumulator, &saved, sizeof(saved),
+                                   crew.worker == 0 && !crew.spare};
+    crew.accumulator = shared;
+    function(team, accumulator);
+    shared.restore();
+  }
+};
+
+/// What one worker does for parallel_for.
+template <class Function>
+struct WorkerFor {
+  static constexpr std::size_t reduced_bytes = 0;
+  Function function;
+
+  template <class TeamType>
+  AETHER_INLINE void operator()(TeamType& team) const {
+    function(team);
+  }
+};
+
+/// What one worker does for parallel_reduce.
+template <class Loops, class Function, class Reducer>
+struct WorkerReduce {
+  using Value = typename Reducer::value_type;
+  static constexpr std::size_t reduced_bytes = sizeof(Value);
+  Function function;
+  Reducer reducer;
+
+  template <class TeamType>
+  AETHER_INLINE void operator()(TeamType& team, Value& total) const {
+    using Call = WorkerCall<TeamType, std::remove_cvref_t<Function>>;
+    if constexpr (std::is_invocable_v<const Function&, TeamType&, Value&>) {
+      Call{team, function}(team.lanes(), total);
+    } else {
+      LaneReduction<Loops, Call, Reducer>{{team, function}, reducer}(team.lanes(), total);
+    }
+  }
+};
+
+/// `totals` is nothing, or a pointer to an accumulator for each worker.
+template <class Range, class Task, class... Total>
+void run_checked(const std::string& label, const Range& range, const Task& task, Total*... totals) {
+  using TeamType = typename Range::team_type;
+  constexpr std::size_t room_bytes = exchange_bytes * Range::width;
+  const std::span<const TileSize> sizes = TilesOf<TeamType>::sizes;
+  run_checked_teams(label, range.counters.extent(0), sizes, room_bytes, [&](const CheckedTurn& turn) {
+    std::byte* tiles[TilesOf<TeamType>::count + 1];
+    for (std::size_t k = 0; k != sizes.size(); ++k) {
+      tiles[k] = turn.scratch + packed_bytes(sizes.first(k));
+    }
+    const auto count = std::min<index_t>(range.remaining(&turn.team), Range::width);
+    auto team = TeamAccess::make<TeamType>(
+        typename Range::Group(range.first + turn.team * Range::width, static_cast<int>(count)),
+        SharedCrew<CheckedLink>{{}, turn.worker, checked_workers, false, turn.exchange, room_bytes},
+        tiles);
+    task(team, totals[turn.worker]...);
+  });
+}
+
+/// The kernel for a GPU.
+template <class Range, class Task>
+struct DeviceTeams {
+  using TeamType = typename Range::team_type;
+  using Tiles = TilesOf<TeamType>;
+  static constexpr TeamNeeds needs = Range::template needs<Task::reduced_bytes>;
+  static constexpr TeamShape shape = plan_team(needs, team_limits);
+  using Policy = TilePolicy<DeviceExecutionSpace, shape.threads()>;
+
+  // Device code can use only those constants that are numbers.
+  static constexpr unsigned samples = shape.samples;
+  static constexpr unsigned workers = shape.workers;
+  static constexpr bool workers_first = shape.workersFirst;
+  static constexpr int level = shape.level;
+  template <std::size_t Number>
+  static constexpr unsigned offset = shape.bytesOf(needs.tiles.first(Number));
+  template <std::size_t Number>
+  static constexpr unsigned pitch = shape.pitch(Tiles::sizes[Number]);
+
+  Task task;
+  index_t begin;
+  index_t end;
+
+  Policy policy(const std::string& label, const DeviceExecutionSpace& space) const {
+    require_team_fits(label, needs, shape, Policy::scratch_size_max(0), Policy::scratch_size_max(1));
+    // Kokkos may allocate its second level for every team, and not only for those that run.
+    const index_t most = level == 0 ? std::numeric_limits<int>::max() / largest_team
+                                    : space.concurrency() / shape.threads() + 1;
+    const index_t teams = std::min(most, (end - begin + samples - 1) / samples);
+    Policy result(space, static_cast<int>(teams), shape.threads());
+    for (const int at_level : {0, 1}) {
+      result.set_scratch_size(at_level, Kokkos::PerTeam(shape.scratchBytes(needs, at_level)));
+    }
+    return result;
+  }
+
+  template <class... Total>
+  AETHER_INLINE void operator()(const DeviceLink::Member& member, Total&... total) const {
+    const auto thread = static_cast<unsigned>(member.team_rank());
+    const unsigned slot = (workers_first ? thread / workers : thread) % samples;
+    const unsigned worker = (workers_first ? thread : thread / samples) % workers;
+    // Asking for nothing gives the start, and cannot fail.
+    auto* const shared = static_cast<std::byte*>(member.team_scratch(0).get_shmem(0));
+    auto* const tiles = level == 0 ? shared + samples * workers * exchange_bytes
+                                   : static_cast<std::byte*>(member.team_scratch(1).get_shmem(0));
+    const index_t step = index_t{member.league_size()} * samples;
+    for (index_t first = begin + index_t{member.league_rank()} * samples; first < end;
+         first += step) {
+      const bool spare = first + slot >= end;
+      const unsigned seen = spare ? static_cast<unsigned>(end - 1 - first) : slot;
+      const SharedCrew<DeviceLink> crew{{&member},
+                                        static_cast<int>(worker),
+                                        workers,
+                                        spare,
+                                        shared + seen * (workers_first ? workers : 1) * exchange_bytes,
+                                        (workers_first ? 1 : samples) * exchange_bytes};
+      auto team = makeTeam(first + seen, crew, tiles, seen, Axes<Tiles::count>{});
+      task(team, total...);
+      // The next samples use the same scratch.
+      member.team_barrier();
+    }
+  }
+
+  template <std::size_t... Number>
+  AETHER_INLINE static TeamType makeTeam(index_t sample, const SharedCrew<DeviceLink>& crew,
+                                         [[maybe_unused]] std::byte* tiles,
+                                         [[maybe_unused]] unsigned slot,
+                                         std::index_sequence<Number...>) {
+    std::byte* const own[] = {tiles + (offset<Number> + slot * pitch<Number>)..., nullptr};
+    return TeamAccess::make<TeamType>(typename Range::Group(sample), crew, own);
+  }
+};
+
+template <class TeamType>
+using CrewOf = std::remove_cvref_t<decltype(TeamAccess::crew(std::declval<TeamType&>()))>;
+
+template <class TeamType>
+inline constexpr bool is_checked = std::is_same_v<CrewOf<TeamType>, SharedCrew<CheckedLink>>;
+
+template <class Space, class T, class TeamType, bool Contiguous, int Workers, class Function>
+void run_loops(const std::string& label, const Space& space,
+               const TeamRange<T, TeamType, Contiguous, Workers>& range, const Function& function) {
+  static_assert(std::is_invocable_v<const Function&, TeamType&>,
+                "aether::parallel_for: the function must take a Team of the range's types");
+  if constexpr (!runs_on_host<Space>) {
+    const DeviceTeams<std::remove_cvref_t<decltype(range)>, WorkerFor<Function>> kernel{
+        {function}, range.first, range.first + range.samples};
+    device_for(label, kernel.policy(label, space), kernel);
+  } else if constexpr (is_checked<TeamType>) {
+    ready_captures(function);
+    run_alone(label, 1,
+              [&](int) { run_checked(label, range, WorkerFor<const Function&>{function}); });
+  } else {
+    run_loops(label, space, TeamLoops<T>(range),
+              SoloTeams<TeamType, CrewOf<TeamType>, Function>{function});
+  }
+}
+
+template <class Space, class T, class TeamType, bool Contiguous, int Workers, class Function,
+          class Reducer>
+void reduce_loops(const std::string& label, const Space& space,
+                  const TeamRange<T, TeamType, Contiguous, Workers>& range,
+                  const Function& function, const Reducer& reducer) {
+  using Value = typename Reducer::value_type;
+  using Task = WorkerReduce<TeamLoops<T>, Function, Reducer>;
+  if constexpr (!runs_on_host<Space>) {
+    const DeviceTeams<std::remove_cvref_t<decltype(range)>, Task> kernel{
+        {function, reducer}, range.first, range.first + range.samples};
+    device_reduce<Value>(label, kernel.policy(label, space), kernel, reducer);
+  } else if constexpr (is_checked<TeamType>) {
+    reduce_chunks(label, space, 1, reducer, [&](int, Value& total) {
+      std::array<Value, checked_workers> totals;
+      totals.fill(identity_of(reducer));
+      run_checked(label, range, Task{function, reducer}, totals.data());
+      for (const Value& own : totals) reducer.join(total, own);
+    });
+  } else {
+    reduce_loops(label, space, TeamLoops<T>(range),
+                 SoloTeams<TeamType, CrewOf<TeamType>, Function>{function}, reducer);
+  }
+}
+
+}  // namespace detail
+
+/// For `teams`: on a GPU, give each sample about `Count` workers.
+template <int Count>
+inline constexpr detail::TeamWorkers<Count> team_workers{};
+
+inline namespace AETHER_DETAIL_TEAMS {
+
+/// The samples `part.begin` to `part.end - 1`, as Team<T, Tile...>. Each Tile is an Item, and gives
+/// each sample that much scratch. The hints shape a GPU's teams: `layout_left{}` if the data has
+/// that layout, and `team_workers<Count>`.
+template <class T, class... Tile, detail::TeamHint... Hint>
+auto teams(Range part, Hint...) {
+  detail::check_samples("teams", part);
+  return detail::TeamRange<T, Team<T, Tile...>, (std::same_as<Hint, layout_left> || ...),
+                           std::max({0, detail::workers_in<Hint>...})>{lanes<T>(part)};
+}
+
+/// The same for `samples` samples.
+template <class T, class... Tile, detail::Integer Count, detail::TeamHint... Hint>
+auto teams(Count samples, Hint... hints) {
+  const index_t count = detail::make_extents<extents<dyn>>("teams", samples).extent(0);
+  return teams<T, Tile...>(Range{0, count}, hints...);
+}
+
+}  // namespace AETHER_DETAIL_TEAMS
+}  // namespace aether
