@@ -22,10 +22,9 @@ void copy_words(const CopyPlan& plan, const std::byte* source, const std::byte* 
   using Source = PlainAccess<const Word>;
   using Destination = PlainAccess<Word>;
   constexpr index_t size = sizeof(Word);
-  TileCopy(
+  copy_tiles_on_device(
       make_device_tiling(plan, size, alignment_of(source) / size, alignment_of(destination) / size),
-      restore_access<Source>(source), restore_access<Destination>(destination))
-      .launch(space);
+      restore_access<Source>(source), restore_access<Destination>(destination), space);
 }
 
 }  // namespace

@@ -7,18 +7,73 @@
 namespace aether::detail {
 namespace {
 
-constexpr index_t warp = 32;
-constexpr index_t tile_elements = warp * warp;
+/// Finding its tile costs a thread as much as moving a dozen elements.
+constexpr index_t elements_per_thread = 32;
+constexpr index_t tile_bytes = 16 << 10;
+constexpr index_t fewest_threads = 64;
+constexpr index_t longest_table = 512;
 
-void cut(DeviceTiling::Edge& edge, index_t length, int vector = 1) {
+void cut(TileEdge& edge, index_t length) {
   edge.length = static_cast<int>(length);
   edge.tiles = (edge.group.size + length - 1) / length;
   edge.byTiles = Divisor(edge.tiles);
-  edge.vector = vector;
-  const int accesses = edge.length / vector;
-  edge.byAccesses = Divisor(accesses);
-  edge.stepAlong = DeviceTiling::threads % accesses * vector;
-  edge.stepAcross = DeviceTiling::threads / accesses;
+  edge.lastLength = static_cast<int>(edge.group.size - (edge.tiles - 1) * length);
+}
+
+bool needs_table(const TileEdge& edge) {
+  const Offsets stride = edge.group.strides[0];
+  const index_t longest = std::max(std::abs(stride.source), std::abs(stride.destination));
+  return edge.group.rank > 1 || longest >= narrow_limit / 2 / edge.length;
+}
+
+void cut(DeviceTiling& tiling, index_t x_length, index_t y_length) {
+  cut(tiling.x, x_length);
+  cut(tiling.y, y_length);
+  tiling.hasTables = needs_table(tiling.x) || needs_table(tiling.y) ||
+                     tiling.tiles() > DeviceTiling::largest_league;
+  if (tiling.hasTables) {
+    cut(tiling.x, std::min(x_length, longest_table));
+    cut(tiling.y, std::min(y_length, longest_table));
+    return;
+  }
+  for (TileEdge* edge : {&tiling.x, &tiling.y}) {
+    edge->sourceStride = static_cast<int>(edge->length * edge->group.strides[0].source);
+    edge->destinationStride = static_cast<int>(edge->length * edge->group.strides[0].destination);
+  }
+}
+
+/// An edge with its place in scratch.
+struct PlacedEdge {
+  const TileEdge& edge;
+  int slotStride = 0;
+  int slotSkew = 31;
+
+  TileSteps steps(int step) const {
+    const Offsets stride = edge.group.strides[0];
+    TileSteps result{step, static_cast<int>(stride.source), static_cast<int>(stride.destination),
+                     slotStride, slotSkew};
+    result.slotStep = result.slot(step);
+    return result;
+  }
+};
+
+TilePass plan_pass(int threads, const PlacedEdge& along, const PlacedEdge& across, int vector = 1) {
+  // Wide accesses of more than 8 threads in one line would meet a bank twice.
+  const int threads_along = std::min(along.edge.length / vector, vector > 1 ? 8 : threads);
+  int lines = threads / threads_along;
+  // The grid steps by whole periods of the skipped slots.
+  if (lines >> across.slotSkew > 0) lines = lines >> across.slotSkew << across.slotSkew;
+  const TileSteps steps_along = along.steps(threads_along * vector);
+  const TileSteps steps_across = across.steps(lines);
+  const bool inner_is_along = along.edge.length * lines > across.edge.length * steps_along.step;
+  return {vector,
+          steps_along.slot(1),
+          threads_along * lines,
+          threads_along,
+          Divisor(threads_along),
+          inner_is_along,
+          inner_is_along ? steps_along : steps_across,
+          inner_is_along ? steps_across : steps_along};
 }
 
 /// Whether every group of `wide_access` elements along `run` is contiguous and aligned.
@@ -32,7 +87,7 @@ bool allows_wide_access(const AxisList& run, const AxisList& across, const AxisL
 
 /// y is the destination's leading run. x is everything else in the source's order, so that what a
 /// tile reads lies close together.
-void tile_rows(const CopyPlan& plan, DeviceTiling& tiling) {
+void tile_rows(const CopyPlan& plan, DeviceTiling& tiling, index_t elements, index_t warp) {
   AxisList rest = plan.axes;
   AxisList run;
   do {
@@ -40,11 +95,39 @@ void tile_rows(const CopyPlan& plan, DeviceTiling& tiling) {
   } while (rest.rank > 0 && run.size() < warp &&
            rest[0].destination == run[0].destination * run.size());
   rest.sortBy(&CopyAxis::source);
-  tiling.y.group = AxisGroup(run);
-  tiling.x.group = AxisGroup(rest);
   const bool rows_are_long = run.rank == 1 && fastest_in_source(plan.axes) == 0;
-  cut(tiling.y, std::min(run.size(), rows_are_long ? tile_elements : 2 * warp));
-  cut(tiling.x, std::min(rest.size(), tile_elements / tiling.y.length));
+  const index_t length = std::min(run.size(), rows_are_long ? elements : 2 * warp);
+  // A row that fills a tile needs no table of its neighbours.
+  const bool row_fills_tile = 2 * length > elements;
+  tiling.y.group = AxisGroup(run);
+  (row_fills_tile ? tiling.outer : tiling.x.group) = AxisGroup(rest);
+  cut(tiling, std::min(tiling.x.group.size, elements / length), length);
+  tiling.alongY = plan_pass(tiling.threads, {tiling.y}, {tiling.x});
+}
+
+/// The long edge of a tile: whole batches of all threads if there is room, and
+/// otherwise whole warps.
+index_t long_length(index_t room, index_t threads, index_t warp) {
+  for (const index_t unit : {tile_batch * threads, threads, warp}) {
+    if (room >= unit) return room / unit * unit;
+  }
+  return room;
+}
+
+/// Lays the tile out in scratch, with the short edge running fastest.
+void place_in_scratch(PlacedEdge& thin, PlacedEdge& wide, int threads, index_t staged_size) {
+  const int banks = 128 / static_cast<int>(std::bit_ceil<std::uint64_t>(slot_bytes(staged_size)));
+  const int length = thin.edge.length;
+  const int period = banks / std::gcd(banks, length);
+  thin.slotStride = 1;
+  // An odd length meets every bank by itself. It also has to do where a step of the grid is shorter
+  // than the period, at the price of some pairs of threads on one bank.
+  if (length % 2 == 1 || period == 1 || threads / length < period) {
+    wide.slotStride = length | 1;
+  } else {
+    wide.slotStride = length;
+    wide.slotSkew = std::countr_zero(static_cast<unsigned>(period));
+  }
 }
 
 }  // namespace
@@ -59,42 +142,45 @@ AxisGroup::AxisGroup(const AxisList& list) : rank(list.rank), size(list.size()) 
 }
 
 DeviceTiling make_device_tiling(const CopyPlan& plan, index_t staged_size, index_t source_alignment,
-                                index_t destination_alignment) {
+                                index_t destination_alignment, index_t warp) {
   DeviceTiling tiling;
   tiling.origin = {plan.sourceOffset, plan.destinationOffset};
+  const auto elements =
+      static_cast<index_t>(std::bit_floor<std::uint64_t>(tile_bytes / slot_bytes(staged_size)));
+  tiling.threads = static_cast<int>(std::max(elements / elements_per_thread, fewest_threads));
   tiling.transposes =
       staged_size > 0 && (plan.kernel == CopyKernel::tiled || plan.kernel == CopyKernel::generic);
   if (!tiling.transposes) {
-    tile_rows(plan, tiling);
+    tile_rows(plan, tiling, elements, warp);
     return tiling;
   }
 
-  const auto [x, y, outer] = group_axes(plan.axes, warp);
+  // The short edge covers a few cache lines.
+  const index_t widest = staged_size <= 4 ? 64 : 32;
+  const auto [x, y, outer] = group_axes(plan.axes, widest);
   tiling.x.group = AxisGroup(x);
   tiling.y.group = AxisGroup(y);
   tiling.outer = AxisGroup(outer);
-  const index_t thin = std::min({x.size(), y.size(), warp});
-  if (thin == warp) {
-    const bool small = staged_size <= 4;
-    const bool wide_loads = small && allows_wide_access(x, y, outer, &CopyAxis::source,
-                                                        plan.sourceOffset, source_alignment);
-    const bool wide_stores =
-        small && allows_wide_access(y, x, outer, &CopyAxis::destination, plan.destinationOffset,
-                                    destination_alignment);
-    cut(tiling.x, warp, wide_loads ? wide_access : 1);
-    cut(tiling.y, warp, wide_stores ? wide_access : 1);
-  } else {
-    // A thin tile grows along its long side, by whole warps.
-    const index_t grown = tile_elements / thin / warp * warp;
-    const bool x_is_thin = x.size() == thin;
-    cut(tiling.x, x_is_thin ? thin : grown);
-    cut(tiling.y, x_is_thin ? grown : thin);
-  }
-  const index_t banks =
-      128 / static_cast<index_t>(std::bit_ceil<std::uint64_t>(slot_bytes(staged_size)));
-  tiling.skew = std::countr_zero(static_cast<std::uint64_t>(banks / std::gcd(banks, thin)));
-  // An odd length meets every bank by itself.
-  if (thin % 2 == 1) tiling.skew = 30;
+  const bool x_is_thin = x.size() <= y.size();
+  const index_t thin = std::min({x.size(), y.size(), widest});
+  const index_t grown = long_length(elements / thin, tiling.threads, warp);
+  cut(tiling, x_is_thin ? thin : grown, x_is_thin ? grown : thin);
+
+  PlacedEdge x_side{tiling.x};
+  PlacedEdge y_side{tiling.y};
+  place_in_scratch(x_is_thin ? x_side : y_side, x_is_thin ? y_side : x_side, tiling.threads,
+                   staged_size);
+  tiling.slots =
+      x_side.steps(1).slot(tiling.x.length - 1) + y_side.steps(1).slot(tiling.y.length - 1) + 1;
+
+  const bool may_widen = staged_size <= 4 && thin % 32 == 0;
+  const bool wide_loads = may_widen && allows_wide_access(x, y, outer, &CopyAxis::source,
+                                                          plan.sourceOffset, source_alignment);
+  const bool wide_stores =
+      may_widen && allows_wide_access(y, x, outer, &CopyAxis::destination, plan.destinationOffset,
+                                      destination_alignment);
+  tiling.alongX = plan_pass(tiling.threads, x_side, y_side, wide_loads ? wide_access : 1);
+  tiling.alongY = plan_pass(tiling.threads, y_side, x_side, wide_stores ? wide_access : 1);
   return tiling;
 }
 

@@ -109,7 +109,9 @@ void copy_on_host(const Transfer& transfer, const CopyTuning& tuning,
   const auto driver = copy.kernel == CopyKernel::tiled ? copy_tiles : copy_rows;
   const auto parts =
       static_cast<int>(std::clamp<index_t>(bytes / tuning.bytesPerThread, 1, space.concurrency()));
-  run_chunks(label_of(copy.kernel), space, parts, [&](int part) { driver(copy, part, parts); });
+  const auto run_part = [&](int part) { driver(copy, part, parts); };
+  if (thread_role().inCallback) return run_in_callback(parts, run_part);
+  run_chunks(label_of(copy.kernel), space, parts, run_part);
 }
 
 }  // namespace aether::detail

@@ -1,83 +1,16 @@
 // Copies between host and device. The index space is cut into boxes that fit a staging buffer, and
 // each box is packed, moved as one run and unpacked. Staged boxes keep the host side's order, so
-// that any transposition falls to the device.
-
-#include <aether/memory/buffer.h>
+// that any transposition falls to the device. The host works on one box while the next or the last
+// one travels.
 
 #include <algorithm>
-#include <mutex>
 
 #include "cursor.h"
 #include "engine.h"
+#include "staging_pool.h"
 
 namespace aether::detail {
 namespace {
-
-/// Buffers for one stream at a time, whose order makes their reuse safe.
-struct Staging {
-  BufferPtr host;
-  BufferPtr device;
-  index_t bytes = 0;
-  /// Only ever compared; `lastUse` keeps its address from being used again.
-  const Queue* user = nullptr;
-  Event lastUse;
-};
-
-const Queue* user_of(const StreamRef& stream) {
-  return stream.deferred() ? StreamAccess::queue(stream) : nullptr;
-}
-
-/// Holds as many buffers as streams have ever staged at the same time.
-class StagingPool {
- public:
-  static StagingPool& instance() {
-    static auto* const pool = new StagingPool;
-    return *pool;
-  }
-
-  Staging take(const StreamRef& stream, index_t bytes) {
-    Staging staging;
-    {
-      const std::lock_guard lock(mutex_);
-      const Queue* const queue = user_of(stream);
-      auto found = std::ranges::find_if(
-          idle_, [&](const Staging& idle) { return queue != nullptr && idle.user == queue; });
-      if (found == idle_.end()) {
-        found =
-            std::ranges::find_if(idle_, [](const Staging& idle) { return idle.lastUse.ready(); });
-      }
-      if (found != idle_.end()) {
-        staging = std::move(*found);
-        idle_.erase(found);
-      }
-    }
-    if (staging.bytes < bytes) {
-      const auto size = static_cast<std::size_t>(bytes);
-      staging.host = allocate_bytes("copy", Device::pinned(), size, "aether::copy::staging");
-      staging.device = allocate_bytes("copy", Device::current(), size, "aether::copy::staging");
-      staging.bytes = bytes;
-    }
-    return staging;
-  }
-
-  void giveBack(Staging staging, const StreamRef& stream) {
-    staging.user = user_of(stream);
-    staging.lastUse = stream.record();
-    const std::lock_guard lock(mutex_);
-    idle_.push_back(std::move(staging));
-  }
-
-  index_t bytes() {
-    const std::lock_guard lock(mutex_);
-    index_t total = 0;
-    for (const Staging& staging : idle_) total += 2 * staging.bytes;
-    return total;
-  }
-
- private:
-  std::mutex mutex_;
-  std::vector<Staging> idle_;
-};
 
 template <class To, class From>
 void move_run(const DeviceExecutionSpace& space, std::byte* to, const std::byte* from,
@@ -91,19 +24,21 @@ void move_run(const DeviceExecutionSpace& space, std::byte* to, const std::byte*
 
 class Crossing {
  public:
-  Crossing(const CopyJob& job, const StreamRef& stream)
+  /// Without a deferred stream, the calling thread does the host's work, on `host_space`.
+  Crossing(const CopyJob& job, const StreamRef& stream, const HostExecutionSpace* host_space)
       : job_(std::make_shared<CopyJob>(job)),
         stream_(stream),
+        hostSpace_(host_space),
         upload_(route_of(job) == CopyRoute::upload),
         size_(job.movers->pack.destinationSize) {}
 
   void run(const CopyPlan& plan) {
     AxisList rest = plan.axes;
     rest.sortBy(upload_ ? &CopyAxis::source : &CopyAxis::destination);
-    const index_t capacity = std::max<index_t>(job_->tuning.stagingBytes / size_, 1);
+    const index_t capacity = std::max<index_t>(job_->tuning.stagingBytes / 2 / size_, 1);
     // A long run that both sides share is a box of its own, which may need no packing at all.
     const bool long_rows =
-        rest[0].source == 1 && rest[0].destination == 1 && rest[0].extent >= capacity / 64;
+        rest[0].source == 1 && rest[0].destination == 1 && rest[0].extent >= capacity / 32;
     AxisList box;
     while (rest.rank > 1 && !long_rows && box.size() * rest[0].extent <= capacity) {
       box.push(rest.take(0));
@@ -112,7 +47,10 @@ class Crossing {
     const index_t block = std::min(cut.extent, capacity / box.size());
     rest[0] = in_blocks(cut, block);
     box.push({block, cut.source, cut.destination});
-    stagingBytes_ = static_cast<index_t>(std::bit_ceil<std::uint64_t>(box.size() * size_));
+    boxBytes_ = static_cast<index_t>(std::bit_ceil<std::uint64_t>(box.size() * size_));
+    // A user's assignment may throw, and that belongs to their stream.
+    const Mover& on_host = upload_ ? job_->movers->pack : job_->movers->unpack;
+    wantsHelper_ = stream_.deferred() && rest.size() > 1 && on_host.kind != Mover::Kind::opaque;
 
     Cursor cursor(rest, 0);
     for (index_t left = rest.size(); left > 0; --left, cursor.advance()) {
@@ -120,10 +58,26 @@ class Crossing {
       moveBox(box, plan.sourceOffset + cursor.source(),
               plan.destinationOffset + cursor.destination());
     }
-    if (staging_) StagingPool::instance().giveBack(std::move(*staging_), stream_);
+    unpackArrived();
+    if (!staging_) return;
+    if (!upload_) deviceWaits(halves_[half_].free);
+    give_back(std::move(*staging_), stream_);
   }
 
  private:
+  /// One of the two boxes in the host's buffer.
+  struct Half {
+    /// After which it may be overwritten.
+    Event free;
+    std::byte* data = nullptr;
+  };
+
+  struct Arrival {
+    Event done;
+    Half* half;
+    CopyPlan unpack;
+  };
+
   void moveBox(const AxisList& box, index_t source_offset, index_t destination_offset) {
     AxisList packing = box;
     AxisList unpacking = box;
@@ -133,22 +87,49 @@ class Crossing {
     }
     const CopyPlan pack = make_plan(packing, source_offset, 0);
     const CopyPlan unpack = make_plan(unpacking, 0, destination_offset);
-    const Movers& movers = *job_->movers;
+    upload_ ? upload(pack, unpack, dense * size_) : download(pack, unpack, dense * size_);
+  }
 
-    const std::byte* from = inPlace(job_->source, pack, movers.pack, pack.sourceOffset, !upload_);
-    if (from == nullptr) {
-      from = staged(!upload_);
-      submit(pack, movers.pack, job_->source.erased(), from, !upload_);
-    }
+  void upload(const CopyPlan& pack, const CopyPlan& unpack, index_t bytes) {
+    const Movers& movers = *job_->movers;
     std::byte* const direct =
-        inPlace(job_->destination, unpack, movers.unpack, unpack.destinationOffset, upload_);
-    std::byte* const to = direct != nullptr ? direct : staged(upload_);
-    stream_.submit([from, to, bytes = dense * size_, upload = upload_,
-                    alive = alive()](const DeviceExecutionSpace& space) {
-      if (upload) return move_run<DeviceSpace, HostSpace>(space, to, from, bytes);
-      move_run<HostSpace, DeviceSpace>(space, to, from, bytes);
-    });
-    if (direct == nullptr) submit(unpack, movers.unpack, to, job_->destination.erased(), upload_);
+        inPlace(job_->destination, unpack, movers.unpack, unpack.destinationOffset, true);
+    std::byte* const to = direct != nullptr ? direct : staging().device->data();
+    if (const auto* from = inPlace(job_->source, pack, movers.pack, pack.sourceOffset, false)) {
+      transfer<DeviceSpace, HostSpace>(to, from, bytes);
+    } else {
+      Half& half = nextHalf();
+      deviceWaits(onHost(half.free, pack, movers.pack, job_->source.erased(), half.data));
+      transfer<DeviceSpace, HostSpace>(to, half.data, bytes);
+      half.free = deviceSoFar();
+    }
+    if (direct == nullptr) onDevice(unpack, movers.unpack, to, job_->destination.erased());
+  }
+
+  void download(const CopyPlan& pack, const CopyPlan& unpack, index_t bytes) {
+    const Movers& movers = *job_->movers;
+    const std::byte* from = inPlace(job_->source, pack, movers.pack, pack.sourceOffset, true);
+    if (from == nullptr) {
+      from = staging().device->data();
+      onDevice(pack, movers.pack, job_->source.erased(), from);
+    }
+    if (auto* to =
+            inPlace(job_->destination, unpack, movers.unpack, unpack.destinationOffset, false)) {
+      return transfer<HostSpace, DeviceSpace>(to, from, bytes);
+    }
+    Half& half = nextHalf();
+    deviceWaits(half.free);
+    transfer<HostSpace, DeviceSpace>(half.data, from, bytes);
+    const Event done = deviceSoFar();
+    // A calling thread turns to the box before only now that this one is under way.
+    unpackArrived();
+    arrived_ = Arrival{done, &half, unpack};
+  }
+
+  void unpackArrived() {
+    if (!arrived_) return;
+    const auto& [done, half, unpack] = *arrived_;
+    half->free = onHost(done, unpack, job_->movers->unpack, half->data, job_->destination.erased());
   }
 
   /// The box's address in `side`, if it already is the run to be moved. Pageable memory would make
@@ -163,9 +144,18 @@ class Crossing {
     return static_cast<std::byte*>(const_cast<void*>(side.footprint.data)) + offset * size_;
   }
 
-  std::byte* staged(bool on_device) {
-    if (!staging_) staging_ = StagingPool::instance().take(stream_, stagingBytes_);
-    return (on_device ? staging_->device : staging_->host)->data();
+  Staging& staging() {
+    if (!staging_) staging_ = take_staging(stream_, boxBytes_);
+    return *staging_;
+  }
+
+  Half& nextHalf() {
+    if (halves_[0].data == nullptr) {
+      std::byte* const first = staging().host->data();
+      const Event start = deviceSoFar();
+      halves_ = {Half{start, first}, Half{start, first + boxBytes_}};
+    }
+    return halves_[half_ ^= 1];
   }
 
   /// What enqueued work must keep alive.
@@ -173,34 +163,74 @@ class Crossing {
     return {job_, staging_ ? staging_->host : nullptr, staging_ ? staging_->device : nullptr};
   }
 
-  void submit(const CopyPlan& plan, const Mover& mover, const void* source, const void* destination,
-              bool on_device) const {
-    if (on_device) {
-      stream_.submit([=, alive = alive()](const DeviceExecutionSpace& space) {
-        copy_on_device({plan, mover, source, destination}, space);
-      });
-    } else {
-      submit_to_host(stream_,
-                     [=, tuning = job_->tuning, alive = alive()](const HostExecutionSpace& space) {
-                       copy_on_host({plan, mover, source, destination}, tuning, space);
-                     });
+  template <class To, class From>
+  void transfer(std::byte* to, const std::byte* from, index_t bytes) const {
+    stream_.submit([=, alive = alive()](const DeviceExecutionSpace& space) {
+      move_run<To, From>(space, to, from, bytes);
+    });
+  }
+
+  void onDevice(const CopyPlan& plan, const Mover& mover, const void* source,
+                const void* destination) const {
+    stream_.submit([=, alive = alive()](const DeviceExecutionSpace& space) {
+      copy_on_device({plan, mover, source, destination}, space);
+    });
+  }
+
+  /// Runs after `start`, and returns what the stream must then wait for.
+  Event onHost(const Event& start, const CopyPlan& plan, const Mover& mover, const void* source,
+               const void* destination) {
+    const auto work = [=, tuning = job_->tuning, alive = alive()](const HostExecutionSpace& space) {
+      copy_on_host({plan, mover, source, destination}, tuning, space);
+    };
+    if (wantsHelper_) {
+      if (!staging_->helper) staging_->helper.emplace();
+      const StreamRef helper = *staging_->helper;
+      StreamAccess::wait(helper, start);
+      submit_to_host(helper, work);
+      return helper.record();
     }
+    if (stream_.deferred()) {
+      submit_to_host(stream_, work);
+    } else {
+      start.sync();
+      work(*hostSpace_);
+    }
+    return {};
+  }
+
+  /// What host work must wait for, unless it runs in the stream itself.
+  Event deviceSoFar() const {
+    if (stream_.deferred()) return wantsHelper_ ? stream_.record() : Event();
+    Queue* const queue = StreamAccess::queue(stream_);
+    return queue != nullptr ? StreamAccess::recordWithoutFailure(StreamAccess::of(*queue))
+                            : Event();
+  }
+
+  void deviceWaits(const Event& event) const {
+    if (wantsHelper_) StreamAccess::wait(stream_, event);
   }
 
   std::shared_ptr<const CopyJob> job_;
   const StreamRef& stream_;
+  const HostExecutionSpace* hostSpace_;
   bool upload_;
   index_t size_;
-  index_t stagingBytes_ = 0;
+  index_t boxBytes_ = 0;
+  bool wantsHelper_ = false;
   std::optional<Staging> staging_;
+  std::array<Half, 2> halves_;
+  std::size_t half_ = 0;
+  /// A downloaded box that the host has yet to unpack.
+  std::optional<Arrival> arrived_;
 };
 
 }  // namespace
 
 void copy_across(const CopyJob& job, const CopyPlan& plan, const StreamRef& stream) {
-  Crossing(job, stream).run(plan);
+  if (stream.deferred()) return Crossing(job, stream, nullptr).run(plan);
+  StreamAccess::runHereOnHost(
+      stream, [&](const HostExecutionSpace& space) { Crossing(job, stream, &space).run(plan); });
 }
-
-index_t staging_bytes_held() { return StagingPool::instance().bytes(); }
 
 }  // namespace aether::detail

@@ -30,6 +30,19 @@ void run_alone(const std::string& label, int chunks, FunctionRef<int> work, bool
   error.rethrow();
 }
 
+void run_in_callback(int chunks, FunctionRef<int> work) {
+  const ThreadRole role = thread_role();
+  FirstError error;
+#ifdef KOKKOS_ENABLE_OPENMP
+#pragma omp parallel for num_threads(chunks) if (chunks > 1)
+#endif
+  for (int chunk = 0; chunk < chunks; ++chunk) {
+    const RoleScope scope(role);
+    error.guard([&] { work(chunk); });
+  }
+  error.rethrow();
+}
+
 const std::string& label_for_tools(const std::string& label) {
   static const auto& none = *new std::string;
   return Kokkos::Tools::profileLibraryLoaded() ? label : none;

@@ -9,6 +9,7 @@ Divisor::Divisor(index_t divisor)
   __extension__ using Wide = unsigned __int128;
   const auto wide = static_cast<Wide>(divisor);
   multiplier_ = static_cast<std::uint64_t>((((Wide{1} << shift_) - wide) << 64) / wide + 1);
+  narrowMultiplier_ = static_cast<std::uint32_t>(((multiplier_ - 1) >> 32) + 1);
 }
 
 }  // namespace aether::detail

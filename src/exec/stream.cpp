@@ -170,6 +170,12 @@ Event StreamAccess::recordWithoutFailure(const StreamRef& stream) {
   return event;
 }
 
+void StreamAccess::wait(const StreamRef& stream, const Event& event) {
+  if (event.queue_ && event.queue_.get() != stream.queue_.get()) {
+    live(stream.queue_).wait(*event.queue_, event.ticket_, stream.space());
+  }
+}
+
 void StreamAccess::settle(const StreamRef& stream) {
   if (!stream.queue_) return;
   stream.drain();

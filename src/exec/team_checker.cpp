@@ -26,7 +26,8 @@ class TeamChecker {
         lines_((bytes_ + checked_workers * room_bytes) / cache_line + 1),
         before_(bytes_) {
     for (std::size_t k = 0; k < tiles.size(); ++k) {
-      tiles_.push_back({tiles[k], packed_bytes(tiles.first(k)), std::vector<Touches>(tiles[k].count)});
+      tiles_.push_back(
+          {tiles[k], packed_bytes(tiles.first(k)), std::vector<Touches>(tiles[k].count)});
     }
     poison();
   }
@@ -88,14 +89,14 @@ class TeamChecker {
       fail("some workers reach a barrier that others do not; all must make the same calls");
     }
     if (race_.first == nobody) return;
-    const std::string element =
-        join({"element ", race_.element, " of scratch<", race_.tile, ">"});
+    const std::string element = join({"element ", race_.element, " of scratch<", race_.tile, ">"});
     if (race_.first > 0 && race_.second > 0) {
       fail(join({"steps ", race_.first - 1, " and ", race_.second - 1, " of one forEach use ",
                  element, ", and one of them writes it; split the forEach in two"}));
     }
-    fail(join({element, " is used outside forEach and written, with no barrier between; write it "
-                        "in forEach or once, and call barrier() after reading it"}));
+    fail(join({element,
+               " is used outside forEach and written, with no barrier between; write it "
+               "in forEach or once, and call barrier() after reading it"}));
   }
 
  private:
@@ -224,7 +225,8 @@ void run_checked_teams(const std::string& label, index_t teams, std::span<const 
     std::array<std::jthread, checked_workers> threads;
     int started = 0;
     try {
-      for (; started < checked_workers; ++started) threads[started] = std::jthread(run_worker, started);
+      for (; started < checked_workers; ++started)
+        threads[started] = std::jthread(run_worker, started);
     } catch (...) {
       for (; started < checked_workers; ++started) checker.abandonWorker();
       throw;

@@ -1,176 +1,198 @@
 #pragma once
 
 #include <aether/copy/access.h>
-#include <aether/copy/device_tiling.h>
-#include <aether/exec/device_launch.h>
+#include <aether/copy/tile_walk.h>
 #include <aether/exec/label.h>
 
 #include <algorithm>
 
 namespace aether::detail {
 
-/// Copies one tile for each team. A transposition loads along x into scratch and stores along y,
-/// so that both are coalesced. Work is laid out for DeviceTiling::threads threads whatever the
-/// team's size, so a host back end runs the same index arithmetic as a GPU.
-template <class Source, class Destination, class Space = DeviceExecutionSpace>
-class TileCopy {
-  using Policy = TilePolicy<Space>;
-  using Team = typename Policy::member_type;
-  using Edge = DeviceTiling::Edge;
-  using Value = typename Source::value_type;
+/// Whether elements can wait in scratch, or in a register, on their way.
+template <class Source, class Destination, class Value = typename Source::value_type>
+inline constexpr bool can_stage =
+    std::is_trivially_copyable_v<Value> && sizeof(Value) <= 16 &&
+    std::is_assignable_v<Value&, typename Source::reference> &&
+    std::is_assignable_v<typename Destination::reference, const Value&>;
 
-  struct alignas(alignof(Value) < 4 ? 4 : alignof(Value)) Slot {
-    Value value;
-  };
+/// Copies one tile for each team. A transposition loads along x into scratch and stores along y,
+/// so that both are coalesced. A host back end runs the same index arithmetic as a GPU.
+template <class Source, class Destination, bool Tables>
+class TileCopy {
+  using Policy = TilePolicy<DeviceExecutionSpace>;
+  using Team = Policy::member_type;
+  using Value = typename Source::value_type;
+  using Index = std::conditional_t<Tables, index_t, int>;
+  using Place = TilePlace<Index>;
 
   static constexpr bool moves_words = is_plain<Source> && is_plain<Destination> &&
                                       std::is_unsigned_v<Value> && sizeof(Value) <= 4 &&
                                       std::is_same_v<Value, typename Destination::value_type>;
+  using Word = std::conditional_t<moves_words, Value, std::uint8_t>;
 
-  /// The part of one edge that this team covers.
-  struct Span {
-    index_t first;
-    int count;
-    const Offsets* table;
+  union alignas(alignof(Value) < 4 ? 4 : alignof(Value)) Slot {
+    AETHER_INLINE Slot() {}  // NOLINT(modernize-use-equals-default): Value may have no default
+    Value value;
+  };
+  struct alignas(sizeof(Word) * wide_access) Wide {
+    Word values[wide_access];
   };
 
  public:
-  /// Whether elements can pass through scratch on their way.
-  static constexpr bool stages =
-      std::is_trivially_copyable_v<Value> && sizeof(Value) <= 16 &&
-      std::is_assignable_v<Value&, typename Source::reference> &&
-      std::is_assignable_v<typename Destination::reference, const Value&>;
-
   TileCopy(const DeviceTiling& tiling, const Source& source, const Destination& destination)
       : tiling_(tiling), source_(source), destination_(destination) {}
 
-  void launch(const Space& space) {
-    constexpr index_t largest_league = index_t{1} << 30;
-    const index_t tiles = tiling_.x.tiles * tiling_.y.tiles * tiling_.outer.size;
-    const std::size_t scratch = tableBytes() + slotBytes() + 2 * alignof(std::max_align_t);
-    for (firstTile_ = 0; firstTile_ < tiles; firstTile_ += largest_league) {
-      const auto league = static_cast<int>(std::min(tiles - firstTile_, largest_league));
-      const int team = runs_on_host<Space> ? 1 : DeviceTiling::threads;
+  void launch(const DeviceExecutionSpace& space) {
+    const index_t tiles = tiling_.tiles();
+    const std::size_t scratch = tableBytes() + sizeof(Slot) * tiling_.slots + alignof(Slot);
+    for (firstTile_ = 0; firstTile_ < tiles; firstTile_ += DeviceTiling::largest_league) {
+      const index_t league = std::min(tiles - firstTile_, DeviceTiling::largest_league);
+      Policy policy(space, static_cast<int>(league), gpu_build ? tiling_.threads : 1);
       device_for(tiling_.transposes ? label<"copy::tiled">() : label<"copy::rows">(),
-                 Policy(space, league, team).set_scratch_size(0, Kokkos::PerTeam(scratch)), *this);
+                 policy.set_scratch_size(0, Kokkos::PerTeam(scratch)), *this);
     }
   }
 
   KOKKOS_FUNCTION void operator()(const Team& team) const {
-    const index_t tile = firstTile_ + team.league_rank();
-    const index_t column = tiling_.y.byTiles.quotient(tile);
-    const index_t matrix = tiling_.x.byTiles.quotient(column);
-    auto* const tables = scratch<Offsets>(team, tableBytes());
-    const Span x = cover(team, tiling_.x, column - matrix * tiling_.x.tiles, tables);
-    const Span y =
-        cover(team, tiling_.y, tile - column * tiling_.y.tiles, tables + tiling_.x.tableLength());
-    team.team_barrier();
-
-    const Offsets outer = tiling_.outer.offsets(matrix);
-    const auto from = [&](int at_x, int at_y) {
-      return tiling_.origin.source + outer.source + offsets(tiling_.x, x, at_x).source +
-             offsets(tiling_.y, y, at_y).source;
-    };
-    const auto to = [&](int at_x, int at_y) {
-      return tiling_.origin.destination + outer.destination +
-             offsets(tiling_.x, x, at_x).destination + offsets(tiling_.y, y, at_y).destination;
-    };
-
-    if (!tiling_.transposes) {
-      sweep(team, tiling_.y, y.count, x.count,
-            [&](int at_y, int at_x) { destination_[to(at_x, at_y)] = source_[from(at_x, at_y)]; });
-    } else if constexpr (stages) {
-      auto* const slots = scratch<Slot>(team, slotBytes());
-      sweep(team, tiling_.x, x.count, y.count,
-            [&](int at_x, int at_y) { load(from(at_x, at_y), slots, at_x, at_y); });
+    // Asking for nothing gives the start, and cannot fail.
+    auto* const tables = static_cast<Offsets*>(team.team_scratch(0).get_shmem(0));
+    const Tile tile = find(team, tables);
+    if constexpr (!can_stage<Source, Destination>) {
+      walk_tile<Tables>(
+          tile.rank, tiling_.alongY, tile.y, tile.x, [](const Place& at) { return at.source; },
+          [&](const Place& at, Index from) { tile.to(at.destination) = tile.from(from); });
+    } else if (tiling_.transposes) {
+      Slot* const slots = alignedSlots(reinterpret_cast<std::byte*>(tables) + tableBytes());
+      load(tile, slots);
       team.team_barrier();
-      sweep(team, tiling_.y, y.count, x.count,
-            [&](int at_y, int at_x) { store(to(at_x, at_y), slots, at_x, at_y); });
+      store(tile, slots);
+    } else {
+      walk_tile<Tables>(
+          tile.rank, tiling_.alongY, tile.y, tile.x,
+          [&](const Place& at) { return read(tile, at); },
+          [&](const Place& at, const Slot& held) { tile.to(at.destination) = held.value; });
     }
-    // A host team reuses its scratch for the next tile without waiting.
-    if constexpr (runs_on_host<Space>) team.team_barrier();
   }
 
  private:
-  template <class T>
-  struct alignas(sizeof(T) * wide_access) Wide {
-    T values[wide_access];
+  /// A team's tile, as one of its threads sees it.
+  struct Tile {
+    const TileCopy& copy;
+    int rank;
+    Offsets corner;
+    EdgePart x = {};
+    EdgePart y = {};
+
+    AETHER_INLINE decltype(auto) from(Index offset) const {
+      return near(copy.source_, corner.source, offset);
+    }
+    AETHER_INLINE decltype(auto) to(Index offset) const {
+      return near(copy.destination_, corner.destination, offset);
+    }
+
+    /// From a pointer to the corner, an element's address takes one instruction.
+    template <class Access>
+    AETHER_INLINE static decltype(auto) near(const Access& access, index_t base, Index offset) {
+      if constexpr (is_plain<Access>) {
+        return (&access[base])[offset];
+      } else {
+        return access[base + offset];
+      }
+    }
+
+    AETHER_INLINE void shift(const Offsets& by) {
+      corner = {corner.source + by.source, corner.destination + by.destination};
+    }
   };
 
   AETHER_INLINE std::size_t tableBytes() const {
-    return sizeof(Offsets) * (tiling_.x.tableLength() + tiling_.y.tableLength());
-  }
-  AETHER_INLINE std::size_t slotBytes() const { return sizeof(Slot) * tiling_.slots(); }
-
-  template <class T>
-  AETHER_INLINE static T* scratch(const Team& team, std::size_t bytes) {
-    return static_cast<T*>(team.team_scratch(0).get_shmem_aligned(bytes, alignof(T)));
+    return Tables ? sizeof(Offsets) * (tiling_.x.length + tiling_.y.length) : 0;
   }
 
-  AETHER_INLINE static Span cover(const Team& team, const Edge& edge, index_t tile,
-                                  Offsets* table) {
-    const index_t first = tile * edge.length;
-    const auto count = static_cast<int>(Kokkos::min<index_t>(edge.length, edge.group.size - first));
-    if (edge.tableLength() > 0) {
-      Kokkos::parallel_for(Kokkos::TeamThreadRange(team, count),
-                           [&](int k) { table[k] = edge.group.offsets(first + k); });
+  /// Kokkos aligns scratch to 8 bytes.
+  AETHER_INLINE static Slot* alignedSlots(std::byte* room) {
+    if constexpr (alignof(Slot) > 8)
+      room += -reinterpret_cast<std::uintptr_t>(room) % alignof(Slot);
+    return reinterpret_cast<Slot*>(room);
+  }
+
+  AETHER_INLINE Tile find(const Team& team, Offsets* tables) const {
+    const auto number = static_cast<Index>((Tables ? firstTile_ : 0) + team.league_rank());
+    const Index column = tiling_.y.byTiles.quotient(number);
+    const Index matrix = tiling_.x.byTiles.quotient(column);
+    Tile tile{*this, team.team_rank(), tiling_.origin};
+    if (tiling_.outer.rank > 0) tile.shift(tiling_.outer.offsets(matrix));
+    tile.x =
+        cover(team, tiling_.x, column - matrix * static_cast<Index>(tiling_.x.tiles), tables, tile);
+    tile.y = cover(team, tiling_.y, number - column * static_cast<Index>(tiling_.y.tiles),
+                   tables + tiling_.x.length, tile);
+    if constexpr (Tables) team.team_barrier();
+    return tile;
+  }
+
+  /// Fills `table` with the offsets of part `number` of `edge`, or moves the corner to the first.
+  AETHER_INLINE static EdgePart cover([[maybe_unused]] const Team& team, const TileEdge& edge,
+                                      Index number, Offsets* table, [[maybe_unused]] Tile& tile) {
+    const int count = number + 1 == static_cast<Index>(edge.tiles) ? edge.lastLength : edge.length;
+    if constexpr (Tables) {
+      const index_t first = number * edge.length;
+      AETHER_DETAIL_ROLLED
+      for (int k = team.team_rank(); k < count; k += team.team_size()) {
+        table[k] = edge.group.decoder.narrow() ? edge.group.offsets(static_cast<int>(first) + k)
+                                               : edge.group.offsets(first + k);
+      }
+    } else {
+      tile.shift({index_t{number} * edge.sourceStride, index_t{number} * edge.destinationStride});
     }
-    return {first, count, table};
+    return {count, table};
   }
 
-  AETHER_INLINE static Offsets offsets(const Edge& edge, const Span& span, int at) {
-    if (edge.tableLength() > 0) return span.table[at];
-    const Offsets& axis = edge.group.strides[0];
-    return {(span.first + at) * axis.source, (span.first + at) * axis.destination};
+  AETHER_INLINE static Slot read(const Tile& tile, const Place& at) {
+    Slot held;
+    held.value = tile.from(at.source);
+    return held;
   }
 
-  /// Calls `visit(along, across)` over the tile. Each thread finds its first position, then steps.
-  template <class Visit>
-  AETHER_INLINE static void sweep(const Team& team, const Edge& edge, int along_count,
-                                  int across_count, const Visit& visit) {
-    Kokkos::parallel_for(Kokkos::TeamThreadRange(team, int{DeviceTiling::threads}),
-                         [&](int thread) {
-                           auto across = static_cast<int>(edge.byAccesses.quotient(thread));
-                           int along = thread * edge.vector - across * edge.length;
-                           while (across < across_count) {
-                             if (along < along_count) visit(along, across);
-                             along += edge.stepAlong;
-                             across += edge.stepAcross;
-                             if (along >= edge.length) {
-                               along -= edge.length;
-                               ++across;
-                             }
-                           }
-                         });
-  }
-
-  AETHER_INLINE void load(index_t offset, Slot* slots, int at_x, int at_y) const {
+  AETHER_INLINE void load(const Tile& tile, Slot* slots) const {
+    const TilePass& pass = tiling_.alongX;
     if constexpr (moves_words) {
-      if (tiling_.x.vector > 1) {
-        const auto wide = *reinterpret_cast<const Wide<Value>*>(&source_[offset]);
-        AETHER_UNROLL
-        for (int k = 0; k < wide_access; ++k) {
-          slots[tiling_.slot(at_x + k, at_y)].value = wide.values[k];
-        }
-        return;
+      if (pass.vector > 1) {
+        return walk_tile<Tables>(
+            tile.rank, pass, tile.x, tile.y,
+            [&](const Place& at) { return *reinterpret_cast<const Wide*>(&tile.from(at.source)); },
+            [&](const Place& at, const Wide& wide) {
+              AETHER_UNROLL
+              for (int k = 0; k < wide_access; ++k)
+                slots[at.slot + k * pass.slotGap].value = wide.values[k];
+            });
       }
     }
-    slots[tiling_.slot(at_x, at_y)].value = source_[offset];
+    walk_tile<Tables>(
+        tile.rank, pass, tile.x, tile.y, [&](const Place& at) { return read(tile, at); },
+        [&](const Place& at, const Slot& held) { slots[at.slot].value = held.value; });
   }
 
-  AETHER_INLINE void store(index_t offset, const Slot* slots, int at_x, int at_y) const {
+  AETHER_INLINE void store(const Tile& tile, const Slot* slots) const {
+    const TilePass& pass = tiling_.alongY;
     if constexpr (moves_words) {
-      if (tiling_.y.vector > 1) {
-        Wide<Value> wide;
-        AETHER_UNROLL
-        for (int k = 0; k < wide_access; ++k) {
-          wide.values[k] = slots[tiling_.slot(at_x, at_y + k)].value;
-        }
-        *reinterpret_cast<Wide<Value>*>(&destination_[offset]) = wide;
-        return;
+      if (pass.vector > 1) {
+        return walk_tile<Tables>(
+            tile.rank, pass, tile.y, tile.x,
+            [&](const Place& at) {
+              Wide wide;
+              AETHER_UNROLL
+              for (int k = 0; k < wide_access; ++k)
+                wide.values[k] = slots[at.slot + k * pass.slotGap].value;
+              return wide;
+            },
+            [&](const Place& at, const Wide& wide) {
+              *reinterpret_cast<Wide*>(&tile.to(at.destination)) = wide;
+            });
       }
     }
-    destination_[offset] = slots[tiling_.slot(at_x, at_y)].value;
+    walk_tile<Tables>(
+        tile.rank, pass, tile.y, tile.x, [&](const Place& at) { return slots[at.slot]; },
+        [&](const Place& at, const Slot& held) { tile.to(at.destination) = held.value; });
   }
 
   DeviceTiling tiling_;
@@ -178,5 +200,15 @@ class TileCopy {
   Destination destination_;
   index_t firstTile_ = 0;
 };
+
+template <class Source, class Destination>
+void copy_tiles_on_device(const DeviceTiling& tiling, const Source& source,
+                          const Destination& destination, const DeviceExecutionSpace& space) {
+  if (tiling.hasTables) {
+    TileCopy<Source, Destination, true>(tiling, source, destination).launch(space);
+  } else {
+    TileCopy<Source, Destination, false>(tiling, source, destination).launch(space);
+  }
+}
 
 }  // namespace aether::detail

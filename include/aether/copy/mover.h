@@ -63,11 +63,10 @@ void assign_row(const void* erased_source, const void* erased_destination, const
 template <class Source, class Destination>
 void assign_on_device(const void* source, const void* destination, const CopyPlan& plan,
                       const DeviceExecutionSpace& space) {
-  using Kernel = TileCopy<Source, Destination>;
-  const index_t staged_size = Kernel::stages ? sizeof(typename Source::value_type) : 0;
-  Kernel(make_device_tiling(plan, staged_size), restore_access<Source>(source),
-         restore_access<Destination>(destination))
-      .launch(space);
+  const index_t staged_size =
+      can_stage<Source, Destination> ? sizeof(typename Source::value_type) : 0;
+  copy_tiles_on_device(make_device_tiling(plan, staged_size), restore_access<Source>(source),
+                       restore_access<Destination>(destination), space);
 }
 
 /// Compiles only the functions for the places where the elements can be.

@@ -33,6 +33,13 @@ static_assert(KOKKOS_VERSION >= 40500, "Aether needs Kokkos 4.5 or newer");
 #define AETHER_UNROLL _Pragma("GCC unroll 64")
 #endif
 
+// Keeps a GPU's compiler from unrolling a loop of few steps.
+#if defined(__CUDA_ARCH__) || defined(__clang__)
+#define AETHER_DETAIL_ROLLED _Pragma("unroll 1")
+#else
+#define AETHER_DETAIL_ROLLED
+#endif
+
 // Tells the vectoriser that no iteration of the next loop depends on another. Clang's equivalent
 // also forces vectorisation and warns where that fails, so Clang keeps its run-time alias checks.
 #if defined(__GNUC__) && !defined(__clang__) && !defined(__NVCC__) && defined(__OPTIMIZE__)

@@ -31,6 +31,9 @@ struct ReadOnlyAccessor {
   AETHER_INLINE const T* offset(const T* data, std::size_t offset) const { return data + offset; }
 };
 
+template <class T>
+inline constexpr bool is_transparent<ReadOnlyAccessor<T>> = true;
+
 }  // namespace detail
 
 /// A const view that loads through the GPU's read-only cache. Nothing may write its elements

@@ -11,6 +11,12 @@ namespace detail {
 template <class... T>
 using Last = std::tuple_element_t<sizeof...(T), std::tuple<void, T...>>;
 
+/// Whether an accessor gives memory as it is, so that several elements may be moved at once.
+template <class Accessor>
+inline constexpr bool is_transparent = false;
+template <class T>
+inline constexpr bool is_transparent<Kokkos::default_accessor<T>> = true;
+
 /// In a checked build, stops host code from touching device memory.
 template <class MemorySpace>
 AETHER_INLINE constexpr void check_access() {

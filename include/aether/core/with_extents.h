@@ -11,7 +11,8 @@ auto with_extents(const Source& view) {
   static_assert(detail::can_match<typename Source::extents_type, To>(),
                 "aether::with_extents: the rank or a static extent contradicts the view's");
   const To shape = detail::checked_extents<To>("with_extents", detail::shape_of(view.extents()));
-  return detail::remap<typename Source::layout_type>(view, 0, shape, detail::strides_of(view).data());
+  return detail::remap<typename Source::layout_type>(view, 0, shape,
+                                                     detail::strides_of(view).data());
 }
 
 }  // namespace aether

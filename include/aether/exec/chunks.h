@@ -65,6 +65,9 @@ void ready_captures([[maybe_unused]] const Function& function) {
 /// Runs every chunk on the calling thread, and shows them to Kokkos Tools as one kernel.
 void run_alone(const std::string& label, int chunks, FunctionRef<int> work, bool reduces = false);
 
+/// For a GPU's callback, which must not call Kokkos: runs the chunks on OpenMP's threads, if any.
+void run_in_callback(int chunks, FunctionRef<int> work);
+
 /// `label`, or nothing if no tool would see it: Kokkos copies a label at every launch.
 const std::string& label_for_tools(const std::string& label);
 

@@ -131,7 +131,8 @@ struct SharedCrew {
   template <class Extents, class Function, class... Step>
   AETHER_INLINE static void callAt([[maybe_unused]] const IndexBox<Extents>& box,
                                    [[maybe_unused]] const Function& function,
-                                   [[maybe_unused]] unsigned rest, [[maybe_unused]] Step... faster) {
+                                   [[maybe_unused]] unsigned rest,
+                                   [[maybe_unused]] Step... faster) {
     constexpr std::size_t axis = sizeof...(Step);
     if constexpr (axis == Extents::rank()) {
       detail::call_in_box(box, function, Axes<axis>{}, faster...);

@@ -4,6 +4,9 @@
 
 namespace aether::detail {
 
+/// Indices below this fit an `int`.
+inline constexpr index_t narrow_limit = index_t{1} << 31;
+
 /// The upper half of a 128-bit product.
 AETHER_INLINE std::uint64_t high_product(std::uint64_t a, std::uint64_t b) {
 #ifdef __SYCL_DEVICE_ONLY__
@@ -29,8 +32,16 @@ class Divisor {
     return static_cast<index_t>((high_product(multiplier_, n) + n) >> shift_);
   }
 
+  /// A quarter of the work, where both numbers are below `narrow_limit`.
+  AETHER_INLINE int quotient(int dividend) const {
+    const auto n = static_cast<std::uint32_t>(dividend);
+    const auto high = static_cast<std::uint32_t>(std::uint64_t{narrowMultiplier_} * n >> 32);
+    return static_cast<int>((high + n) >> shift_);
+  }
+
  private:
   std::uint64_t multiplier_ = 1;
+  std::uint32_t narrowMultiplier_ = 1;
   int shift_ = 0;
 };
 

@@ -16,30 +16,47 @@ class IndexDecoder {
 
   /// `shape` may leave out trailing axes if all are dynamic.
   explicit IndexDecoder(std::span<const index_t> shape) : rank_(static_cast<int>(shape.size())) {
+    index_t size = 1;
+    for (const index_t extent : shape) size *= extent;
+    narrow_ = size < narrow_limit;
     for (std::size_t axis = 0; axis + 1 < shape.size(); ++axis) {
       extents_[axis] = shape[axis];
       if (shape[axis] > 0) divisors_[axis] = Divisor(shape[axis]);
     }
   }
 
-  /// Calls `visit(axis, index)` for each axis. `Exact` promises that none was left out.
-  template <bool Exact = false, std::size_t Axis = 0, class Visit>
-  AETHER_INLINE void decode([[maybe_unused]] index_t flat,
-                            [[maybe_unused]] const Visit& visit) const {
+  /// Whether every flat index fits an `int`.
+  AETHER_INLINE bool narrow() const { return narrow_; }
+
+  /// Calls `visit(axis, index)` for each axis, computing in 32 bits if it can. `Exact` promises
+  /// that no axis was left out.
+  template <bool Exact = false, class Visit>
+  AETHER_INLINE void decode(index_t flat, const Visit& visit) const {
+    if (most_axes > 1 && narrow_) {
+      decodeAs<Exact>(static_cast<int>(flat), visit);
+    } else {
+      decodeAs<Exact>(flat, visit);
+    }
+  }
+
+  /// The same in the type of `flat`, which is index_t unless `narrow()`.
+  template <bool Exact = false, std::size_t Axis = 0, class Index, class Visit>
+  AETHER_INLINE void decodeAs([[maybe_unused]] Index flat,
+                              [[maybe_unused]] const Visit& visit) const {
     if constexpr (Axis + 1 == most_axes) {
       visit(Axis, flat);
     } else if constexpr (Axis < most_axes) {
       if (!Exact && static_cast<int>(Axis) + 1 >= rank_) return visit(Axis, flat);
       constexpr std::size_t fixed = Extents::static_extent(Axis);
-      index_t rest = 0;
+      Index rest = 0;
       if constexpr (fixed == dyn) {
         rest = divisors_[Axis].quotient(flat);
-        visit(Axis, flat - rest * extents_[Axis]);
+        visit(Axis, flat - rest * static_cast<Index>(extents_[Axis]));
       } else if constexpr (fixed > 0) {
-        rest = static_cast<index_t>(static_cast<std::uint64_t>(flat) / fixed);
-        visit(Axis, flat - rest * static_cast<index_t>(fixed));
+        rest = static_cast<Index>(static_cast<std::make_unsigned_t<Index>>(flat) / fixed);
+        visit(Axis, flat - rest * static_cast<Index>(fixed));
       }
-      decode<Exact, Axis + 1>(rest, visit);
+      decodeAs<Exact, Axis + 1>(rest, visit);
     }
   }
 
@@ -49,6 +66,7 @@ class IndexDecoder {
   index_t extents_[divided] = {};
   Divisor divisors_[divided];
   int rank_ = 0;
+  bool narrow_ = true;
 };
 
 }  // namespace aether::detail

@@ -133,7 +133,7 @@ void parallel_reduce(const std::string& label, const Range& range, const Functio
                      Result&& result, const Space& space) {
   detail::require_kokkos("parallel_reduce");
   reduce_loops(label, space, detail::to_loops("parallel_reduce", range), function,
-                       detail::to_reducer(std::forward<Result>(result)));
+               detail::to_reducer(std::forward<Result>(result)));
 }
 
 template <class Range, class Function, class Result>

@@ -162,6 +162,9 @@ struct StreamAccess {
   /// An Event whose `sync` leaves failures to the stream's.
   static Event recordWithoutFailure(const StreamRef& stream);
 
+  /// Makes later work on a deferred stream wait for `event`, whose failure it leaves alone.
+  static void wait(const StreamRef& stream, const Event& event);
+
   /// Waits for the stream and rethrows its failure, as part of a call that has to wait.
   static void settle(const StreamRef& stream);
 
@@ -172,7 +175,8 @@ struct StreamAccess {
   static void runHereOnHost(const StreamRef& stream, FunctionRef<const HostExecutionSpace&> work);
 };
 
-/// Runs `work(host instance)` in the order of `stream`. On a GPU's stream it gets one thread.
+/// Runs `work(host instance)` in the order of `stream`. On a GPU's stream that is a callback, which
+/// must not launch on the instance.
 template <class HostWork>
 void submit_to_host(const StreamRef& stream, const HostWork& work) {
   if constexpr (!gpu_build) {

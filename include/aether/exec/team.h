@@ -76,7 +76,8 @@ struct TeamAccess;
 inline namespace AETHER_DETAIL_TEAMS {
 
 /// What a kernel over `teams<T, Tile...>` receives: one of the workers of some samples. Code
-/// outside forEach runs on every worker, so it only reads, and all workers must make the same calls.
+/// outside forEach runs on every worker, so it only reads, and all workers must make the same
+/// calls.
 template <class T, class... Tile>
 class Team {
   static_assert((detail::is_item<Tile> && ...), "aether::Team: each tile is an Item of numbers");
@@ -101,7 +102,8 @@ class Team {
   template <class Range, class Function>
   AETHER_DETAIL_FLATTEN void forEachUnrolled(Range range, const Function& function) const {
     auto box = detail::to_box(range);
-    static_assert(decltype(box.shape)::rank_dynamic() == 0, "aether::Team::forEachUnrolled: give static extents");
+    static_assert(decltype(box.shape)::rank_dynamic() == 0,
+                  "aether::Team::forEachUnrolled: give static extents");
     crew_.share<true>(box, function);
     barrier();
   }
@@ -144,11 +146,13 @@ class Team {
       : lanes_(samples), crew_(crew) {}
 
   template <class Combine, class Extents, class Function>
-  AETHER_DETAIL_FLATTEN auto reduce(const detail::IndexBox<Extents>& box, const Function& function) const {
+  AETHER_DETAIL_FLATTEN auto reduce(const detail::IndexBox<Extents>& box,
+                                    const Function& function) const {
     using Value = decltype(detail::pack_from<width>(function, detail::Axes<Extents::rank()>{}));
     constexpr auto identity = Combine::template identity<typename Value::value_type>;
     Value own = identity;
-    crew_.share<false>(box, [&](auto... index) { own = Combine{}(own, Value(function(index...))); });
+    crew_.share<false>(box,
+                       [&](auto... index) { own = Combine{}(own, Value(function(index...))); });
     Value total = crew_.combine(own, Combine{});
     barrier();
     return total;

@@ -1,7 +1,7 @@
 #pragma once
 
-// How a GPU's team divides its threads among samples, and where it keeps their scratch. All of it is
-// known when the kernel is compiled, so that the loops of forEach have constant bounds.
+// How a GPU's team divides its threads among samples, and where it keeps their scratch. All of it
+// is known when the kernel is compiled, so that the loops of forEach have constant bounds.
 
 #include <aether/exec/device_launch.h>
 
@@ -99,7 +99,8 @@ constexpr TeamShape plan_team(const TeamNeeds& needs, const TeamLimits& limits) 
   int samples = most_threads / wanted;
   if (!needs.samplesAreContiguous) {
     // A warp loads one word for each of its threads, from one run of samples.
-    const auto run = static_cast<int>(limits.warp * 4 / std::max<std::size_t>(needs.numberBytes, 4));
+    const auto run =
+        static_cast<int>(limits.warp * 4 / std::max<std::size_t>(needs.numberBytes, 4));
     samples = std::max(samples, needs.workers > 0 ? fewest_samples : run);
   }
   while (samples > fewest_samples && samples * sample_bytes > roomy_bytes) samples /= 2;

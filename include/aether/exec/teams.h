@@ -58,7 +58,7 @@ struct SoloTeams {
     requires std::is_invocable_v<const Function&, TeamType&, Accumulator&...>
   AETHER_DETAIL_FLATTEN void operator()([[maybe_unused]] const Samples& samples,
                                         [[maybe_unused]] Accumulator&... accumulator) const {
-    KOKKOS_IF_ON_HOST((std::byte* tiles[TilesOf<TeamType>::count + 1];
+    KOKKOS_IF_ON_HOST((std::byte * tiles[TilesOf<TeamType>::count + 1];
                        withTiles<0>(tiles, samples, accumulator...);))
   }
 
@@ -135,18 +135,20 @@ void run_checked(const std::string& label, const Range& range, const Task& task,
   using TeamType = typename Range::team_type;
   constexpr std::size_t room_bytes = exchange_bytes * Range::width;
   const std::span<const TileSize> sizes = TilesOf<TeamType>::sizes;
-  run_checked_teams(label, range.counters.extent(0), sizes, room_bytes, [&](const CheckedTurn& turn) {
-    std::byte* tiles[TilesOf<TeamType>::count + 1];
-    for (std::size_t k = 0; k != sizes.size(); ++k) {
-      tiles[k] = turn.scratch + packed_bytes(sizes.first(k));
-    }
-    const auto count = std::min<index_t>(range.remaining(&turn.team), Range::width);
-    auto team = TeamAccess::make<TeamType>(
-        typename Range::Group(range.first + turn.team * Range::width, static_cast<int>(count)),
-        SharedCrew<CheckedLink>{{}, turn.worker, checked_workers, false, turn.exchange, room_bytes},
-        tiles);
-    task(team, totals[turn.worker]...);
-  });
+  run_checked_teams(
+      label, range.counters.extent(0), sizes, room_bytes, [&](const CheckedTurn& turn) {
+        std::byte* tiles[TilesOf<TeamType>::count + 1];
+        for (std::size_t k = 0; k != sizes.size(); ++k) {
+          tiles[k] = turn.scratch + packed_bytes(sizes.first(k));
+        }
+        const auto count = std::min<index_t>(range.remaining(&turn.team), Range::width);
+        auto team = TeamAccess::make<TeamType>(
+            typename Range::Group(range.first + turn.team * Range::width, static_cast<int>(count)),
+            SharedCrew<CheckedLink>{
+                {}, turn.worker, checked_workers, false, turn.exchange, room_bytes},
+            tiles);
+        task(team, totals[turn.worker]...);
+      });
 }
 
 /// The kernel for a GPU.
@@ -173,7 +175,8 @@ struct DeviceTeams {
   index_t end;
 
   Policy policy(const std::string& label, const DeviceExecutionSpace& space) const {
-    require_team_fits(label, needs, shape, Policy::scratch_size_max(0), Policy::scratch_size_max(1));
+    require_team_fits(label, needs, shape, Policy::scratch_size_max(0),
+                      Policy::scratch_size_max(1));
     // Kokkos may allocate its second level for every team, and not only for those that run.
     const index_t most = level == 0 ? std::numeric_limits<int>::max() / largest_team
                                     : space.concurrency() / shape.threads() + 1;
@@ -199,12 +202,13 @@ struct DeviceTeams {
          first += step) {
       const bool spare = first + slot >= end;
       const unsigned seen = spare ? static_cast<unsigned>(end - 1 - first) : slot;
-      const SharedCrew<DeviceLink> crew{{&member},
-                                        static_cast<int>(worker),
-                                        workers,
-                                        spare,
-                                        shared + seen * (workers_first ? workers : 1) * exchange_bytes,
-                                        (workers_first ? 1 : samples) * exchange_bytes};
+      const SharedCrew<DeviceLink> crew{
+          {&member},
+          static_cast<int>(worker),
+          workers,
+          spare,
+          shared + seen * (workers_first ? workers : 1) * exchange_bytes,
+          (workers_first ? 1 : samples) * exchange_bytes};
       auto team = makeTeam(first + seen, crew, tiles, seen, Axes<Tiles::count>{});
       task(team, total...);
       // The next samples use the same scratch.

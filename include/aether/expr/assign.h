@@ -57,10 +57,11 @@ std::shared_ptr<const void> share(const void* object, void (*destroy)(const void
 template <class Destination, class Tree>
 struct AssignKernel {
   using T = typename Destination::value_type;
+  using Accessor = typename Destination::accessor_type;
   static constexpr std::size_t rank = Destination::rank();
   static constexpr bool flat = Tree::template flat<rank - 1>;
   static constexpr std::size_t operands = flat ? 1 + Tree::leaves : 1;
-  static constexpr bool packed = std::is_same_v<PackedLane<Tree>, T>;
+  static constexpr bool packed = std::is_same_v<PackedLane<Tree>, T> && is_transparent<Accessor>;
 
   Destination destination;
   Tree tree;
@@ -76,7 +77,8 @@ struct AssignKernel {
     } else if constexpr (SampleGroup<Index>) {
       tree.template element<1>(row, k).store(row.template address<0>(destination.data(), k));
     } else {
-      *row.template address<0>(destination.data(), k) = tree.template element<1>(row, k);
+      Accessor{}.access(row.template address<0>(destination.data(), k), 0) =
+          tree.template element<1>(row, k);
     }
   }
 
@@ -109,7 +111,10 @@ struct DeviceAssign {
   Kernel kernel;
   DeviceSweep<Kernel::operands, Kernel::flat ? Kernel::rank : 1> sweep;
 
-  AETHER_INLINE void operator()(index_t flat) const { kernel(sweep.at(flat), Adjacent{0}); }
+  AETHER_INLINE void operator()(index_t flat) const {
+    const auto place = sweep.at(flat);
+    kernel(place.row, place.along);
+  }
 
   static void run(const void* kernel, const SweepPlan& plan, const DeviceExecutionSpace& space) {
     device_for(label<"assign">(), FlatPolicy<DeviceExecutionSpace>(space, 0, plan.size()),

@@ -87,8 +87,9 @@ auto contract(const Matrix& matrix, const X& x) {
 }
 template <std::size_t Axis, detail::Sample Matrix, detail::Sample X>
 AETHER_INLINE auto contract(const Matrix& matrix, const X& x) {
-  static_assert(detail::ExtentsOf<Matrix>::rank_dynamic() + detail::ExtentsOf<X>::rank_dynamic() == 0,
-                "aether::contract: in a kernel the samples need static extents");
+  static_assert(
+      detail::ExtentsOf<Matrix>::rank_dynamic() + detail::ExtentsOf<X>::rank_dynamic() == 0,
+      "aether::contract: in a kernel the samples need static extents");
   return detail::Contract<Axis>{}(detail::adapt<void>(matrix), detail::adapt<void>(x));
 }
 
@@ -96,8 +97,8 @@ AETHER_INLINE auto contract(const Matrix& matrix, const X& x) {
 /// forEach. Each is scratch or `view[e]`. They are the same, or else do not overlap.
 template <std::size_t Axis, class T, class... Tile, detail::Sample Matrix, detail::Sample From,
           detail::Sample To>
-AETHER_DETAIL_FLATTEN void contract(const Team<T, Tile...>& team, const Matrix& matrix, const From& from,
-                            const To& to) {
+AETHER_DETAIL_FLATTEN void contract(const Team<T, Tile...>& team, const Matrix& matrix,
+                                    const From& from, const To& to) {
   using In = detail::LineOf<Axis, From>;
   using Out = detail::LineOf<Axis, To>;
   using Result = decltype(detail::Contract<Axis>::shape(matrix.extents(), from.extents()));
@@ -109,8 +110,8 @@ AETHER_DETAIL_FLATTEN void contract(const Team<T, Tile...>& team, const Matrix& 
   team.forEach(typename In::Lines{}, [&](auto... index) {
     In in{from, {index...}};
     Out out{to, {index...}};
-    auto line = detail::make_sample(typename In::Length{},
-                                    [&](index_t m) { return detail::plain(in(m)); });
+    auto line =
+        detail::make_sample(typename In::Length{}, [&](index_t m) { return detail::plain(in(m)); });
     detail::copy_components<1>(typename Out::Length{}, aether::contract<0>(matrix, line), out);
   });
 }

@@ -12,10 +12,21 @@ namespace aether::detail {
 /// Kokkos keeps 34 values of a reduction in shared memory, of which every GPU has 32 KiB to spare.
 inline constexpr std::size_t largest_reduced_value = 512;
 
-/// Reduces through Kokkos.
+/// Whether each row of each of `views` is adjacent, and starts a word of `count` elements.
+bool rows_start_words(const SweepPlan& plan, std::span<const Footprint> views, int count);
+
+/// Reduces through Kokkos, whose every step goes through shared memory. So each step takes several
+/// words of a row, far apart, so that those of neighbouring threads lie side by side.
 template <class Kernel>
 struct DeviceReduce {
+  using Partial = typename Kernel::Partial;
+  using Partials = typename Kernel::template Each<Partial>;
   using Totals = typename Kernel::template Each<typename Kernel::Total>;
+
+  static constexpr int words = sizeof(Partials) <= 64 ? 4 : 1;
+  /// The elements of the widest word that a thread can load.
+  static constexpr int wide =
+      Kernel::flat && Kernel::widest_element < 16 ? 16 / Kernel::widest_element : 1;
 
   // A single alignas: given two, nvcc leaves the size as it is.
   struct alignas(alignof(Totals) < 4 ? 4 : alignof(Totals)) value_type {
@@ -24,6 +35,9 @@ struct DeviceReduce {
 
   Kernel kernel;
   DeviceSweep<Kernel::operands, Kernel::flat ? Kernel::rank : 1> sweep;
+  index_t length;
+  index_t stepsInRow;
+  bool aligned;
 
   AETHER_INLINE void init(value_type& value) const {
     value.total = Kernel::template identity<typename Kernel::Total>();
@@ -32,16 +46,48 @@ struct DeviceReduce {
     value.total = Kernel::combine(value.total, other.total);
   }
   AETHER_INLINE void operator()(index_t flat, value_type& value) const {
-    join(value, {widen_each<typename Kernel::Total>(
-                    kernel.template at<typename Kernel::Partial>(sweep.at(flat), Adjacent{0}))});
+    const auto place = sweep.at(flat);
+    const Partials partials =
+        wide > 1 && aligned ? step<wide>(place.row, place.along) : step<1>(place.row, place.along);
+    join(value, {widen_each<typename Kernel::Total>(partials)});
   }
 
-  static Totals run(const std::string& label, const Kernel& kernel, const SweepPlan& plan,
-                    const DeviceExecutionSpace& space) {
+  template <int Count>
+  AETHER_INLINE Partials step(const Row<Kernel::operands>& row, index_t word) const {
+    Partials partials = Kernel::template identity<Partial>();
+    const auto add = [&](const auto& k) {
+      partials = Kernel::combine(partials, kernel.template at<Partial>(row, k));
+    };
+    const index_t first = word * Count;
+    const index_t gap = stepsInRow * Count;
+    if (first + (words - 1) * gap + Count <= length) {
+      AETHER_UNROLL
+      for (int k = 0; k < words; ++k) {
+        if constexpr (Count > 1) {
+          add(InWord<Count>{first + k * gap});
+        } else {
+          add(first + k * gap);
+        }
+      }
+    } else {
+      for (index_t begin = first; begin < length; begin += gap) {
+        for (index_t k = begin; k < Kokkos::min(begin + Count, length); ++k) add(k);
+      }
+    }
+    return partials;
+  }
+
+  static Totals run(const std::string& label, const Kernel& kernel, SweepPlan plan,
+                    std::span<const Footprint> views, const DeviceExecutionSpace& space) {
     static_assert(sizeof(value_type) <= largest_reduced_value);
+    const bool in_words = wide > 1 && rows_start_words(plan, views, wide);
+    const index_t each = index_t{words} * (in_words ? wide : 1);
+    const index_t row = plan.extents[0];
+    plan.extents[0] = (row + each - 1) / each;
     value_type result;
-    device_reduce<value_type>(label, FlatPolicy<DeviceExecutionSpace>(space, 0, plan.size()),
-                              DeviceReduce{kernel, decltype(sweep)(plan)}, result);
+    device_reduce<value_type>(
+        label, FlatPolicy<DeviceExecutionSpace>(space, 0, plan.size()),
+        DeviceReduce{kernel, decltype(sweep)(plan), row, plan.extents[0], in_words}, result);
     return result.total;
   }
 };
@@ -84,7 +130,7 @@ struct SlotReduce {
   }
 
   static Totals run(const std::string& label, const Kernel& kernel, const SweepPlan& plan,
-                    const DeviceExecutionSpace& space) {
+                    std::span<const Footprint>, const DeviceExecutionSpace& space) {
     constexpr index_t budget = index_t{32} << 20;
     constexpr index_t bytes = components * index_t{sizeof(Total)};
     const index_t slots = std::min({plan.size(), index_t{space.concurrency()}, budget / bytes + 1});

@@ -79,7 +79,10 @@ const Expression<Tree, Arrays>& as_expression(const Expression<Tree, Arrays>& ex
 
 template <class T, class Extents, class LayoutTag, class MemorySpace, class Accessor>
 auto as_expression(const View<T, Extents, LayoutTag, MemorySpace, Accessor>& view) {
-  return Expression<Leaf<View<const T, Extents, LayoutTag, MemorySpace>>, 0>{{view}, {}};
+  using Read = std::conditional_t<std::is_same_v<Accessor, Kokkos::default_accessor<T>>,
+                                  View<const T, Extents, LayoutTag, MemorySpace>,
+                                  View<T, Extents, LayoutTag, MemorySpace, Accessor>>;
+  return Expression<Leaf<Read>, 0>{{view}, {}};
 }
 
 /// Starts to bring the device side up to date, in case a kernel captures the expression.

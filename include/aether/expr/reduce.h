@@ -31,6 +31,7 @@ struct ReduceKernel {
   static constexpr std::size_t rank = Tree::components_type::rank() + 1;
   static constexpr bool flat = Shape::rank() == 0 && Tree::template flat<rank - 1>;
   static constexpr std::size_t operands = flat ? Tree::leaves : 1;
+  static constexpr std::size_t widest_element = Tree::widest_element;
   static constexpr bool packed = std::is_same_v<PackedLane<Tree>, T> &&
                                  std::is_same_v<typename Reducer::template Result<T>, T>;
 
@@ -56,12 +57,21 @@ struct ReduceKernel {
   template <class V, class Index>
   AETHER_INLINE Each<V> at(const Row<operands>& row, const Index& k) const {
     if constexpr (flat) {
-      return widen<V>(tree.template element<0>(row, k));
+      return totalOf<V>(tree.template element<0>(row, k));
     } else if constexpr (Shape::rank() > 0) {
       return widen_each<V>(tree.sample(sample_at(row, k)));
     } else {
+      return totalOf<V>(tree.sample(sample_at(row, k)));
+    }
+  }
+
+  template <class V, class Values>
+  AETHER_INLINE static V totalOf(const Values& values) {
+    if constexpr (is_sample<Values>) {
       return fold_components([](const V& a, const auto& b) { return Reducer{}(a, widen<V>(b)); },
-                             identity<V>(), tree.sample(sample_at(row, k)));
+                             identity<V>(), values);
+    } else {
+      return widen<V>(values);
     }
   }
 
@@ -175,8 +185,8 @@ auto reduce(const Expression<Tree, Arrays>& source, const StreamRef& stream) {
                     KeepComponents},
                    stream, [&](const SweepPlan& plan) {
                      if constexpr (DeviceKernel && Tree::on_device) {
-                       total =
-                           DeviceReduceOf<Kernel>::run(label<Call>(), kernel, plan, stream.space());
+                       total = DeviceReduceOf<Kernel>::run(label<Call>(), kernel, plan, room.views,
+                                                           stream.space());
                      } else {
                        StreamAccess::runHereOnHost(stream, [&](const HostExecutionSpace& space) {
                          total = kernel.onHost(label<Call>(), plan, space);

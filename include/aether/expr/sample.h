@@ -42,8 +42,8 @@ template <class T>
 AETHER_INLINE constexpr T plain(const T& value) {
   return value;
 }
-template <class Place>
-AETHER_INLINE typename Place::Values plain(const PackRef<Place>& value) {
+template <class Place, class Accessor>
+AETHER_INLINE typename Place::Values plain(const PackRef<Place, Accessor>& value) {
   return value;
 }
 

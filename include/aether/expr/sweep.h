@@ -81,26 +81,46 @@ Row<Operands> load_row(const SweepPlan& plan, const index_t* offsets) {
 /// Keeps the vectoriser off a loop that only handles remainders, which saves compile time.
 inline void stay_scalar() { __asm__ volatile(""); }
 
-/// A plan for a GPU, which finds the offsets of each flat index.
+/// A plan for a GPU, which finds the row of each flat index.
 template <std::size_t Operands, std::size_t Rank>
 class DeviceSweep {
  public:
-  explicit DeviceSweep(const SweepPlan& plan) : decoder_(std::span(plan.extents).first(plan.rank)) {
+  struct Place {
+    Row<Operands> row;
+    index_t along;
+  };
+
+  explicit DeviceSweep(const SweepPlan& plan)
+      : decoder_(std::span(plan.extents).first(plan.rank)), narrow_(decoder_.narrow()) {
     for (std::size_t axis = 0; axis < plan.rank; ++axis) {
       std::copy_n(plan.strides + axis * Operands, Operands, strides_[axis]);
+      for (const index_t stride : strides_[axis]) {
+        narrow_ = narrow_ && std::abs(stride) < narrow_limit;
+      }
     }
   }
 
-  AETHER_INLINE Row<Operands> at(index_t flat) const {
-    Row<Operands> row{};
-    decoder_.decode(flat, [&](std::size_t axis, index_t index) {
-      for (std::size_t k = 0; k < Operands; ++k) row.offset[k] += index * strides_[axis][k];
-    });
-    return row;
+  AETHER_INLINE Place at(index_t flat) const {
+    return Rank > 1 && narrow_ ? find(static_cast<int>(flat)) : find(flat);
   }
 
  private:
+  /// A GPU adds the 64-bit product of two `int`s in one instruction.
+  template <class Index>
+  AETHER_INLINE Place find(Index flat) const {
+    Place place{};
+    for (std::size_t k = 0; k < Operands; ++k) place.row.stride[k] = strides_[0][k];
+    decoder_.decodeAs(flat, [&](std::size_t axis, Index index) {
+      if (axis == 0) place.along = index;
+      for (std::size_t k = 0; k < Operands && axis > 0; ++k) {
+        place.row.offset[k] += index_t{index} * static_cast<Index>(strides_[axis][k]);
+      }
+    });
+    return place;
+  }
+
   IndexDecoder<DynamicExtents<Rank>> decoder_;
+  bool narrow_;
   index_t strides_[Rank][Operands] = {};
 };
 

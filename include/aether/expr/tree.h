@@ -5,6 +5,7 @@
 //   components(), samples()                       its run-time shape; a constant has -1 samples
 //   sample(i)                                     its value at a sample, or at Lanes
 //   element<First>(row, k)                        the same at an element, where flat<Rank> holds
+//   widest_element                                in bytes, or dyn if InWord must not be used
 //   leaves, collect(out)                          constructs the Footprints of its views, in order
 
 #include <aether/core/footprint.h>
@@ -17,6 +18,27 @@ namespace aether::detail {
 struct Adjacent {
   index_t index;
 };
+
+/// `Count` adjacent elements that start at `first` and are aligned as a whole, so that a GPU loads
+/// them as one word. A tree's value there is an Item.
+template <std::size_t Count>
+struct InWord {
+  index_t first;
+
+  template <class T>
+  AETHER_INLINE static Item<T, Count> load(const T* address) {
+    struct alignas(Count * sizeof(T)) Word {
+      Item<T, Count> values;
+    };
+    const Word word = *reinterpret_cast<const Word*>(address);
+    return word.values;
+  }
+};
+
+template <class Index>
+inline constexpr bool is_word = false;
+template <std::size_t Count>
+inline constexpr bool is_word<InWord<Count>> = true;
 
 /// Where each operand's current row starts, and its stride along the row, in elements.
 template <std::size_t Operands>
@@ -32,6 +54,10 @@ struct Row {
   AETHER_INLINE T* address(T* data, Adjacent k) const {
     return data + offset[Operand] + k.index;
   }
+  template <std::size_t Operand, class T, std::size_t Count>
+  AETHER_INLINE T* address(T* data, InWord<Count> k) const {
+    return data + offset[Operand] + k.first;
+  }
   template <std::size_t Operand, class T, class Lane, int Width>
   AETHER_INLINE T* address(T* data, const Lanes<Lane, Width>& k) const {
     return data + offset[Operand] + k.first();
@@ -45,9 +71,12 @@ struct Leaf {
   using components_type = typename Components<typename ViewType::extents_type>::type;
   using layout_type = typename ViewType::layout_type;
   using lane_type = value_type;
+  using Accessor = typename ViewType::accessor_type;
 
   static constexpr std::size_t static_samples = ViewType::static_extent(ViewType::rank() - 1);
   static constexpr std::size_t leaves = 1;
+  static constexpr std::size_t widest_element =
+      is_transparent<Accessor> && Number<value_type> ? sizeof(value_type) : dyn;
   static constexpr bool on_host = host_can_access<typename ViewType::memory_space>;
   static constexpr bool on_device = device_can_access<typename ViewType::memory_space>;
   static constexpr bool host_visible =
@@ -56,7 +85,7 @@ struct Leaf {
   template <std::size_t Rank>
   static constexpr bool flat = components_type::rank() == Rank;
   template <class Lane>
-  static constexpr bool packs = std::is_same_v<value_type, Lane>;
+  static constexpr bool packs = std::is_same_v<value_type, Lane> && is_transparent<Accessor>;
 
   ViewType view;
 
@@ -67,7 +96,9 @@ struct Leaf {
 
   template <class Index>
   AETHER_INLINE auto sample(const Index& index) const {
-    if constexpr (ViewType::rank() == 1 || components_type::rank_dynamic() > 0) {
+    if constexpr (ViewType::rank() == 1) {
+      return typename ValueAt<value_type, Index>::type(view[index]);
+    } else if constexpr (components_type::rank_dynamic() > 0) {
       return view[index];
     } else {
       return view[index].load();
@@ -76,11 +107,13 @@ struct Leaf {
 
   template <std::size_t First, class AnyRow, class Index>
   AETHER_INLINE auto element(const AnyRow& row, const Index& k) const {
-    const value_type* const address = row.template address<First>(view.data(), k);
+    auto* const address = row.template address<First>(view.data(), k);
     if constexpr (SampleGroup<Index>) {
       return Pack<value_type, Index::width>::load(address);
+    } else if constexpr (is_word<Index>) {
+      return Index::load(address);
     } else {
-      return *address;
+      return value_type(Accessor{}.access(address, 0));
     }
   }
 
@@ -97,6 +130,7 @@ struct Constant {
 
   static constexpr std::size_t static_samples = dyn;
   static constexpr std::size_t leaves = 0;
+  static constexpr std::size_t widest_element = 1;
   static constexpr bool on_host = true;
   static constexpr bool on_device = true;
   static constexpr bool host_visible = false;
@@ -162,8 +196,16 @@ struct Node<Operation, std::index_sequence<Position...>, Child...> : Branch<Posi
 
   template <std::size_t First, class AnyRow, class Index>
   AETHER_INLINE auto element(const AnyRow& row, const Index& k) const {
-    return operation(
-        Branch<Position, Child>::tree.template element<First + leaves_before<Position>>(row, k)...);
+    if constexpr (is_word<Index>) {
+      return detail::map_components(
+          operation,
+          Branch<Position, Child>::tree.template element<First + leaves_before<Position>>(row,
+                                                                                          k)...);
+    } else {
+      return operation(
+          Branch<Position, Child>::tree.template element<First + leaves_before<Position>>(row,
+                                                                                          k)...);
+    }
   }
 
   static auto valueType() {
@@ -185,6 +227,7 @@ struct Node<Operation, std::index_sequence<Position...>, Child...> : Branch<Posi
   static_assert((can_equal(Child::static_samples, static_samples) && ...),
                 "aether: the operands have different static numbers of samples");
   static constexpr std::size_t leaves = (Child::leaves + ...);
+  static constexpr std::size_t widest_element = std::max({Child::widest_element...});
   static constexpr bool on_host = (Child::on_host && ...);
   static constexpr bool on_device = (Child::on_device && ...);
   /// Whether the host can write one of the views without a further call.

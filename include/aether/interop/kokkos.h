@@ -14,7 +14,8 @@ View<T, Extents, LayoutTag, MemorySpace> view_with_strides(const char* function,
                                                            const Shape<Extents::rank()>& shape,
                                                            const Shape<Extents::rank()>& strides) {
   const View<T, Extents, LayoutTag, MemorySpace> view(
-      data, mapping_with_strides<LayoutTag>(checked_extents<Extents>(function, shape), strides.data()));
+      data,
+      mapping_with_strides<LayoutTag>(checked_extents<Extents>(function, shape), strides.data()));
   const auto kept = strides_of(view);
   for (std::size_t axis = 0; axis != shape.size() && !view.empty(); ++axis) {
     if (shape[axis] > 1 && kept[axis] != strides[axis]) {

@@ -3,9 +3,8 @@
 // Dense factorisations of one matrix, in place. A matrix is an Item or a workspace view, and an
 // entry is a number or a Pack, so nothing here branches on a Pack's values.
 
-#include <aether/expr/sample.h>
+#include <aether/linalg/matrix_loops.h>
 
-#include <algorithm>
 #include <limits>
 
 namespace aether::linalg {
@@ -17,57 +16,6 @@ inline constexpr int not_finite = -1;
 inline constexpr int not_converged = -2;
 
 namespace detail {
-
-using namespace aether::detail;
-
-/// The most rows or columns with which a matrix lives in registers.
-inline constexpr std::size_t most_unrolled = 8;
-
-/// The largest static extent, or dyn.
-template <class Extents>
-inline constexpr std::size_t longest_side = dyn;
-template <std::size_t... Extent>
-inline constexpr std::size_t longest_side<extents<Extent...>> =
-    std::max({std::size_t{1}, Extent...});
-
-template <class Matrix>
-inline constexpr bool is_small = longest_side<typename Matrix::extents_type> <= most_unrolled;
-
-/// `body(k)` for k from `begin` to `end - 1`, unrolled for a small Matrix.
-template <class Matrix, class Body>
-AETHER_INLINE void steps(index_t begin, index_t end, const Body& body) {
-  if constexpr (is_small<Matrix>) {
-    // With bounds that do not depend on outer loops, every compiler unrolls the whole nest.
-    constexpr index_t side = longest_side<typename Matrix::extents_type>;
-    AETHER_UNROLL
-    for (index_t k = 0; k < side; ++k) {
-      if (k >= begin && k < end) body(k);
-    }
-  } else {
-    for (index_t k = begin; k < end; ++k) body(k);
-  }
-}
-
-/// A vector is a matrix of one column.
-template <class Matrix>
-AETHER_INLINE index_t columns(const Matrix& matrix) {
-  return Matrix::rank() == 2 ? matrix.extent(Matrix::rank() - 1) : 1;
-}
-template <class Matrix>
-AETHER_INLINE decltype(auto) at(Matrix& matrix, index_t row, [[maybe_unused]] index_t column) {
-  if constexpr (Matrix::rank() == 2) {
-    return matrix(row, column);
-  } else {
-    return matrix(row);
-  }
-}
-
-template <class Matrix, class Body>
-AETHER_INLINE void each_entry(Matrix& matrix, const Body& body) {
-  steps<Matrix>(0, columns(matrix), [&](index_t c) {
-    steps<Matrix>(0, matrix.extent(0), [&](index_t r) { body(at(matrix, r, c), r, c); });
-  });
-}
 
 template <class Matrix>
 AETHER_INLINE void set_identity(Matrix& matrix) {
@@ -84,7 +32,11 @@ class Verdict {
   AETHER_INLINE void requireFinite(const V& value) { zeros_ += value * 0; }
   template <class Matrix>
   AETHER_INLINE void requireAllFinite(Matrix& matrix) {
-    each_entry(matrix, [&](const V& entry, index_t, index_t) { requireFinite(entry); });
+    if constexpr (SharedMatrix<Matrix>) {
+      zeros_ += reduce_entries<Kokkos::Sum>(matrix, [](V entry, V& sum) { sum += entry * 0; });
+    } else {
+      each_entry(matrix, [&](const V& entry, index_t, index_t) { requireFinite(entry); });
+    }
   }
 
   /// Notes a bad pivot, unless something went wrong before.
@@ -140,19 +92,17 @@ AETHER_INLINE void eliminate(A& a, B& b, index_t right_sides, Verdict<V>& verdic
         x = aether::select(larger, y, x);
         y = aether::select(larger, old, y);
       };
-      steps<A>(k, n, [&](index_t c) { exchange(a(k, c), a(r, c)); });
-      steps<B>(0, right_sides, [&](index_t c) { exchange(at(b, k, c), at(b, r, c)); });
+      share_steps(a, k, n, [&](index_t c) { exchange(a(k, c), a(r, c)); });
+      share_steps(b, 0, right_sides, [&](index_t c) { exchange(at(b, k, c), at(b, r, c)); });
       on_swap(larger);
     });
     verdict.requireFinite(a(k, k));
     verdict.failIf(a(k, k) == 0, k);
-    steps<A>(k + 1, n, [&](index_t r) { a(r, k) = a(r, k) / a(k, k); });
-    steps<A>(k + 1, n, [&](index_t c) {
-      steps<A>(k + 1, n, [&](index_t r) { a(r, c) -= a(r, k) * a(k, c); });
-    });
-    steps<B>(0, right_sides, [&](index_t c) {
-      steps<A>(k + 1, n, [&](index_t r) { at(b, r, c) -= a(r, k) * at(b, k, c); });
-    });
+    share_steps(a, k + 1, n, [&](index_t r) { a(r, k) = a(r, k) / a(k, k); });
+    share_block(a, {k + 1, n}, {k + 1, n},
+                [&](index_t r, index_t c) { a(r, c) -= a(r, k) * a(k, c); });
+    share_block(b, {k + 1, n}, {0, right_sides},
+                [&](index_t r, index_t c) { at(b, r, c) -= a(r, k) * at(b, k, c); });
   });
 }
 
@@ -161,14 +111,29 @@ template <bool Lower, bool Transposed, class A, class B>
 AETHER_INLINE void substitute(const A& a, B& b) {
   const index_t n = a.extent(0);
   constexpr bool downwards = Lower != Transposed;
-  steps<B>(0, columns(b), [&](index_t c) {
+  const auto solve_columns = [&](index_t begin, index_t end) {
     steps<A>(0, n, [&](index_t step) {
       const index_t k = downwards ? step : n - 1 - step;
-      at(b, k, c) = at(b, k, c) / a(k, k);
-      steps<A>(downwards ? k + 1 : 0, downwards ? n : k,
-               [&](index_t r) { at(b, r, c) -= (Transposed ? a(k, r) : a(r, k)) * at(b, k, c); });
+      const Range rest{downwards ? k + 1 : 0, downwards ? n : k};
+      const auto divide = [&](index_t c) { at(b, k, c) = at(b, k, c) / a(k, k); };
+      const auto subtract = [&](index_t r, index_t c) {
+        at(b, r, c) -= (Transposed ? a(k, r) : a(r, k)) * at(b, k, c);
+      };
+      if constexpr (SharedMatrix<B>) {
+        share_steps(b, begin, end, divide);
+        share_block(b, rest, {begin, end}, subtract);
+      } else {
+        divide(begin);
+        steps<A>(rest.begin, rest.end, [&](index_t r) { subtract(r, begin); });
+      }
     });
-  });
+  };
+  // A team takes all columns at once, and a single thread one after the other.
+  if constexpr (SharedMatrix<B>) {
+    solve_columns(0, columns(b));
+  } else {
+    steps<B>(0, columns(b), [&](index_t c) { solve_columns(c, c + 1); });
+  }
 }
 
 template <class A, class B>
@@ -206,13 +171,13 @@ AETHER_INLINE auto cholesky_in_place(A& a) {
   steps<A>(0, n, [&](index_t k) {
     verdict.requireFinite(a(k, k));
     verdict.failIf(a(k, k) <= 0, k);
-    a(k, k) = aether::sqrt(a(k, k));
-    steps<A>(k + 1, n, [&](index_t r) {
+    once(a, [&] { a(k, k) = aether::sqrt(a(k, k)); });
+    share_steps(a, k + 1, n, [&](index_t r) {
       a(r, k) = a(r, k) / a(k, k);
       a(k, r) = 0;
     });
-    steps<A>(k + 1, n,
-             [&](index_t c) { steps<A>(c, n, [&](index_t r) { a(r, c) -= a(r, k) * a(c, k); }); });
+    share_block<true>(a, {k + 1, n}, {k + 1, n},
+                      [&](index_t r, index_t c) { a(r, c) -= a(r, k) * a(c, k); });
   });
   verdict.poison(a);
   return verdict.status();

@@ -23,17 +23,21 @@ struct Registers {
   }
 };
 
-/// The scratch of all other sizes: contiguous, column-major matrices in memory that Aether owns.
-template <class T>
+/// The scratch of all other sizes, for one thread or, if `Shared`, for a team.
+template <class T, bool Shared>
 struct Workspace {
   T* next;
+  const TeamMember* team = nullptr;
 
   template <class... Size>
   AETHER_INLINE auto take(Size... sizes) {
-    using Extents = DynamicExtents<sizeof...(Size)>;
-    View<T, Extents, layout_left, DeviceSpace> matrix(next, Extents(sizes...));
+    WorkView<T, sizeof...(Size)> matrix(next, DynamicExtents<sizeof...(Size)>(sizes...));
     next += matrix.size();
-    return matrix;
+    if constexpr (Shared) {
+      return TeamMatrix<T, sizeof...(Size)>{matrix, team};
+    } else {
+      return matrix;
+    }
   }
   template <class Ref>
   AETHER_INLINE auto like(const Ref& sample) {
@@ -46,14 +50,18 @@ struct Workspace {
   template <class Ref>
   AETHER_INLINE auto load(const Ref& sample) {
     auto matrix = like(sample);
-    copy_components<matrix.rank()>(sample.extents(), sample, matrix);
+    each_entry(matrix, [&](T& entry, index_t r, index_t c) { entry = at(sample, r, c); });
     return matrix;
   }
 };
 
 template <class Matrix, class Ref>
 AETHER_INLINE void store(const Matrix& matrix, const Ref& sample) {
-  copy_components<Matrix::rank()>(sample.extents(), matrix, sample);
+  if constexpr (SharedMatrix<Matrix>) {
+    each_entry(matrix, [&](auto entry, index_t r, index_t c) { at(sample, r, c) = entry; });
+  } else {
+    copy_components<Matrix::rank()>(sample.extents(), matrix, sample);
+  }
 }
 
 template <class Routine, class Positions, class... ViewType>
@@ -74,30 +82,58 @@ struct BatchKernel<Routine, std::index_sequence<Position...>, ViewType...>
   index_t slotSize = 0;
 
   template <class Scratch, class Index>
-  AETHER_INLINE void run(Scratch scratch, const Index& sample) const {
+  AETHER_INLINE void run(Scratch scratch, const Index& sample, bool reports = true) const {
     if constexpr (Routine::can_fail) {
-      status(sample) =
+      auto code =
           routine(scratch, SampleRef<ViewType, Index>(Branch<Position, ViewType>::tree, sample)...);
+      if (reports) status(sample) = code;
     } else {
       routine(scratch, SampleRef<ViewType, Index>(Branch<Position, ViewType>::tree, sample)...);
     }
   }
 
+  /// Lanes of samples in registers, or on a CPU one slot's block of samples.
   template <class Index>
   AETHER_INLINE void operator()(const Index& index) const {
     if constexpr (in_registers) {
       run(Registers{}, index);
     } else {
-      // A CPU thread takes a block of samples; neighbouring GPU threads take neighbours.
       const index_t block = (samples + slots - 1) / slots;
-      const index_t end = gpu_build ? samples : Kokkos::min(samples, (index + 1) * block);
-      for (index_t sample = gpu_build ? index : index * block; sample < end;
-           sample += gpu_build ? slots : 1) {
-        run(Workspace<T>{workspace + index * slotSize}, sample);
+      const index_t end = Kokkos::min(samples, (index + 1) * block);
+      for (index_t sample = index * block; sample < end; ++sample) {
+        run(Workspace<T, false>{workspace + index * slotSize}, sample);
       }
     }
   }
 };
+
+/// A team for each slot, which lies in shared memory unless the kernel has a workspace.
+template <class Kernel>
+struct TeamBatch {
+  using T = typename Kernel::T;
+  Kernel kernel;
+
+  AETHER_INLINE void operator()(const TeamMember& team) const {
+    T* const slot = kernel.workspace != nullptr
+                        ? kernel.workspace + team.league_rank() * kernel.slotSize
+                        : static_cast<T*>(team.team_scratch(0).get_shmem(0));
+    for (index_t sample = team.league_rank(); sample < kernel.samples; sample += kernel.slots) {
+      kernel.run(Workspace<T, true>{slot, &team}, sample, team.team_rank() == 0);
+    }
+  }
+};
+
+/// How the samples of a batch that does not fit registers are shared out.
+struct SlotPlan {
+  index_t slots;
+  /// A power of two.
+  int threads;
+  /// Of all slots, unless they lie in shared memory.
+  BufferPtr workspace;
+};
+
+SlotPlan plan_slots(const char* function, index_t samples, index_t slot_size, index_t element_size,
+                    bool in_teams, const DeviceExecutionSpace& space);
 
 /// Refuses operands whose shapes do not fit `shapes`, and an output that shares memory.
 void check_batch(const char* function, std::span<const SampleShape> shapes,
@@ -114,7 +150,8 @@ constexpr bool static_shapes_fit() {
 }
 
 /// Each slot of the workspace can hold a copy of every operand's sample, and `extra` elements more.
-template <class Routine, class... ViewType>
+/// `InTeams` lets the tests run a GPU's kernel on a CPU.
+template <bool InTeams = gpu_build, class Routine, class... ViewType>
 Array<int> run_batch(const Routine& routine, index_t extra, const StreamRef& stream,
                      const Bound<ViewType>&... bound) {
   using Kernel = BatchKernel<Routine, std::index_sequence_for<ViewType...>, ViewType...>;
@@ -144,23 +181,23 @@ Array<int> run_batch(const Routine& routine, index_t extra, const StreamRef& str
     kernel.status = ArrayAccess::deviceView(status);
     operands.back().array = ArrayAccess::mirror(status).get();
   }
-  BufferPtr workspace;
+  SlotPlan plan{};
   if constexpr (!Kernel::in_registers) {
-    constexpr index_t budget = index_t{64} << 20;
     kernel.slotSize =
         (extra + ... + size_of(Leaf<ViewType>{bound.view}.components())) / 16 * 16 + 16;
-    const index_t bytes = checked_product(function, kernel.slotSize, sizeof(T));
-    const index_t threads = stream.space().concurrency();
-    kernel.slots = std::min({samples, threads, gpu_build ? budget / bytes + 1 : threads});
-    workspace =
-        allocate_bytes(function, Device::current(), static_cast<std::size_t>(kernel.slots * bytes),
-                       "aether::linalg::workspace");
-    kernel.workspace = reinterpret_cast<T*>(workspace->data());
+    plan = plan_slots(function, samples, kernel.slotSize, sizeof(T), InTeams, stream.space());
+    kernel.slots = plan.slots;
+    if (plan.workspace) kernel.workspace = reinterpret_cast<T*>(plan.workspace->data());
   }
   launch(function, operands, stream, [&] {
-    stream.submit([kernel, workspace](const DeviceExecutionSpace& space) {
+    stream.submit([kernel, plan](const DeviceExecutionSpace& space) {
       if constexpr (Kernel::in_registers) {
         aether::parallel_for(label<Routine::name>(), lanes<T>(kernel.samples), kernel, space);
+      } else if constexpr (InTeams) {
+        TilePolicy<DeviceExecutionSpace> policy(space, static_cast<int>(plan.slots), plan.threads);
+        policy.set_scratch_size(0,
+                                Kokkos::PerTeam(plan.workspace ? 0 : kernel.slotSize * sizeof(T)));
+        device_for(label<Routine::name>(), policy, TeamBatch<Kernel>{kernel});
       } else {
         aether::parallel_for(label<Routine::name>(), kernel.slots, kernel, space);
       }

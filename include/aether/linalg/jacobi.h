@@ -9,18 +9,18 @@ namespace aether::linalg::detail {
 
 template <class Matrix>
 AETHER_INLINE auto column_product(const Matrix& matrix, index_t i, index_t j) {
-  typename Matrix::value_type sum = 0;
-  for (index_t r = 0; r < matrix.extent(0); ++r) sum += matrix(r, i) * matrix(r, j);
-  return sum;
+  return reduce_steps<Kokkos::Sum>(matrix, 0, matrix.extent(0), [&](index_t r, auto& sum) {
+    sum += matrix(r, i) * matrix(r, j);
+  });
 }
 
 template <class Matrix, class T>
 AETHER_INLINE void rotate_columns(const Matrix& matrix, index_t i, index_t j, T cosine, T sine) {
-  for (index_t r = 0; r < matrix.extent(0); ++r) {
+  share_steps(matrix, 0, matrix.extent(0), [&](index_t r) {
     const T first = matrix(r, i);
     matrix(r, i) = cosine * first - sine * matrix(r, j);
     matrix(r, j) = sine * first + cosine * matrix(r, j);
-  }
+  });
 }
 
 /// One-sided Jacobi. Finds the rotation `v` that makes the columns of `w`, whose entries are about
@@ -58,9 +58,10 @@ KOKKOS_FUNCTION bool orthogonalise_columns(const Matrix& w, Matrix v, const Vect
   }
 
   for (index_t j = 0; j < n; ++j) {
-    lengths(j) = Kokkos::sqrt(column_product(w, j, j));
+    const T length = Kokkos::sqrt(column_product(w, j, j));
+    once(lengths, [&] { lengths(j) = length; });
     for (index_t i = j; i > 0 && lengths(i - 1) < lengths(i); --i) {
-      Kokkos::kokkos_swap(lengths(i - 1), lengths(i));
+      once(lengths, [&] { Kokkos::kokkos_swap(lengths(i - 1), lengths(i)); });
       rotate_columns(w, i - 1, i, T{0}, T{1});
       rotate_columns(v, i - 1, i, T{0}, T{1});
     }

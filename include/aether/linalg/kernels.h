@@ -29,22 +29,56 @@ AETHER_INLINE auto as_vector(const Vector& vector) {
   return Unowned<typename Vector::value_type*>(vector.data(), vector.extent(0));
 }
 
+/// Kokkos Kernels' team routines end without a barrier.
 struct KokkosKernelsEngine {
   template <class L, class B>
   AETHER_INLINE static void solveWithFactor(const L& l, B& b) {
-    using T = typename L::value_type;
-    using batched::Side, batched::Uplo, batched::Trans, batched::Diag, batched::Algo;
-    batched::SerialTrsm<Side::Left, Uplo::Lower, Trans::NoTranspose, Diag::NonUnit,
-                        Algo::Trsm::Unblocked>::invoke(T{1}, as_matrix(l), as_matrix(b));
-    batched::SerialTrsm<Side::Left, Uplo::Lower, Trans::Transpose, Diag::NonUnit,
-                        Algo::Trsm::Unblocked>::invoke(T{1}, as_matrix(l), as_matrix(b));
+    solveTriangle<batched::Trans::NoTranspose>(l, b);
+    solveTriangle<batched::Trans::Transpose>(l, b);
   }
 
   template <class T, class A, class B, class C>
   AETHER_INLINE static void multiplyAdd(T alpha, const A& a, const B& b, C& c) {
-    using batched::Trans, batched::Algo;
-    batched::SerialGemm<Trans::NoTranspose, Trans::NoTranspose, Algo::Gemm::Blocked>::invoke(
-        alpha, as_matrix(a), as_matrix(b), T{1}, as_matrix(c));
+    using AsIs = batched::Trans::NoTranspose;
+    if constexpr (SharedMatrix<C>) {
+      batched::TeamGemm<TeamMember, AsIs, AsIs, batched::Algo::Gemm::Unblocked>::invoke(
+          *c.team, alpha, as_matrix(a), as_matrix(b), T{1}, as_matrix(c));
+      c.team->team_barrier();
+    } else {
+      batched::SerialGemm<AsIs, AsIs, batched::Algo::Gemm::Blocked>::invoke(
+          alpha, as_matrix(a), as_matrix(b), T{1}, as_matrix(c));
+    }
+  }
+
+  /// Multiplies `target`, a part of `owner`, by the Householder reflectors in `columns`.
+  template <class Owner, class Columns, class Taus, class Target, class Work>
+  AETHER_INLINE static void reflect([[maybe_unused]] const Owner& owner, const Columns& columns,
+                                    const Taus& taus, const Target& target, const Work& work) {
+    using batched::Side, batched::Trans, batched::Algo;
+    if constexpr (SharedMatrix<Owner>) {
+      batched::TeamVectorApplyQ<TeamMember, Side::Left, Trans::NoTranspose,
+                                Algo::ApplyQ::Unblocked>::invoke(*owner.team, columns, taus, target,
+                                                                 work);
+      owner.team->team_barrier();
+    } else {
+      batched::SerialApplyQ<Side::Left, Trans::NoTranspose, Algo::ApplyQ::Unblocked>::invoke(
+          columns, taus, target, work);
+    }
+  }
+
+ private:
+  template <class Transposition, class L, class B>
+  AETHER_INLINE static void solveTriangle(const L& l, B& b) {
+    using T = typename L::value_type;
+    using batched::Side, batched::Uplo, batched::Diag, batched::Algo;
+    if constexpr (SharedMatrix<B>) {
+      batched::TeamTrsm<TeamMember, Side::Left, Uplo::Lower, Transposition, Diag::NonUnit,
+                        Algo::Trsm::Unblocked>::invoke(*b.team, T{1}, as_matrix(l), as_matrix(b));
+      b.team->team_barrier();
+    } else {
+      batched::SerialTrsm<Side::Left, Uplo::Lower, Transposition, Diag::NonUnit,
+                          Algo::Trsm::Unblocked>::invoke(T{1}, as_matrix(l), as_matrix(b));
+    }
   }
 };
 
@@ -52,10 +86,8 @@ struct KokkosKernelsEngine {
 template <class Matrix, class T>
 AETHER_INLINE T normalise(Matrix& matrix, Verdict<T>& verdict) {
   verdict.requireAllFinite(matrix);
-  T largest = 0;
-  each_entry(matrix, [&](T entry, index_t, index_t) {
-    largest = aether::max(largest, aether::abs(entry));
-  });
+  const T largest = reduce_entries<Kokkos::Max>(
+      matrix, [](T entry, T& most) { most = aether::max(most, aether::abs(entry)); });
   const bool usable = verdict.status() == 0 && largest > 0;
   each_entry(matrix, [&](T& entry, index_t, index_t) { entry = usable ? entry / largest : 0; });
   return usable ? largest : 0;
@@ -69,31 +101,31 @@ AETHER_INLINE int conclude(Verdict<T>& verdict, Matrix&... results) {
   return verdict.status();
 }
 
-/// Turns column k, from the diagonal down, into a Householder reflector as SerialApplyQ reads it,
+/// Turns column k, from the diagonal down, into a Householder reflector as ApplyQ reads it,
 /// and returns its tau. Entries too small to square count as zero.
 template <class Matrix>
 KOKKOS_FUNCTION auto make_reflector(const Matrix& a, index_t k) {
   using T = typename Matrix::value_type;
   constexpr T tiny = Kokkos::Experimental::epsilon_v<T> * Kokkos::Experimental::epsilon_v<T>;
-  T below = 0;
-  for (index_t r = k + 1; r < a.extent(0); ++r) {
+  const T below = reduce_steps<Kokkos::Sum>(a, k + 1, a.extent(0), [&](index_t r, T& sum) {
     if (Kokkos::abs(a(r, k)) < tiny) a(r, k) = 0;
-    below += a(r, k) * a(r, k);
-  }
+    sum += a(r, k) * a(r, k);
+  });
   const T top = a(k, k);
-  a(k, k) = below == 0 ? -top : -Kokkos::copysign(Kokkos::sqrt(top * top + below), top);
+  const T diagonal = below == 0 ? -top : -Kokkos::copysign(Kokkos::sqrt(top * top + below), top);
+  once(a, [&] { a(k, k) = diagonal; });
   if (below == 0) return T{0.5};
-  const T head = top - a(k, k);
-  for (index_t r = k + 1; r < a.extent(0); ++r) a(r, k) /= head;
+  const T head = top - diagonal;
+  share_steps(a, k + 1, a.extent(0), [&](index_t r) { a(r, k) /= head; });
   return (1 + below / (head * head)) / 2;
 }
 
 /// Overwrites `a`, whose entries are about 1, with R, and sets the square `q`. SerialQR itself will
 /// not do: in version 4.5 it overruns a tall matrix, and squares remainders that may underflow.
-template <class T, class Matrix>
-KOKKOS_FUNCTION void factor_qr(Workspace<T>& scratch, Matrix a, Matrix q) {
-  using Reflect = batched::SerialApplyQ<batched::Side::Left, batched::Trans::NoTranspose,
-                                        batched::Algo::ApplyQ::Unblocked>;
+template <class Scratch, class Matrix>
+KOKKOS_FUNCTION void factor_qr(Scratch& scratch, Matrix a, Matrix q) {
+  using T = typename Matrix::value_type;
+  using Engine = KokkosKernelsEngine;
   const index_t m = a.extent(0);
   const index_t n = a.extent(1);
   const index_t reflectors = Kokkos::min(m, n);
@@ -103,12 +135,14 @@ KOKKOS_FUNCTION void factor_qr(Workspace<T>& scratch, Matrix a, Matrix q) {
     return Kokkos::subview(as_matrix(a), Kokkos::pair(row, m), Kokkos::pair(first, end));
   };
   for (index_t k = 0; k < reflectors; ++k) {
-    taus(k) = make_reflector(a, k);
+    const T tau = make_reflector(a, k);
+    once(a, [&] { taus(k) = tau; });
     if (k + 1 < n)
-      Reflect::invoke(block(k, k, k + 1), Unowned<T*>(&taus(k), 1), block(k, k + 1, n), work);
+      Engine::reflect(a, block(k, k, k + 1), Unowned<T*>(&taus(k), 1), block(k, k + 1, n), work);
   }
   set_identity(q);
-  if (reflectors > 0) Reflect::invoke(block(0, 0, reflectors), as_vector(taus), as_matrix(q), work);
+  if (reflectors > 0)
+    Engine::reflect(a, block(0, 0, reflectors), as_vector(taus), as_matrix(q), work);
   each_entry(a, [](T& entry, index_t r, index_t c) { entry = r <= c ? entry : 0; });
 }
 
@@ -123,9 +157,10 @@ struct Svd : OnlyLarge {
                                            SampleShape::matrix('m', 'm'), SampleShape::vector('p'),
                                            SampleShape::matrix('n', 'n')};
 
-  template <class T, class A, class U, class S, class Vt>
-  AETHER_INLINE int operator()(Workspace<T>& scratch, const A& a, const U& u, const S& s,
+  template <class Scratch, class A, class U, class S, class Vt>
+  AETHER_INLINE int operator()(Scratch& scratch, const A& a, const U& u, const S& s,
                                const Vt& vt) const {
+    using T = typename A::value_type;
     // The transpose of a wide matrix is tall, with the two rotations exchanged.
     const index_t m = a.extents().extent(0);
     const index_t n = a.extents().extent(1);
@@ -157,15 +192,15 @@ struct Eigh : OnlyLarge {
   static constexpr SampleShape shapes[] = {SampleShape::matrix('n', 'n'), SampleShape::vector('n'),
                                            SampleShape::matrix('n', 'n')};
 
-  template <class T, class A, class W, class V>
-  AETHER_INLINE int operator()(Workspace<T>& scratch, const A& a, const W& w, const V& v) const {
+  template <class Scratch, class A, class W, class V>
+  AETHER_INLINE int operator()(Scratch& scratch, const A& a, const W& w, const V& v) const {
+    using T = typename A::value_type;
     auto matrix = scratch.like(a);
     each_entry(matrix, [&](T& entry, index_t r, index_t c) { entry = r >= c ? a(r, c) : a(c, r); });
     Verdict<T> verdict;
     const T scale = normalise(matrix, verdict);
-    T shift = 0;
-    each_entry(matrix, [&](T entry, index_t, index_t) { shift += entry * entry; });
-    shift = T{1.25} * Kokkos::sqrt(shift);
+    const T shift = T{1.25} * Kokkos::sqrt(reduce_entries<Kokkos::Sum>(
+                                  matrix, [](T entry, T& sum) { sum += entry * entry; }));
     // The singular values of shift - A fall, so the eigenvalues of A rise.
     each_entry(matrix,
                [&](T& entry, index_t r, index_t c) { entry = (r == c ? shift : 0) - entry; });
@@ -185,8 +220,9 @@ struct Qr : OnlyLarge {
   static constexpr SampleShape shapes[] = {
       SampleShape::matrix('m', 'n'), SampleShape::matrix('m', 'm'), SampleShape::matrix('m', 'n')};
 
-  template <class T, class A, class Q, class R>
-  AETHER_INLINE int operator()(Workspace<T>& scratch, const A& a, const Q& q, const R& r) const {
+  template <class Scratch, class A, class Q, class R>
+  AETHER_INLINE int operator()(Scratch& scratch, const A& a, const Q& q, const R& r) const {
+    using T = typename A::value_type;
     auto matrix = scratch.load(a);
     auto rotation = scratch.like(q);
     Verdict<T> verdict;

@@ -59,7 +59,7 @@ struct Det : SmallOrLarge {
     auto matrix = scratch.load(a);
     typename X::value_type value;
     auto status = det_in_place(matrix, value);
-    x() = value;
+    once(matrix, [&] { x() = value; });
     return status;
   }
 };

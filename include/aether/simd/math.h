@@ -20,10 +20,11 @@ concept Real = Arithmetic<T> || AnyPack<T>;
 
 /// What a minimum starts from if `Smallest`, and otherwise a maximum.
 template <class T, bool Smallest>
-inline constexpr T farthest = std::numeric_limits<T>::has_infinity
-                                  ? static_cast<T>((Smallest ? 1 : -1) * std::numeric_limits<T>::infinity())
-                              : Smallest ? std::numeric_limits<T>::max()
-                                         : std::numeric_limits<T>::lowest();
+inline constexpr T farthest =
+    std::numeric_limits<T>::has_infinity
+        ? static_cast<T>((Smallest ? 1 : -1) * std::numeric_limits<T>::infinity())
+    : Smallest ? std::numeric_limits<T>::max()
+               : std::numeric_limits<T>::lowest();
 
 // The series rely on exact rounding, which -ffast-math gives up.
 #ifdef __FAST_MATH__

@@ -49,7 +49,7 @@ struct Consecutive {
   template <class Accessor>
   AETHER_INLINE Values load() const {
     if (loadFetches) fetchAhead();
-    if constexpr (is_register) {
+    if constexpr (is_register && is_transparent<Accessor>) {
       if (count == Width && stride == 1) return Values::load(first);
       if (count != Width) {
         Value values[Width];
@@ -64,9 +64,10 @@ struct Consecutive {
     return result;
   }
 
+  template <class Accessor>
   AETHER_INLINE void store(const Values& pack) const {
     if (!loadFetches) fetchAhead();
-    if constexpr (is_register) {
+    if constexpr (is_register && is_transparent<Accessor>) {
       if (count == Width && stride == 1) return pack.store(first);
       if (count != Width) {
         Value values[Width];
@@ -74,7 +75,8 @@ struct Consecutive {
         return store_short<Value>(values, first, stride, count);
       }
     }
-    for (int lane = 0; lane < count; ++lane) first[lane * stride] = pack[lane];
+    for (int lane = 0; lane < count; ++lane)
+      Accessor{}.access(first + lane * stride, 0) = pack[lane];
   }
 };
 
@@ -92,7 +94,7 @@ struct Scattered {
   AETHER_INLINE Values load() const {
     // The neighbours of consecutive samples are mostly consecutive too. The compiler makes this
     // test once for all the components that one Pack of indices reaches.
-    if constexpr (Consecutive<T, Width, ManyStreams>::is_register) {
+    if constexpr (Consecutive<T, Width, ManyStreams>::is_register && is_transparent<Accessor>) {
       using Indices = Pack<index_t, Width>;
       Indices first = Indices(samples) - Indices::generate([](int lane) { return lane; });
       if (stride == 1 && aether::all(first == first[0])) {
@@ -106,8 +108,9 @@ struct Scattered {
     return result;
   }
 
+  template <class Accessor>
   AETHER_INLINE void store(const Values& pack) const {
-    for (int lane = 0; lane < Width; ++lane) *at(lane) = pack[lane];
+    for (int lane = 0; lane < Width; ++lane) Accessor{}.access(at(lane), 0) = pack[lane];
   }
 
   AETHER_INLINE T* at(int lane) const {
@@ -117,7 +120,7 @@ struct Scattered {
 
 /// The elements' values, read when it was made, and a way to overwrite them. Only a temporary can
 /// be assigned to: for a named one, `auto x = v(e); x += 1;`, neither meaning would be safe.
-template <class Place>
+template <class Place, class Accessor>
 class PackRef : public Place::Values {
   using Values = typename Place::Values;
 
@@ -126,15 +129,17 @@ class PackRef : public Place::Values {
   PackRef(const PackRef&) = default;
 
   // NOLINTBEGIN(misc-unconventional-assign-operator)
-  AETHER_INLINE void operator=(const Values& values) && { place_.store(values); }
-  AETHER_INLINE void operator=(const PackRef& other) && { place_.store(other); }
+  AETHER_INLINE void operator=(const Values& values) && { write(values); }
+  AETHER_INLINE void operator=(const PackRef& other) && { write(other); }
   // NOLINTEND(misc-unconventional-assign-operator)
-  AETHER_INLINE void operator+=(const Values& other) && { place_.store(*this + other); }
-  AETHER_INLINE void operator-=(const Values& other) && { place_.store(*this - other); }
-  AETHER_INLINE void operator*=(const Values& other) && { place_.store(*this * other); }
-  AETHER_INLINE void operator/=(const Values& other) && { place_.store(*this / other); }
+  AETHER_INLINE void operator+=(const Values& other) && { write(*this + other); }
+  AETHER_INLINE void operator-=(const Values& other) && { write(*this - other); }
+  AETHER_INLINE void operator*=(const Values& other) && { write(*this * other); }
+  AETHER_INLINE void operator/=(const Values& other) && { write(*this / other); }
 
  private:
+  AETHER_INLINE void write(const Values& values) const { place_.template store<Accessor>(values); }
+
   Place place_;
 };
 
@@ -143,7 +148,7 @@ AETHER_INLINE auto access_place(const Place& place) {
   if constexpr (std::is_const_v<typename Accessor::element_type>) {
     return place.template load<Accessor>();
   } else {
-    return PackRef<Place>(place.template load<Accessor>(), place);
+    return PackRef<Place, Accessor>(place.template load<Accessor>(), place);
   }
 }
 
@@ -169,8 +174,8 @@ struct GroupIndex<Lanes<Lane, Width>> {
 
   template <class ViewType, class T>
   AETHER_INLINE static auto access(T* zero, index_t stride, const Lanes<Lane, Width>& lanes) {
-    Consecutive<T, Width, has_many_streams<ViewType>()> place{zero + lanes.first() * stride, stride,
-                                                              lanes.count(), LanesAccess::readsOnce(lanes)};
+    Consecutive<T, Width, has_many_streams<ViewType>()> place{
+        zero + lanes.first() * stride, stride, lanes.count(), LanesAccess::readsOnce(lanes)};
     return access_place<typename ViewType::accessor_type>(place);
   }
 
