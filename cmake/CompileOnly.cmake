@@ -31,6 +31,7 @@ aether_compile_together(benchmarks perf/*.cpp perf/*/*.cpp)
 aether_compile_together(programs examples/*.cpp examples/euler3d/*.cpp examples/volume/*.cpp
                         examples/kokkos_application/*.cpp tests/programs/*.cpp ${pages})
 aether_compile_together(tests_of_storage ${folders})
+target_compile_definitions(tests_of_storage PRIVATE AETHER_CHECK_TEAMS) # A GPU build ignores it.
 
 if(Kokkos_ENABLE_CUDA)
   add_test(NAME ptx COMMAND ${PROJECT_SOURCE_DIR}/tests/ptx/check ${CMAKE_CXX_COMPILER}

@@ -33,6 +33,19 @@ set(scripts ${CMAKE_CURRENT_SOURCE_DIR}/euler3d)
 aether_add_test(euler3d.command_line ${scripts}/command_line $<TARGET_FILE:euler3d> ${AETHER_MPIEXEC})
 aether_add_test(euler3d.long.errors ${scripts}/errors $<TARGET_FILE:euler3d> ${AETHER_MPIEXEC})
 
+if(NOT AETHER_GPU_BUILD)
+  aether_add_program(test_checked_teams exec/teams.cpp exec/team_checker.cpp support/main.cpp)
+  set_target_properties(test_checked_teams PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+  target_include_directories(test_checked_teams PRIVATE .)
+  target_link_libraries(test_checked_teams PRIVATE GTest::gmock)
+  target_compile_definitions(test_checked_teams PRIVATE AETHER_CHECK_TEAMS)
+  aether_add_test(checked_teams test_checked_teams)
+
+  add_test(NAME euler3d.long.checked_teams COMMAND ${scripts}/errors $<TARGET_FILE:euler3d_checked>)
+  set_tests_properties(euler3d.long.checked_teams PROPERTIES TIMEOUT 900
+                       ENVIRONMENT "AETHER_MIRROR=separate;${AETHER_TEST_ENVIRONMENT}")
+endif()
+
 # What needs a process of its own: starting and stopping Kokkos, and counting allocations.
 foreach(program plain_main finalize allocations)
   aether_add_program(test_${program} programs/${program}.cpp)

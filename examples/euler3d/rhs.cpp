@@ -50,7 +50,8 @@ struct RightHandSide {
   AETHER_INLINE void operator()(Team<N> team) const {
     Lanes e = team.lanes();
     Element<N> element(team);
-    team.forEach(element.u.extents(), [&](int v, int node) { element.u(v, node) = terms.u(v, node, e); });
+    team.forEach(element.u.extents(),
+                 [&](int v, int node) { element.u(v, node) = terms.u(v, node, e); });
     team.forEach(N * N * N, [&](int node) { element.start(node); });
     // The lines along one axis have no node in common.
     AETHER_UNROLL

@@ -1,7 +1,7 @@
 #include <aether/copy/device_tiling.h>
 #include <support/test.h>
 
-#include <set>
+#include <map>
 
 namespace plan_tests {
 
@@ -33,39 +33,66 @@ TEST(Plan, ShortAxesJoinTheRunThatTheyContinue) {
 TEST(DeviceTiling, AThinTileGrowsAlongItsLongSide) {
   const DeviceTiling tiling = make_device_tiling(transposition(3, 100000), 8);
   EXPECT_EQ(tiling.x.length, 3);
-  EXPECT_EQ(tiling.y.length, 320);
+  EXPECT_EQ(tiling.y.length, 512);
+  EXPECT_EQ(make_device_tiling(transposition(40, 100000), 4, 1, 1, 32).y.length, 96);
+  EXPECT_EQ(make_device_tiling(transposition(40, 100000), 4, 1, 1, 64).y.length, 64);
 }
 
 TEST(DeviceTiling, AccessesAreWideOnlyWhereAligned) {
-  EXPECT_EQ(make_device_tiling(transposition(64, 64), 4, 16, 16).x.vector, 4);
-  EXPECT_EQ(make_device_tiling(transposition(64, 64), 4, 2, 16).x.vector, 1);
-  EXPECT_EQ(make_device_tiling(transposition(64, 66), 4, 16, 16).y.vector, 1);
+  EXPECT_EQ(make_device_tiling(transposition(64, 64), 4, 16, 16).alongX.vector, 4);
+  EXPECT_EQ(make_device_tiling(transposition(64, 64), 4, 2, 16).alongX.vector, 1);
+  EXPECT_EQ(make_device_tiling(transposition(64, 66), 4, 16, 16).alongY.vector, 1);
 }
 
-/// Replays both passes of a tile. The threads that are served together must meet distinct banks.
-void expect_no_bank_conflict(const DeviceTiling& tiling, index_t size) {
-  const int together = static_cast<int>(128 / slot_bytes(size));
-  for (const bool along_x : {true, false}) {
-    const auto& side = along_x ? tiling.x : tiling.y;
-    const int accesses = tiling.x.length * tiling.y.length / side.vector;
-    std::set<int> banks;
-    for (int access = 0; access < accesses; ++access) {
-      if (access % together == 0) banks.clear();
-      const int along = access * side.vector % side.length;
-      const int across = access * side.vector / side.length;
-      const int slot = along_x ? tiling.slot(along, across) : tiling.slot(across, along);
-      ASSERT_TRUE(banks.insert(slot % together).second)
-          << tiling.x.length << " x " << tiling.y.length << " of size " << size;
-      ASSERT_LT(slot, tiling.slots());
+TEST(DeviceTiling, OffsetsAreNarrowOnlyWhereATileIsShortEnough) {
+  EXPECT_FALSE(make_device_tiling(transposition(3, 300'000'000), 4).hasTables);
+  EXPECT_TRUE(make_device_tiling(transposition(3, 1'000'000'000), 4).hasTables);
+  EXPECT_TRUE(make_device_tiling(transposition(64, 40'000'000), 4).hasTables);
+}
+
+/// Replays a pass, and returns the most requests that one bank gets from threads that are served
+/// together.
+int worst_bank_conflict(const TilePass& pass, const TileEdge& along, const TileEdge& across,
+                        int slots, int together) {
+  // The slots that each thread asks for, step by step.
+  std::vector<std::vector<int>> steps(pass.threads);
+  for (int thread = 0; thread < pass.threads; ++thread) {
+    const auto& [forward, sideways] =
+        pass.innerIsAlong ? std::pair(pass.inner, pass.outer) : std::pair(pass.outer, pass.inner);
+    for (int line = thread / pass.threadsAlong; line < across.length; line += sideways.step) {
+      EXPECT_EQ(sideways.slot(line + sideways.step), sideways.slot(line) + sideways.slotStep);
+      for (int at = thread % pass.threadsAlong * pass.vector; at < along.length;
+           at += forward.step) {
+        steps[thread].push_back(forward.slot(at) + sideways.slot(line));
+      }
     }
   }
+  int worst = 0;
+  std::map<std::array<std::size_t, 3>, int> requests;
+  for (std::size_t thread = 0; thread < steps.size(); ++thread) {
+    for (std::size_t step = 0; step < steps[thread].size(); ++step) {
+      const auto bank = static_cast<std::size_t>(steps[thread][step] % together);
+      worst = std::max(worst, ++requests[{thread / together, step, bank}]);
+      EXPECT_LT(steps[thread][step], slots);
+    }
+  }
+  return worst;
 }
 
-TEST(DeviceTiling, NoTileHasABankConflict) {
-  for (const index_t size : {1, 2, 4, 8, 16}) {
-    for (index_t thin = 2; thin <= 33; ++thin) {
-      expect_no_bank_conflict(make_device_tiling(transposition(thin, 4096), size, 16, 16), size);
-      expect_no_bank_conflict(make_device_tiling(transposition(4096, thin), size, 16, 16), size);
+TEST(DeviceTiling, OnlySomeEvenLengthsHaveBankConflictsAndOnlyInPairs) {
+  for (const index_t size : {1, 4, 8, 16}) {
+    const int together = static_cast<int>(128 / slot_bytes(size));
+    for (index_t thin = 2; thin <= 65; ++thin) {
+      const int allowed = thin <= 8 || thin % 2 == 1 || thin % 16 == 0 ? 1 : 2;
+      for (const CopyPlan& plan : {transposition(thin, 4096), transposition(4096, thin)}) {
+        const DeviceTiling tiling = make_device_tiling(plan, size, 16, 16);
+        EXPECT_LE(
+            std::max(
+                worst_bank_conflict(tiling.alongX, tiling.x, tiling.y, tiling.slots, together),
+                worst_bank_conflict(tiling.alongY, tiling.y, tiling.x, tiling.slots, together)),
+            allowed)
+            << thin << " of size " << size;
+      }
     }
   }
 }

@@ -5,6 +5,8 @@
 #include <support/gate.h>
 #include <support/test.h>
 
+#include <set>
+
 namespace random_copy_tests {
 
 using aether::detail::CopyRoute;
@@ -133,7 +135,7 @@ void check_random_copies(CopyTuning tuning, int trials) {
     const Side in = random_side(random, shape, true);
     const Side out = random_side(random, shape, false);
     checks.at(trial % checks.size())(random, shape, in, out, tuning,
-                                     trial % 7 == 0 ? stream : aether::StreamRef());
+                                     trial % 7 < 2 ? stream : aether::StreamRef());
   }
 }
 
@@ -192,7 +194,7 @@ GATED_TEST(Staging, IsBoundedAndReusedByPendingCopies) {
       aether::make_view<int, n, n>(values.data(), aether::layout_right{}), destination, true);
   job.tuning = forcing(CopyRoute::upload);
   // Two boxes a copy. On SYCL, Kokkos would wait once more than ten of their kernels were queued.
-  job.tuning.stagingBytes = 1 << 18;
+  job.tuning.stagingBytes = 1 << 19;
 
   const index_t before = aether::detail::staging_bytes_held();
   const aether::Stream stream;
@@ -204,6 +206,61 @@ GATED_TEST(Staging, IsBoundedAndReusedByPendingCopies) {
   stream.sync();
   output.fetch();
   EXPECT_EQ(result[2 * 7 + 2 * n * 299], 7 * n + 299);
+}
+
+/// The device's share of a copy is held back at its first box. The host must get ahead of it.
+TEST(Staging, PacksTheNextBoxWhileOneTravels) {
+  if (aether::detail::gpu_build) GTEST_SKIP() << "only a CPU's kernel can be held back";
+  static std::atomic<index_t> packed;
+  static std::atomic<index_t> packed_before_unpacking;
+  packed = 0;
+  packed_before_unpacking = -1;
+  std::vector<int> from(4000);
+  std::vector<float> to(4000);
+  auto destination = aether::make_view<float, dyn>(to.data(), to.size());
+  auto job = aether::detail::make_job<true>(aether::make_view<int, dyn>(from.data(), from.size()),
+                                            destination, true);
+  aether::detail::Movers movers = *job.movers;
+  movers.pack = {
+      aether::detail::Mover::Kind::numeric, 4, 4,
+      [](const void*, const void*, const aether::detail::RowSpan& row) { packed += row.count; }};
+  movers.unpack.device = [](const void*, const void*, const aether::detail::CopyPlan&,
+                            const aether::DeviceExecutionSpace&) {
+    for (int wait = 0; wait < 10000 && packed < 3000; ++wait) {
+      std::this_thread::sleep_for(std::chrono::milliseconds(1));
+    }
+    index_t none = -1;
+    packed_before_unpacking.compare_exchange_strong(none, packed);
+  };
+  job.movers = &movers;
+  job.tuning = forcing(CopyRoute::upload);
+  job.tuning.stagingBytes = 8000;
+  const aether::Stream stream;
+  run_copy(job, aether::detail::check_copy("copy", job), stream);
+  stream.sync();
+  // One box has arrived, and both halves of the host's buffer are full again.
+  EXPECT_EQ(packed_before_unpacking, 3000);
+}
+
+TEST(HostCopy, KeepsItsThreadsInACallback) {
+  static std::mutex mutex;
+  static std::set<std::thread::id> threads;
+  struct Recorder {
+    Recorder& operator=(int) {
+      const std::lock_guard lock(mutex);
+      threads.insert(std::this_thread::get_id());
+      return *this;
+    }
+  };
+  std::vector<int> from(1 << 14);
+  std::vector<Recorder> to(from.size());
+  auto destination = aether::make_view<Recorder, dyn>(to.data(), to.size());
+  auto job = aether::detail::make_job(aether::make_view<int, dyn>(from.data(), from.size()),
+                                      destination, true);
+  job.tuning.bytesPerThread = 1;
+  const aether::detail::RoleScope callback({.alone = true, .inCallback = true});
+  run_copy(job, aether::detail::check_copy("copy", job), {});
+  EXPECT_EQ(threads.size(), Kokkos::DefaultHostExecutionSpace().concurrency());
 }
 
 }  // namespace random_copy_tests

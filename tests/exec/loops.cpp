@@ -105,6 +105,31 @@ TEST(Divisor, AgreesWithDivision) {
   }
 }
 
+TEST(Divisor, AgreesWithDivisionIn32Bits) {
+  test::Random random(6);
+  const int largest = std::numeric_limits<int>::max();
+  for (int trial = 0; trial < 20000; ++trial) {
+    const auto d = static_cast<int>(
+        trial < 31 ? 1 << trial : random.integer(1, largest >> random.integer(0, 30)));
+    const auto n = static_cast<int>(random.integer(0, largest >> random.integer(0, 30)));
+    for (const int dividend : {n, n / d * d, std::max(n / d * d - 1, 0), largest}) {
+      ASSERT_EQ(aether::detail::Divisor(d).quotient(dividend), dividend / d);
+    }
+  }
+}
+
+TEST(IndexDecoder, LeavesItsNarrowPathBeforeThatOverflows) {
+  for (const index_t slowest :
+       {index_t{100}, index_t{102261126}, index_t{102261127}, index_t{1} << 40}) {
+    const std::array<index_t, 3> shape{3, 7, slowest};
+    const aether::detail::IndexDecoder<extents<3, dyn, dyn>> decoder(shape);
+    EXPECT_EQ(decoder.narrow(), slowest <= 102261126);
+    std::array<index_t, 3> found{};
+    decoder.decode(21 * slowest - 2, [&](std::size_t axis, index_t index) { found[axis] = index; });
+    EXPECT_THAT(found, testing::ElementsAre(1, 6, slowest - 1));
+  }
+}
+
 KERNEL_TEST(ParallelFor, CarriesItsLabelAndRefusesNegativeCounts) {
   const auto nothing = KOKKOS_LAMBDA(index_t){};
   const test::Events events;

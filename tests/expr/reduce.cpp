@@ -42,6 +42,34 @@ auto over_samples_as_on_a_gpu(const Source& source) {
   return detail::reduce<"test", Reducer, true, true>(detail::as_expression(source), {});
 }
 
+template <class T>
+void check_words_against_a_loop() {
+  test::Random random(32);
+  const auto x = test::randomised(Array<T, 3>(700), random, -100, 100);
+  const auto y = test::randomised(Array<std::int16_t, 3>(700), random, -100, 100);
+  const auto first = x.hostView(aether::read);
+  const auto second = y.hostView(aether::read);
+  for (int trial = 0; trial < 60; ++trial) {
+    // Most rows start a word, and end within one.
+    const index_t begin = random.oneIn(3) ? random.integer(0, 40) : 16 * random.integer(0, 2);
+    const auto part = range(begin, random.integer(begin, 700), random.oneIn(5) ? 2 : 1);
+    double expected = 0;
+    for (index_t i = part.begin; i < part.end; i += part.step) {
+      for (index_t c = 0; c < 3; ++c) expected += first(c, i) + second(c, i);
+    }
+    const auto both = slice(x.deviceView(aether::read), full_extent, part) +
+                      slice(y.deviceView(aether::read), full_extent, part);
+    EXPECT_NEAR((detail::reduce<"test", detail::SumReducer, false, true>(both, {})), expected,
+                1e-2);
+    EXPECT_NEAR(sum(over_samples_as_on_a_gpu<detail::SumReducer>(both)), expected, 1e-2);
+  }
+}
+
+TEST(Reduction, TakesEachElementOnceInWideWordsAndWithout) {
+  check_words_against_a_loop<std::int8_t>();
+  check_words_against_a_loop<float>();
+}
+
 TEST(Reduction, KeepsTheLastBytesOfAValueThatIsNoWholeNumberOfWords) {
   using Five = Array<std::int8_t, 5>;
   using Tree = decltype(detail::as_expression(Five()).tree);

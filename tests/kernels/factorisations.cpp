@@ -128,6 +128,23 @@ TEST(KokkosKernels, EighAgreesWithLapack) {
   }
 }
 
+TEST(KokkosKernels, ATeamGivesWhatOneThreadGives) {
+  using Engine = linalg::detail::KokkosKernelsEngine;
+  test::Random random(64);
+  for (const index_t n : {1, 6, 35}) {
+    SCOPED_TRACE(n);
+    const auto a = test::randomised(Matrices(n, n, 3), random);
+    const auto b = test::randomised(Matrices(n, 2, 3), random);
+    const auto heavy = eval(a + static_cast<double>(n) * identity_like(a));
+    const Vectors values(n, 3);
+    expect_teams_agree(linalg::detail::Gemm<Engine, double>{2, 3}, 0, std::tie(a, b), b);
+    expect_teams_agree(linalg::detail::CholeskySolve<Engine>{}, 0, std::tie(heavy, b), b);
+    expect_teams_agree(linalg::detail::Qr{}, 3 * n, std::tie(a), a, a);
+    expect_teams_agree(linalg::detail::Svd{}, 3 * n, std::tie(a), a, values, a);
+    expect_teams_agree(linalg::detail::Eigh{}, 0, std::tie(a), values, a);
+  }
+}
+
 TEST(KokkosKernels, QStaysOrthogonalWhenRemaindersDwindle) {
   Array<float, dyn, dyn> a(12, 12, 50);
   const auto h = a.hostView();

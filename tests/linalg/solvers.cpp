@@ -47,6 +47,30 @@ TEST(Linalg, EachSampleHasItsOwnStatusAndSpoilsNoOther) {
   check_a_mixed_batch<dyn>();
 }
 
+TEST(Linalg, ATeamGivesWhatOneThreadGives) {
+  test::Random random(52);
+  // The largest does not fit shared memory.
+  for (const index_t n : {0, 1, 5, 33, 70}) {
+    SCOPED_TRACE(n);
+    auto a = awkward(Array<double, dyn, dyn>(n, n, 6), random);
+    const auto b = test::randomised(Array<double, dyn, dyn>(n, 3, 6), random);
+    if (n > 1) {
+      a.hostView(read_write)(1, 0, 4) = NAN;
+      assign(slice(a.hostView(read_write), full_extent, 1, range(5, 6)), 0.0);
+    }
+    auto positive = eval(matmul(a, transpose(a)) + identity_like(a));
+    positive = where(aether::isnan(positive), -1.0, positive);
+    expect_teams_agree(linalg::detail::Solve{}, 0, std::tie(a, b), b);
+    expect_teams_agree(linalg::detail::Inverse{}, 0, std::tie(a), a);
+    expect_teams_agree(linalg::detail::Det{}, 0, std::tie(a), Array<double>(6));
+    expect_teams_agree(linalg::detail::Cholesky{}, 0, std::tie(positive), a);
+    expect_teams_agree(linalg::detail::CholeskySolve<linalg::detail::BuiltIn>{}, 0,
+                       std::tie(positive, b), b);
+    expect_teams_agree(linalg::detail::Gemm<linalg::detail::BuiltIn, double>{2, 3}, 0,
+                       std::tie(a, b), b);
+  }
+}
+
 TEST(Linalg, RefusesBadShapesAndAliasing) {
   const Array<double, dyn, dyn> a(2, 3, 4);
   Array<double, 2> x(4);

@@ -33,6 +33,38 @@ Matrices awkward(Matrices batch, test::Random& random) {
   return batch;
 }
 
+/// Runs a routine with a team for each matrix, as a GPU does, and with one thread, as a CPU does.
+/// The outputs start as copies of `outputs`.
+template <class Routine, class Inputs, class... Output>
+void expect_teams_agree(const Routine& routine, index_t extra, const Inputs& inputs,
+                        const Output&... outputs) {
+  const auto run = [&]<bool InTeams>(std::bool_constant<InTeams>, auto... results) {
+    const Array<int> status = std::apply(
+        [&](const auto&... input) {
+          return linalg::detail::run_batch<InTeams>(
+              routine, extra, {}, detail::bind_input(input)..., detail::bind_output(results)...);
+        },
+        inputs);
+    std::vector<double> values;
+    const auto append = [&](const auto& array) {
+      const auto host = array.hostView(aether::read);
+      test::for_each_index(host.extents(),
+                           [&](auto... index) { values.push_back(host(index...)); });
+    };
+    append(status);
+    (append(results), ...);
+    return values;
+  };
+  const auto shared = run(std::true_type{}, outputs.clone()...);
+  const auto alone = run(std::false_type{}, outputs.clone()...);
+  index_t wrong = 0;
+  for (std::size_t k = 0; k < alone.size(); ++k) {
+    const bool both_nan = std::isnan(shared.at(k)) && std::isnan(alone[k]);
+    if (!both_nan && !(std::abs(shared[k] - alone[k]) <= 1e-9 * (1 + std::abs(alone[k])))) ++wrong;
+  }
+  EXPECT_EQ(wrong, 0) << Routine::name.text;
+}
+
 template <std::size_t N, class Layout = layout_soa>
 void check_residuals(index_t n) {
   using Matrices = BasicArray<double, extents<N, N, dyn>, Layout>;
