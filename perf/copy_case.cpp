@@ -35,8 +35,19 @@ index_t span_of(const CopyCase& copy, const Sizes& strides, index_t offset) {
   return highest + 1;
 }
 
+std::vector<Contender> rivals(const CopyCase& copy, void* from, void* to) {
+  if (std::getenv("AETHER_PERF_ALONE") != nullptr) return {};
+  std::vector<Contender> all{{"deep_copy", kokkos_deep_copy(copy, from, to)},
+                             {"Eigen", eigen_shuffle(copy, from, to)},
+                             {"CCCL", cccl_copy(copy, from, to)}};
+  std::erase_if(all, [](const Contender& rival) { return !rival.run; });
+  return all;
+}
+
+enum class Against : std::uint8_t { memcpy, rivals };
+
 template <class From, class To>
-void contest(benchmark::State& state, const CopyCase& copy) {
+void contest(benchmark::State& state, const CopyCase& copy, Against against) {
   index_t size = 1;
   for (const index_t extent : copy.shape) size *= extent;
   const std::size_t bytes = size * (sizeof(From) + sizeof(To)) / 2;
@@ -55,11 +66,13 @@ void contest(benchmark::State& state, const CopyCase& copy) {
 
   Contest entry{.aether = [&] { aether::copy(source, destination); },
                 .baselines = {{"memcpy", [&] { copy_bytes(out.data(), in.data(), bytes); }}},
-                .target = copy.target,
+                .target = aether::detail::gpu_build ? 0.85 : copy.target,
                 .batch = bytes < 1 << 20 ? 100 : 1};
-  if (std::getenv("AETHER_PERF_ALONE") == nullptr) {
-    if (auto run = kokkos_deep_copy(copy, from, to)) entry.others.push_back({"deep_copy", run});
-    if (auto run = eigen_shuffle(copy, from, to)) entry.others.push_back({"Eigen", run});
+  if (against == Against::rivals) {
+    entry.baselines = rivals(copy, from, to);
+    entry.target = 0.95;
+  } else if (!aether::detail::gpu_build) {
+    entry.others = rivals(copy, from, to);
   }
   run(state, entry);
 }
@@ -74,7 +87,7 @@ Sizes parse_sizes(const std::string& text) {
 }  // namespace
 
 void add_copy(const CopyCase& copy) {
-  using Body = void (*)(benchmark::State&, const CopyCase&);
+  using Body = void (*)(benchmark::State&, const CopyCase&, Against);
   static const std::map<std::string, Body> bodies{
       {"int8 int8", contest<std::int8_t, std::int8_t>},
       {"uint8 uint8", contest<std::int8_t, std::int8_t>},
@@ -94,7 +107,13 @@ void add_copy(const CopyCase& copy) {
       copy.destinationStrides.size() != copy.shape.size()) {
     throw std::invalid_argument(copy.name + ": give up to 8 extents, and two strides for each");
   }
-  add(copy.name, [=](benchmark::State& state) { body->second(state, copy); }, 11);
+  const auto enter = [&](const std::string& name, Against against) {
+    add(name, [=](benchmark::State& state) { body->second(state, copy, against); }, 11);
+  };
+  enter(copy.name, Against::memcpy);
+  if (aether::detail::gpu_build && !rivals(copy, nullptr, nullptr).empty()) {
+    enter("rivals in " + copy.name, Against::rivals);
+  }
 }
 
 namespace {

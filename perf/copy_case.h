@@ -23,11 +23,13 @@ struct CopyCase {
   double target = 0;
 };
 
-/// Registers `copy` against a memcpy that moves as many bytes.
+/// Registers `copy` against a memcpy that moves as many bytes, and on a GPU also against the
+/// fastest other library.
 void add_copy(const CopyCase& copy);
 
 /// Times of other libraries for a case, as far as they can express it.
 std::function<void()> kokkos_deep_copy(const CopyCase& copy, void* source, void* destination);
 std::function<void()> eigen_shuffle(const CopyCase& copy, void* source, void* destination);
+std::function<void()> cccl_copy(const CopyCase& copy, void* source, void* destination);
 
 }  // namespace perf

@@ -1,4 +1,4 @@
-// The same copies through Kokkos::deep_copy and Eigen's tensor shuffle.
+// The same copies through Kokkos::deep_copy, Eigen's tensor shuffle and CCCL's mdspan copy.
 
 #include <numeric>
 
@@ -10,6 +10,14 @@
 #include <unsupported/Eigen/CXX11/Tensor>
 
 #include <sched.h>
+
+#if defined(KOKKOS_ENABLE_CUDA) && __has_include(<cuda/version>)
+#include <cuda/version>
+#endif
+#if defined(CCCL_VERSION) && CCCL_VERSION >= 3002000
+#define PERF_HAS_CCCL_COPY
+#include <cub/device/device_copy.cuh>
+#endif
 
 namespace perf {
 namespace {
@@ -89,14 +97,48 @@ std::function<void()> shuffle_of(const CopyCase& copy, void* source, void* desti
   };
 }
 
+bool has_positive_strides(const CopyCase& copy) {
+  const auto positive = [](aether::index_t stride) { return stride > 0; };
+  return std::ranges::all_of(copy.sourceStrides, positive) &&
+         std::ranges::all_of(copy.destinationStrides, positive);
+}
+
+#ifdef PERF_HAS_CCCL_COPY
+/// CCCL runs fastest along the last axis, so that gets the destination's smallest stride.
+template <class From, class To, int Rank = rank>
+std::function<void()> cccl_copy_of(const CopyCase& copy, void* source, void* destination) {
+  if constexpr (Rank > 1) {
+    if (copy.shape.size() < Rank)
+      return cccl_copy_of<From, To, Rank - 1>(copy, source, destination);
+  }
+  std::array<int, Rank> order{};
+  std::iota(order.begin(), order.end(), 0);
+  std::ranges::sort(order, std::greater{}, [&](int axis) { return copy.destinationStrides[axis]; });
+  const auto sorted = [&](const Sizes& sizes) {
+    cuda::std::array<int, Rank> result{};
+    for (int k = 0; k < Rank; ++k) result[k] = static_cast<int>(sizes[order[k]]);
+    return result;
+  };
+  const cuda::std::dextents<int, Rank> shape(sorted(copy.shape));
+  using Mapping = cuda::std::layout_stride::mapping<cuda::std::dextents<int, Rank>>;
+  const cuda::std::mdspan in(static_cast<From*>(source),
+                             Mapping(shape, sorted(copy.sourceStrides)));
+  const cuda::std::mdspan out(static_cast<To*>(destination),
+                              Mapping(shape, sorted(copy.destinationStrides)));
+  return [=] {
+    char room = 0;  // It is never used, but a null one would only ask for its size.
+    std::size_t bytes = 1;
+    const cudaError_t status =
+        cub::DeviceCopy::Copy(&room, bytes, in, out, Kokkos::Cuda().cuda_stream());
+    if (status != cudaSuccess) throw std::runtime_error(cudaGetErrorString(status));
+  };
+}
+#endif
+
 }  // namespace
 
 std::function<void()> kokkos_deep_copy(const CopyCase& copy, void* source, void* destination) {
-  const auto positive = [](aether::index_t stride) { return stride > 0; };
-  if (!std::ranges::all_of(copy.sourceStrides, positive) ||
-      !std::ranges::all_of(copy.destinationStrides, positive)) {
-    return {};
-  }
+  if (!has_positive_strides(copy)) return {};
   const std::string types = copy.sourceType + " " + copy.destinationType;
   const std::size_t axes = copy.shape.size();
   if (types == "float32 float32" && axes <= rank) {
@@ -123,6 +165,26 @@ std::function<void()> eigen_shuffle(const CopyCase& copy, void* source, void* de
   if (copy.sourceType == "float32") return shuffle_of<float>(copy, source, destination);
   if (copy.sourceType == "float64") return shuffle_of<double>(copy, source, destination);
   if (copy.sourceType == "int8") return shuffle_of<char>(copy, source, destination);
+  return {};
+}
+
+std::function<void()> cccl_copy([[maybe_unused]] const CopyCase& copy,
+                                [[maybe_unused]] void* source, [[maybe_unused]] void* destination) {
+#ifdef PERF_HAS_CCCL_COPY
+  const auto fits_int = [&](const Sizes& strides) {
+    return std::inner_product(strides.begin(), strides.end(), copy.shape.begin(),
+                              aether::index_t{0}) <= std::numeric_limits<int>::max();
+  };
+  if (!has_positive_strides(copy) || copy.shape.size() > rank || !fits_int(copy.sourceStrides) ||
+      !fits_int(copy.destinationStrides)) {
+    return {};
+  }
+  const std::string types = copy.sourceType + " " + copy.destinationType;
+  if (types == "float32 float32") return cccl_copy_of<float, float>(copy, source, destination);
+  if (types == "float64 float64") return cccl_copy_of<double, double>(copy, source, destination);
+  if (types == "float64 float32") return cccl_copy_of<double, float>(copy, source, destination);
+  if (types == "int8 int8") return cccl_copy_of<char, char>(copy, source, destination);
+#endif
   return {};
 }
 

@@ -74,10 +74,12 @@ void against_lanes(benchmark::State& state, VolumeTerm volume) {
 
 /// A GPU takes minutes to compile the `lanes` kernel, and would hold it in memory.
 template <int Degree>
-void add_against_lanes([[maybe_unused]] const std::string& name, [[maybe_unused]] VolumeTerm volume) {
+void add_against_lanes([[maybe_unused]] const std::string& name,
+                       [[maybe_unused]] VolumeTerm volume) {
   if constexpr (!aether::detail::gpu_build) {
-    perf::add(name + ", degree " + std::to_string(Degree) + " against lanes",
-              [=](benchmark::State& state) { against_lanes<Degree>(state, volume); }, 11);
+    perf::add(
+        name + ", degree " + std::to_string(Degree) + " against lanes",
+        [=](benchmark::State& state) { against_lanes<Degree>(state, volume); }, 11);
   }
 }
 

@@ -63,7 +63,8 @@ struct KokkosTeamKernel {
     float* const q = static_cast<float*>(member.team_scratch(0).get_shmem(0)) + slot;
     const auto at = [&](int i, int j, int k) { return q[(i + n * (j + n * k)) * together]; };
     for (int first = 0; first < n * n * n && e < elements; first += step) {
-      if (const int node = first + worker; node < n * n * n) q[node * together] = u[node * stride + e];
+      if (const int node = first + worker; node < n * n * n)
+        q[node * together] = u[node * stride + e];
     }
     member.team_barrier();
     for (int line = worker; line < n * n && e < elements; line += step) {
@@ -72,7 +73,8 @@ struct KokkosTeamKernel {
       for (int i = 0; i < n; ++i) {
         float sum = 0;
         for (int m = 0; m < n; ++m) {
-          sum += d[i + n * m] * at(m, j, k) + d[j + n * m] * at(i, m, k) + d[k + n * m] * at(i, j, m);
+          sum +=
+              d[i + n * m] * at(m, j, k) + d[j + n * m] * at(i, m, k) + d[k + n * m] * at(i, j, m);
         }
         du[(i + n * line) * stride + e] = sum;
       }
@@ -84,11 +86,12 @@ template <bool StaticExtents, std::size_t N, class In, class Out>
 void with_kokkos_teams(const aether::Item<float, N, N>& d, const In& u, const Out& du) {
   using Kernel = KokkosTeamKernel<StaticExtents ? N : 0>;
   const index_t elements = u.extent(4);
-  typename Kernel::Policy policy((elements + Kernel::together - 1) / Kernel::together, Kernel::threads);
+  typename Kernel::Policy policy((elements + Kernel::together - 1) / Kernel::together,
+                                 Kernel::threads);
   policy.set_scratch_size(0, Kokkos::PerTeam(N * N * N * Kernel::together * sizeof(float)));
   for (int v = 0; v < variables; ++v) {
-    Kernel kernel{{}, u.data() + v * u.stride(0), du.data() + v * du.stride(0), u.stride(1), elements,
-                  N};
+    Kernel kernel{
+        {}, u.data() + v * u.stride(0), du.data() + v * du.stride(0), u.stride(1), elements, N};
     std::copy_n(d.data(), d.size(), kernel.d.data());
     Kokkos::parallel_for("volume::kokkos_teams", policy, kernel);
   }

@@ -8,8 +8,8 @@ namespace aether::detail {
 namespace {
 
 /// Finding its tile costs a thread as much as moving a dozen elements.
-constexpr index_t elements_per_thread = 32;
-constexpr index_t tile_bytes = 16 << 10;
+constexpr index_t moved_per_thread = 32;
+constexpr index_t team_tile_bytes = 16 << 10;
 constexpr index_t fewest_threads = 64;
 constexpr index_t longest_table = 512;
 
@@ -145,9 +145,9 @@ DeviceTiling make_device_tiling(const CopyPlan& plan, index_t staged_size, index
                                 index_t destination_alignment, index_t warp) {
   DeviceTiling tiling;
   tiling.origin = {plan.sourceOffset, plan.destinationOffset};
-  const auto elements =
-      static_cast<index_t>(std::bit_floor<std::uint64_t>(tile_bytes / slot_bytes(staged_size)));
-  tiling.threads = static_cast<int>(std::max(elements / elements_per_thread, fewest_threads));
+  const auto elements = static_cast<index_t>(
+      std::bit_floor<std::uint64_t>(team_tile_bytes / slot_bytes(staged_size)));
+  tiling.threads = static_cast<int>(std::max(elements / moved_per_thread, fewest_threads));
   tiling.transposes =
       staged_size > 0 && (plan.kernel == CopyKernel::tiled || plan.kernel == CopyKernel::generic);
   if (!tiling.transposes) {

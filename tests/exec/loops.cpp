@@ -118,6 +118,11 @@ TEST(Divisor, AgreesWithDivisionIn32Bits) {
   }
 }
 
+struct NoteIndex {
+  index_t* found;
+  KOKKOS_FUNCTION void operator()(std::size_t axis, index_t index) const { found[axis] = index; }
+};
+
 TEST(IndexDecoder, LeavesItsNarrowPathBeforeThatOverflows) {
   for (const index_t slowest :
        {index_t{100}, index_t{102261126}, index_t{102261127}, index_t{1} << 40}) {
@@ -125,7 +130,7 @@ TEST(IndexDecoder, LeavesItsNarrowPathBeforeThatOverflows) {
     const aether::detail::IndexDecoder<extents<3, dyn, dyn>> decoder(shape);
     EXPECT_EQ(decoder.narrow(), slowest <= 102261126);
     std::array<index_t, 3> found{};
-    decoder.decode(21 * slowest - 2, [&](std::size_t axis, index_t index) { found[axis] = index; });
+    decoder.decode(21 * slowest - 2, NoteIndex{found.data()});
     EXPECT_THAT(found, testing::ElementsAre(1, 6, slowest - 1));
   }
 }

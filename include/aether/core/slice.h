@@ -150,10 +150,10 @@ struct Slice {
   }
 
   static constexpr bool keepsLayout() {
-    using Tag = typename Source::layout_type;
+    using Before = typename Source::layout_type;
     if (rank == 0) return true;
-    if (std::same_as<Tag, layout_left>) return leaves_no_gap(cuts.begin(), cuts.end());
-    if (std::same_as<Tag, layout_right>) return leaves_no_gap(cuts.rbegin(), cuts.rend());
+    if (std::same_as<Before, layout_left>) return leaves_no_gap(cuts.begin(), cuts.end());
+    if (std::same_as<Before, layout_right>) return leaves_no_gap(cuts.rbegin(), cuts.rend());
     if (cuts.back() == Cut::index || cuts.back() == Cut::stepped) return false;
     // Indices on the fastest component axes only widen the pitch.
     auto first = cuts.begin();

@@ -226,6 +226,12 @@ struct DeviceTeams {
   }
 };
 
+/// Kokkos for CUDA cannot tell the value's type from a call operator that is a template.
+template <class Range, class Task>
+struct ReducingDeviceTeams : DeviceTeams<Range, Task> {
+  using value_type = typename Task::Value;
+};
+
 template <class TeamType>
 using CrewOf = std::remove_cvref_t<decltype(TeamAccess::crew(std::declval<TeamType&>()))>;
 
@@ -259,8 +265,8 @@ void reduce_loops(const std::string& label, const Space& space,
   using Value = typename Reducer::value_type;
   using Task = WorkerReduce<TeamLoops<T>, Function, Reducer>;
   if constexpr (!runs_on_host<Space>) {
-    const DeviceTeams<std::remove_cvref_t<decltype(range)>, Task> kernel{
-        {function, reducer}, range.first, range.first + range.samples};
+    const ReducingDeviceTeams<std::remove_cvref_t<decltype(range)>, Task> kernel{
+        {{function, reducer}, range.first, range.first + range.samples}};
     device_reduce<Value>(label, kernel.policy(label, space), kernel, reducer);
   } else if constexpr (is_checked<TeamType>) {
     reduce_chunks(label, space, 1, reducer, [&](int, Value& total) {
