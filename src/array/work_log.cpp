@@ -31,6 +31,7 @@ WorkLog::WorkLog() {
 
 /// Needs the lock.
 void WorkLog::forgetFinished() {
+  if (thread_role().inCallback) return;  // It could not ask the events.
   std::erase_if(entries_, [](const Entry& entry) {
     Queue& queue = *entry.queue;
     if (entry.loan) return *entry.loan != queue.syncs() || queue.closed();

@@ -12,6 +12,7 @@ namespace aether::detail {
 template <class Source, class Destination, class Value = typename Source::value_type>
 inline constexpr bool can_stage =
     std::is_trivially_copyable_v<Value> && sizeof(Value) <= 16 &&
+    // NOLINTNEXTLINE(misc-redundant-expression): these two are the same for plain elements
     std::is_assignable_v<Value&, typename Source::reference> &&
     std::is_assignable_v<typename Destination::reference, const Value&>;
 

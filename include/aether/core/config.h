@@ -25,7 +25,9 @@ static_assert(KOKKOS_VERSION >= 40500, "Aether needs Kokkos 4.5 or newer");
 #endif
 
 /// AETHER_UNROLL, before a loop with a constant trip count, asks the compiler to unroll it fully.
-#if defined(__CUDA_ARCH__) || defined(__clang__)
+#if defined(KOKKOS_ENABLE_SYCL) && !defined(__SYCL_DEVICE_ONLY__)
+#define AETHER_UNROLL  // icpx warns when it cannot unroll the host's unused copy of a kernel.
+#elif defined(__CUDA_ARCH__) || defined(__clang__)
 #define AETHER_UNROLL _Pragma("unroll")
 #elif defined(__NVCC__) || !defined(__OPTIMIZE__)
 #define AETHER_UNROLL

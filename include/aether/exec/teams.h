@@ -2,8 +2,8 @@
 
 // The range `teams`, and its three ways to run: as plain loops, checked, and on a GPU.
 
-#include <aether/exec/parallel_reduce.h>
-#include <aether/exec/team.h>
+#include <aether/exec/device_teams.h>
+#include <aether/exec/team_worker.h>
 
 #include <memory>
 
@@ -79,56 +79,6 @@ struct SoloTeams {
   }
 };
 
-/// Calls a team's function on one of several workers, with an accumulator of either kind.
-template <class TeamType, class Function>
-struct WorkerCall {
-  TeamType& team;
-  const Function& function;
-
-  template <class Samples, class Accumulator>
-    requires std::is_invocable_v<const Function&, TeamType&, Accumulator&>
-  AETHER_INLINE void operator()(const Samples&, Accumulator& accumulator) const {
-    auto& crew = TeamAccess::crew(team);
-    Accumulator saved = accumulator;
-    const SharedAccumulator shared{&accumulator, &saved, sizeof(saved),
-                                   crew.worker == 0 && !crew.spare};
-    crew.accumulator = shared;
-    function(team, accumulator);
-    shared.restore();
-  }
-};
-
-/// What one worker does for parallel_for.
-template <class Function>
-struct WorkerFor {
-  static constexpr std::size_t reduced_bytes = 0;
-  Function function;
-
-  template <class TeamType>
-  AETHER_INLINE void operator()(TeamType& team) const {
-    function(team);
-  }
-};
-
-/// What one worker does for parallel_reduce.
-template <class Loops, class Function, class Reducer>
-struct WorkerReduce {
-  using Value = typename Reducer::value_type;
-  static constexpr std::size_t reduced_bytes = sizeof(Value);
-  Function function;
-  Reducer reducer;
-
-  template <class TeamType>
-  AETHER_INLINE void operator()(TeamType& team, Value& total) const {
-    using Call = WorkerCall<TeamType, std::remove_cvref_t<Function>>;
-    if constexpr (std::is_invocable_v<const Function&, TeamType&, Value&>) {
-      Call{team, function}(team.lanes(), total);
-    } else {
-      LaneReduction<Loops, Call, Reducer>{{team, function}, reducer}(team.lanes(), total);
-    }
-  }
-};
-
 /// `totals` is nothing, or a pointer to an accumulator for each worker.
 template <class Range, class Task, class... Total>
 void run_checked(const std::string& label, const Range& range, const Task& task, Total*... totals) {
@@ -150,87 +100,6 @@ void run_checked(const std::string& label, const Range& range, const Task& task,
         task(team, totals[turn.worker]...);
       });
 }
-
-/// The kernel for a GPU.
-template <class Range, class Task>
-struct DeviceTeams {
-  using TeamType = typename Range::team_type;
-  using Tiles = TilesOf<TeamType>;
-  static constexpr TeamNeeds needs = Range::template needs<Task::reduced_bytes>;
-  static constexpr TeamShape shape = plan_team(needs, team_limits);
-  using Policy = TilePolicy<DeviceExecutionSpace, shape.threads()>;
-
-  // Device code can use only those constants that are numbers.
-  static constexpr unsigned samples = shape.samples;
-  static constexpr unsigned workers = shape.workers;
-  static constexpr bool workers_first = shape.workersFirst;
-  static constexpr int level = shape.level;
-  template <std::size_t Number>
-  static constexpr unsigned offset = shape.bytesOf(needs.tiles.first(Number));
-  template <std::size_t Number>
-  static constexpr unsigned pitch = shape.pitch(Tiles::sizes[Number]);
-
-  Task task;
-  index_t begin;
-  index_t end;
-
-  Policy policy(const std::string& label, const DeviceExecutionSpace& space) const {
-    require_team_fits(label, needs, shape, Policy::scratch_size_max(0),
-                      Policy::scratch_size_max(1));
-    // Kokkos may allocate its second level for every team, and not only for those that run.
-    const index_t most = level == 0 ? std::numeric_limits<int>::max() / largest_team
-                                    : space.concurrency() / shape.threads() + 1;
-    const index_t teams = std::min(most, (end - begin + samples - 1) / samples);
-    Policy result(space, static_cast<int>(teams), shape.threads());
-    for (const int at_level : {0, 1}) {
-      result.set_scratch_size(at_level, Kokkos::PerTeam(shape.scratchBytes(needs, at_level)));
-    }
-    return result;
-  }
-
-  template <class... Total>
-  AETHER_INLINE void operator()(const DeviceLink::Member& member, Total&... total) const {
-    const auto thread = static_cast<unsigned>(member.team_rank());
-    const unsigned slot = (workers_first ? thread / workers : thread) % samples;
-    const unsigned worker = (workers_first ? thread : thread / samples) % workers;
-    // Asking for nothing gives the start, and cannot fail.
-    auto* const shared = static_cast<std::byte*>(member.team_scratch(0).get_shmem(0));
-    auto* const tiles = level == 0 ? shared + samples * workers * exchange_bytes
-                                   : static_cast<std::byte*>(member.team_scratch(1).get_shmem(0));
-    const index_t step = index_t{member.league_size()} * samples;
-    for (index_t first = begin + index_t{member.league_rank()} * samples; first < end;
-         first += step) {
-      const bool spare = first + slot >= end;
-      const unsigned seen = spare ? static_cast<unsigned>(end - 1 - first) : slot;
-      const SharedCrew<DeviceLink> crew{
-          {&member},
-          static_cast<int>(worker),
-          workers,
-          spare,
-          shared + seen * (workers_first ? workers : 1) * exchange_bytes,
-          (workers_first ? 1 : samples) * exchange_bytes};
-      auto team = makeTeam(first + seen, crew, tiles, seen, Axes<Tiles::count>{});
-      task(team, total...);
-      // The next samples use the same scratch.
-      member.team_barrier();
-    }
-  }
-
-  template <std::size_t... Number>
-  AETHER_INLINE static TeamType makeTeam(index_t sample, const SharedCrew<DeviceLink>& crew,
-                                         [[maybe_unused]] std::byte* tiles,
-                                         [[maybe_unused]] unsigned slot,
-                                         std::index_sequence<Number...>) {
-    std::byte* const own[] = {tiles + (offset<Number> + slot * pitch<Number>)..., nullptr};
-    return TeamAccess::make<TeamType>(typename Range::Group(sample), crew, own);
-  }
-};
-
-/// Kokkos for CUDA cannot tell the value's type from a call operator that is a template.
-template <class Range, class Task>
-struct ReducingDeviceTeams : DeviceTeams<Range, Task> {
-  using value_type = typename Task::Value;
-};
 
 template <class TeamType>
 using CrewOf = std::remove_cvref_t<decltype(TeamAccess::crew(std::declval<TeamType&>()))>;
@@ -267,7 +136,7 @@ void reduce_loops(const std::string& label, const Space& space,
   if constexpr (!runs_on_host<Space>) {
     const ReducingDeviceTeams<std::remove_cvref_t<decltype(range)>, Task> kernel{
         {{function, reducer}, range.first, range.first + range.samples}};
-    device_reduce<Value>(label, kernel.policy(label, space), kernel, reducer);
+    reduce_on_device(label, space, kernel, reducer);
   } else if constexpr (is_checked<TeamType>) {
     reduce_chunks(label, space, 1, reducer, [&](int, Value& total) {
       std::array<Value, checked_workers> totals;
