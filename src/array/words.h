@@ -2,6 +2,8 @@
 
 #include <aether/array/buffers.h>
 
+#include "../exec/default_instance.h"
+
 namespace aether::detail {
 
 /// Calls `function(Word{})` with the widest unsigned type that divides the cells at `data`.
@@ -34,8 +36,10 @@ struct WordRows {
 /// Calls `function(space)` with an instance that suits `buffer`, and waits for it.
 template <class Function>
 void where_it_lives(const Buffer& buffer, const Function& function) {
-  if (!belongs_to_device(kind_of(buffer.device()))) return function(HostExecutionSpace());
-  function(DeviceExecutionSpace());
+  if (!belongs_to_device(kind_of(buffer.device()))) {
+    return function(default_instance<HostExecutionSpace>());
+  }
+  function(default_instance<DeviceExecutionSpace>());
   StreamRef().finish();
 }
 

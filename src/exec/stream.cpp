@@ -3,6 +3,7 @@
 #include <aether/memory/runtime.h>
 #include <aether/memory/thread_role.h>
 
+#include "default_instance.h"
 #include "queue.h"
 
 namespace aether {
@@ -136,7 +137,7 @@ Event StreamRef::record() const {
 
 DeviceExecutionSpace StreamRef::space() const {
   if (space_) return *space_;
-  return queue_ ? live(queue_).space() : DeviceExecutionSpace();
+  return queue_ ? live(queue_).space() : detail::default_instance<DeviceExecutionSpace>();
 }
 
 namespace detail {
@@ -186,7 +187,7 @@ void StreamAccess::runHereOnHost(const StreamRef& stream,
                                  FunctionRef<const HostExecutionSpace&> work) {
 #ifdef AETHER_DETAIL_HAS_GPU
   stream.finish();
-  run_with(stream.hostSpace_.value_or(HostExecutionSpace()), stream.alone_, work);
+  run_with(stream.hostSpace_.value_or(default_instance<HostExecutionSpace>()), stream.alone_, work);
 #else
   stream.runHere(work);
 #endif
