@@ -56,10 +56,10 @@ struct RightHandSide {
     // The lines along one axis have no node in common.
     AETHER_UNROLL
     for (int axis = 0; axis < 3; ++axis) {
+      team.forEach(N * N, [&](int number) { terms.addVolume(element, Line<N>(axis, number)); });
       Neighbours below = terms.neighbour(2 * axis, e);
       Neighbours above = terms.neighbour(2 * axis + 1, e);
       team.forEach(N * N, [&](int number) {
-        terms.addVolume(element, Line<N>(axis, number));
         terms.addSurface(element, Line<N>(axis, number), below, above);
       });
     }

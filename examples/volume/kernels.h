@@ -29,7 +29,7 @@ void with_teams(const aether::Item<float, N, N>& d, const In& u, const Out& du) 
         KOKKOS_LAMBDA(aether::Team<float, Tile> team) {
           aether::Lanes<float> e = team.lanes();
           auto q = aether::scratch<0>(team);
-          team.forEachUnrolled(q.extents(), [&](int v, int i, int j, int k) {
+          team.forEach(q.extents(), [&](int v, int i, int j, int k) {
             q(v, i, j, k) = u(first + v, i, j, k, e);
           });
           team.forEachUnrolled(q.extents(), [&](int v, int i, int j, int k) {

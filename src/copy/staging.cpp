@@ -184,7 +184,7 @@ class Crossing {
       copy_on_host({plan, mover, source, destination}, tuning, space);
     };
     if (wantsHelper_) {
-      if (!staging_->helper) staging_->helper.emplace();
+      if (!staging_->helper) staging_->helper = std::make_unique<Stream>();
       const StreamRef helper = *staging_->helper;
       StreamAccess::wait(helper, start);
       submit_to_host(helper, work);

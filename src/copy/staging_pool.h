@@ -12,7 +12,7 @@ struct Staging {
   BufferPtr device;
   index_t boxBytes = 0;
   /// Does that work of the host's for a deferred stream. Made when first needed.
-  std::optional<Stream> helper;
+  std::unique_ptr<Stream> helper;
   /// Only ever compared; `lastUse` keeps its address from being used again.
   const Queue* user = nullptr;
   Event lastUse;
