@@ -16,6 +16,8 @@ struct ThreadState {
   ThreadRole role;
   bool watched = false;
   bool exiting = false;
+  /// The thread or the process is ending, and OpenMP has not been asked whether inside a region.
+  bool ending = false;
   int exitStatus = EXIT_FAILURE;
 };
 
@@ -23,11 +25,16 @@ constinit thread_local ThreadState thread_state;
 
 void notice_exit() {
   thread_state.exiting = in_parallel_code() || thread_state.role.queue != nullptr;
+  thread_state.ending = false;
 }
 
-/// `exit` destroys the calling thread's objects before anything else, and without unwinding it.
+/// `exit` destroys the calling thread's objects before anything else, and without unwinding it. So
+/// does the plain end of a pool's thread, where a call to LLVM's or Intel's OpenMP would crash.
 struct ExitWatch {
-  ~ExitWatch() { notice_exit(); }
+  ~ExitWatch() {
+    thread_state.exiting = thread_state.role.inKernel || thread_state.role.queue != nullptr;
+    thread_state.ending = !thread_state.exiting;
+  }
 };
 
 int openmp_level() {
@@ -76,7 +83,10 @@ void install_exit_watch() {
   std::atexit(notice_exit);
 }
 
-bool exiting_from_work() { return thread_state.exiting; }
+bool exiting_from_work() {
+  return thread_state.exiting ||
+         (thread_state.ending && !thread_state.role.inKernel && openmp_level() > 0);
+}
 
 void skip_teardown_if_stuck() {
   if (!in_parallel_code() && !thread_state.role.inCallback) return;

@@ -2,9 +2,9 @@
 
 #include <aether/aether.h>
 
+// It runs no kernel: that leaves a thread-local destructor, for which glibc keeps any plug-in
+// mapped.
 extern "C" [[gnu::visibility("default")]] int plug_in_count() {
-  aether::Array<int> x(10);
-  const aether::Stream stream;
-  x.fill(3, stream);
-  return static_cast<int>(sum(x));
+  const aether::Array<int> x(30, aether::uninitialized);
+  return static_cast<int>(x.size());
 }
