@@ -20,8 +20,9 @@ foreach(mode auto separate)
   set_tests_properties(python.${mode} PROPERTIES TIMEOUT 600 ENVIRONMENT
     "PYTHONPATH=${CMAKE_CURRENT_BINARY_DIR};AETHER_MIRROR=${mode};OMP_PROC_BIND=false")
 endforeach()
-set(scripts ${PROJECT_SOURCE_DIR}/.ci ${PROJECT_SOURCE_DIR}/perf ${PROJECT_SOURCE_DIR}/spack ${tests})
+set(scripts ${PROJECT_SOURCE_DIR}/.ci ${PROJECT_SOURCE_DIR}/perf ${PROJECT_SOURCE_DIR}/spack
+    ${PROJECT_SOURCE_DIR}/tools ${tests})
 add_test(NAME ruff.check COMMAND ${Python_EXECUTABLE} -m ruff check --no-cache ${scripts})
 add_test(NAME ruff.format COMMAND ${Python_EXECUTABLE} -m ruff format --check --no-cache ${scripts})
 add_test(NAME mypy COMMAND ${Python_EXECUTABLE} -m mypy --strict ${PROJECT_SOURCE_DIR}/.ci
-         ${PROJECT_SOURCE_DIR}/perf)
+         ${PROJECT_SOURCE_DIR}/perf ${PROJECT_SOURCE_DIR}/tools)

@@ -20,7 +20,11 @@
 #include <aether/exec/teams.h>
 #include <aether/expr/components.h>
 #include <aether/expr/contract.h>
+#include <aether/expr/map_samples.h>
 #include <aether/expr/reduce.h>
+#include <aether/expr/sums.h>
+#include <aether/expr/view_assignment.h>
 #include <aether/interop/dlpack.h>
 #include <aether/interop/kokkos.h>
+#include <aether/linalg/values.h>
 #include <aether/memory/chunk.h>

@@ -1,4 +1,5 @@
 #include <aether/exec/chunks.h>
+#include <aether/simd/short_group.h>
 
 namespace aether::detail {
 
@@ -8,6 +9,7 @@ void FirstError::guard(FunctionRef<> work) noexcept {
   ThreadRole role = thread_role();
   role.inKernel = true;
   const RoleScope scope(role);
+  const ShortGroupScope whole_groups({});  // This kernel may run inside another's short group.
   try {
     work();
   } catch (...) {

@@ -66,7 +66,7 @@ void make_dense(Footprint& footprint) {
 
 void sweep(const ErasedAssignKernel& kernel, const SweepPlan& plan,
            const HostExecutionSpace& space) {
-  sweep_on_host(label<"assign">(), space, plan, sweep_parts(plan, space),
+  sweep_on_host(label<"assign">(), space, plan, grid_for_threads(plan, space),
                 {kernel.row, kernel.kernel, kernel.bytes});
 }
 

@@ -2,6 +2,7 @@
 #include <aether/expr/sweep.h>
 
 #include <algorithm>
+#include <bit>
 #include <vector>
 
 namespace aether::detail {
@@ -27,32 +28,55 @@ void prefetch(const void* object, std::size_t bytes) {
   __builtin_prefetch(first + bytes - 1);
 }
 
-/// One thread's part of a sweep. What the caller has just written is a cache miss for every other
+/// Piece `piece` of `pieces` of `total`. The longer ones are spread evenly, since a thread takes
+/// several neighbours.
+Range share_of(index_t total, int pieces, int piece) {
+  if (pieces == 1) return {0, total};
+  const index_t each = total / pieces;
+  const auto rest = static_cast<int>(total % pieces);
+  return {each * piece + rest * piece / pieces, each * (piece + 1) + rest * (piece + 1) / pieces};
+}
+
+index_t rows_of(const SweepPlan& plan) {
+  index_t rows = 1;
+  for (std::size_t axis = 1; axis < plan.rank; ++axis) rows *= plan.extents[axis];
+  return rows;
+}
+
+int parts_worth_a_thread(const SweepPlan& plan, int most) {
+  return static_cast<int>(
+      std::clamp<index_t>(plan.size() * plan.weight / elements_per_thread, 1, most));
+}
+
+/// One thread's parts of a sweep. What the caller has just written is a cache miss for every other
 /// thread, so this holds all that it can by value, and asks for the rest at once.
 struct HostSweep {
   SweepPlan plan;
   RowKernel kernel;
-  int parts;
+  SweepGrid grid;
+  int threads;
 
-  void operator()(int part) const {
+  void operator()(int thread) const {
     prefetch(kernel.object, kernel.bytes);
     prefetch(plan.strides, plan.rank * plan.operands * sizeof(index_t));
+    const Range parts = share_of(grid.parts(), threads, thread);
+    for (index_t part = parts.begin; part < parts.end; ++part) runPart(static_cast<int>(part));
+  }
+
+  void runPart(int part) const {
     const index_t length = plan.extents[0];
-    index_t rows = 1;
-    for (std::size_t axis = 1; axis < plan.rank; ++axis) rows *= plan.extents[axis];
-    // Threads share out the rows if there are many, and otherwise each row, in whole registers.
-    const bool by_rows = rows >= index_t{16} * parts || length < index_t{64} * parts;
-    const index_t units = by_rows ? rows : (length + 63) / 64;
-    const Range share{part_begin(units, parts, part), part_begin(units, parts, part + 1)};
-    const Range columns =
-        by_rows ? Range{0, length} : Range{64 * share.begin, std::min(length, 64 * share.end)};
+    const index_t rows = rows_of(plan);
+    // Rows are cut between whole registers.
+    const Range units = share_of((length + 63) / 64, grid.columns, part % grid.columns);
+    const Range columns{64 * units.begin, std::min(length, 64 * units.end)};
+    const Range share = share_of(rows, grid.rows, part / grid.columns);
     // Strided rows share cache lines with their neighbours, so they advance together in blocks.
     const index_t block = plan.adjacent || rows == 1 ? length : 512;
 
     std::array<index_t, 16> few;
     std::vector<index_t> many(plan.operands > few.size() ? plan.operands : 0);
     for (index_t begin = columns.begin; begin < columns.end; begin += block) {
-      runBox(part, {begin, std::min(columns.end, begin + block)}, by_rows ? share : Range{0, rows},
+      runBox(part, {begin, std::min(columns.end, begin + block)}, share,
              many.empty() ? few.data() : many.data());
     }
   }
@@ -113,14 +137,28 @@ SweepPlan plan_sweep(std::span<const Footprint> operands, bool flat, index_t* st
   return plan;
 }
 
-int sweep_parts(const SweepPlan& plan, const HostExecutionSpace& space) {
-  return static_cast<int>(
-      std::clamp<index_t>(plan.size() * plan.weight / elements_per_thread, 1, space.concurrency()));
+SweepGrid grid_for_threads(const SweepPlan& plan, const HostExecutionSpace& space) {
+  const int parts = parts_worth_a_thread(plan, space.concurrency());
+  const bool by_rows =
+      rows_of(plan) >= index_t{16} * parts || plan.extents[0] < index_t{64} * parts;
+  return by_rows ? SweepGrid{1, parts} : SweepGrid{parts, 1};
+}
+
+SweepGrid fixed_grid(const SweepPlan& plan, int most) {
+  const auto parts = static_cast<unsigned>(parts_worth_a_thread(plan, most));
+  SweepGrid grid{1, static_cast<int>(std::bit_floor(parts))};
+  // Rows are halved while they are long, or too few to share evenly.
+  for (index_t length = plan.extents[0]; grid.rows > 1 && length >= 128; length /= 2) {
+    if (length < elements_per_thread && rows_of(plan) >= index_t{8} * grid.rows) break;
+    grid = {grid.columns * 2, grid.rows / 2};
+  }
+  return grid;
 }
 
 void sweep_on_host(const std::string& label, const HostExecutionSpace& space, const SweepPlan& plan,
-                   int parts, const RowKernel& kernel) {
-  if (plan.size() > 0) run_chunks<HostSweep>(label, space, parts, {plan, kernel, parts});
+                   SweepGrid grid, const RowKernel& kernel) {
+  const int threads = grid.parts() == 1 ? 1 : std::min(grid.parts(), space.concurrency());
+  if (plan.size() > 0) run_chunks<HostSweep>(label, space, threads, {plan, kernel, grid, threads});
 }
 
 }  // namespace aether::detail

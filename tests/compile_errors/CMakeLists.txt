@@ -20,4 +20,8 @@ foreach(case IN LISTS cases)
   add_test(NAME ${target} COMMAND ${CMAKE_COMMAND} --build ${PROJECT_BINARY_DIR} --target ${target})
   set_tests_properties(${target} PROPERTIES PASS_REGULAR_EXPRESSION "${CMAKE_MATCH_2}"
                        RESOURCE_LOCK build_tree)
+  # From case 10 on, the message must be the only error.
+  if(CMAKE_MATCH_1 GREATER_EQUAL 10)
+    set_tests_properties(${target} PROPERTIES FAIL_REGULAR_EXPRESSION ": error: .*: error: ")
+  endif()
 endforeach()

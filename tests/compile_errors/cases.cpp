@@ -5,22 +5,37 @@ using namespace aether;
 void misuse([[maybe_unused]] Array<double, 3>& x, [[maybe_unused]] Array<double, 4>& w) {
 #if CASE == 1  // the destination is const
   copy(x, x.hostView(aether::read));
-#elif CASE == 2  // static extents of source and destination cannot match
+#elif CASE == 2   // static extents of source and destination cannot match
   copy(make_view<double, 3, 5>(x.hostView().data()), make_view<double, 5, 3>(w.hostView().data()));
-#elif CASE == 3  // give one index for each axis
+#elif CASE == 3   // give one index for each axis
   x.hostView()(1);
-#elif CASE == 4  // a static extent contradicts
+#elif CASE == 4   // a static extent contradicts
   with_extents<4, dyn>(x.hostView());
-#elif CASE == 5  // no match for .operator\+=|no viable overloaded .\+=|discards qualifiers
+#elif CASE == 5   // no match for .operator\+=|no viable overloaded .\+=|discards qualifiers
   auto named = x.hostView()(0, Lanes<double>(0));
   named += 1.0;
-#elif CASE == 6  // samples have different static extents
+#elif CASE == 6   // samples have different static extents
   x + w;
-#elif CASE == 7  // the destination has different static extents
+#elif CASE == 7   // the destination has different static extents
   x = 2.0 * w;
-#elif CASE == 8  // must be 3-vectors
+#elif CASE == 8   // must be 3-vectors
   cross(x, w);
-#elif CASE == 9  // would truncate floating values
+#elif CASE == 9   // would truncate floating values
   Array<int, 3>(1) = x * 2;
+#elif CASE == 10  // does not write the elements.*aether::assign.view, source
+  auto view = x.deviceView();
+  view = x + x;
+#elif CASE == 11  // does not write the elements.*aether::assign.view, source
+  slice(x.deviceView(), 0, full_extent) = 0.0;
+#elif CASE == 12  // for Arrays of scalars write sum.a . b
+  [[maybe_unused]] const double product = dot(Array<double>(3), Array<double>(3));
+#elif CASE == 13  // a kernel takes no Kokkos policy
+  aether::parallel_for("policy", Kokkos::RangePolicy<>(0, 3), [](index_t) {});
+#elif CASE == 14  // a kernel takes no Kokkos policy
+  double total = 0;
+  aether::parallel_reduce(
+      "policy", Kokkos::TeamPolicy<>(3, 1), [](const auto&, double&) {}, total, Stream());
+#elif CASE == 15  // negate a truth value with !
+  ~(x > 0);
 #endif
 }

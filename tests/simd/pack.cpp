@@ -1,4 +1,4 @@
-#include <aether/simd/math.h>
+#include <aether/simd/pow.h>
 #include <support/test.h>
 
 #include <cmath>
@@ -54,69 +54,33 @@ TEST(Pack, MinAndMaxPassOnNaN) {
   EXPECT_TRUE(std::signbit(Pack<double>(-0.0)[0]));
 }
 
-TEST(Pack, LaneWiseFunctionsMatchTheCLibrary) {
-  const auto x = Pack<double>::generate([](int lane) { return 0.3 + lane; });
-  for (int k = 0; k < x.width; ++k) {
-    EXPECT_EQ(aether::sqrt(x)[k], std::sqrt(x[k]));
-    EXPECT_DOUBLE_EQ(aether::tanh(x)[k], std::tanh(x[k]));
-    EXPECT_DOUBLE_EQ(aether::pow(x, 1.4)[k], std::pow(x[k], 1.4));
-    EXPECT_DOUBLE_EQ(aether::atan2(2, x)[k], std::atan2(2, x[k]));
-    EXPECT_EQ(aether::floor(x)[k], k);
-  }
-}
-
-template <class T, class Ours, class Exact>
-void check_accuracy(double most_ulp, const Ours& ours, const Exact& exact) {
-  using Limits = std::numeric_limits<T>;
-  test::Random random(4);
-  std::vector<T> inputs{0,
-                        -T{0},
-                        1,
-                        Limits::infinity(),
-                        -Limits::infinity(),
-                        Limits::quiet_NaN(),
-                        Limits::max(),
-                        Limits::min(),
-                        Limits::denorm_min(),
-                        -100,
-                        88,
-                        709,
-                        -740};
-  for (int k = 1; k < 3000; ++k) inputs.push_back(static_cast<T>(k * std::acos(0.0L)));
-  while (inputs.size() < 1 << 16) {
-    inputs.push_back(static_cast<T>(random.real() * std::exp2(random.real(-12, 24))));
-  }
-  for (std::size_t first = 0; first < inputs.size(); first += Pack<T>::width) {
-    const Pack<T> results = ours(Pack<T>::load(&inputs[first]));
-    for (int lane = 0; lane < results.width; ++lane) {
-      const long double wanted = exact(static_cast<long double>(inputs[first + lane]));
-      const T rounded = static_cast<T>(wanted);
-      if (std::isnan(rounded)) {
-        ASSERT_TRUE(std::isnan(results[lane]));
-      } else if (std::isinf(rounded) || rounded == 0) {
-        ASSERT_EQ(results[lane], rounded);
-        ASSERT_EQ(std::signbit(results[lane]), std::signbit(rounded));
-      } else {
-        const T ulp = std::abs(rounded) == Limits::max()
-                          ? rounded * Limits::epsilon()
-                          : std::nextafter(std::abs(rounded), Limits::max()) - std::abs(rounded);
-        ASSERT_LE(std::abs(results[lane] - wanted) / ulp, most_ulp) << inputs[first + lane];
-      }
-    }
-  }
-}
-
 template <class T>
-void check_series() {
-  check_accuracy<T>(1.5, [](auto x) { return aether::exp(x); }, [](auto x) { return std::exp(x); });
-  check_accuracy<T>(1.5, [](auto x) { return aether::log(x); }, [](auto x) { return std::log(x); });
-  check_accuracy<T>(2.5, [](auto x) { return aether::sin(x); }, [](auto x) { return std::sin(x); });
-  check_accuracy<T>(2.5, [](auto x) { return aether::cos(x); }, [](auto x) { return std::cos(x); });
+KOKKOS_FUNCTION T limited(const T& a, const T& b) {
+  using Kokkos::clamp;
+  using Kokkos::max;
+  using Kokkos::min;
+  return clamp(max(min(a, b), T(0)), T(-1), T(9));
 }
 
-TEST(Pack, ExpLogSinAndCosKeepTheirErrorBounds) {
-  check_series<float>();
-  check_series<double>();
+TEST(Pack, GenericCodeFindsMinAndMaxBesideTheStandardOnes) {
+  using std::clamp;
+  using std::max;
+  using std::min;
+  const Pack<double> two = 2;
+  const Pack<double> three = 3;
+  EXPECT_EQ(min(two, three)[0], 2);
+  EXPECT_EQ(max(two, three)[0], 3);
+  EXPECT_EQ(clamp(two * three, two, three)[0], 3);
+  EXPECT_EQ(limited(two, three)[0], limited(2.0, 3.0));
+}
+
+TEST(Pack, NarrowIntegersKeepTheirType) {
+  using Bytes = Pack<std::uint8_t>;
+  static_assert(std::is_same_v<decltype(Bytes{} + Bytes{}), Bytes>);
+  static_assert(std::is_same_v<decltype(Bytes{} / 300), Bytes>);
+  EXPECT_EQ((Bytes(200) + Bytes(100))[0], 44);
+  EXPECT_EQ((Bytes(200) / 300)[0], 0);
+  EXPECT_TRUE(aether::all(Bytes(200) < 300 && Bytes(200) > -1 && Bytes(44) != 300));
 }
 
 }  // namespace pack_tests

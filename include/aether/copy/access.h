@@ -2,7 +2,7 @@
 
 // How a copy kernel reaches the element at an offset.
 
-#include <aether/core/config.h>
+#include <aether/core/read_element.h>
 
 namespace aether::detail {
 

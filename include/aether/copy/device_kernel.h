@@ -61,7 +61,9 @@ class TileCopy {
     if constexpr (!can_stage<Source, Destination>) {
       walk_tile<Tables>(
           tile.rank, tiling_.alongY, tile.y, tile.x, [](const Place& at) { return at.source; },
-          [&](const Place& at, Index from) { tile.to(at.destination) = tile.from(from); });
+          [&](const Place& at, Index from) {
+            tile.to(at.destination) = read_element(tile.from(from));
+          });
     } else if (tiling_.transposes) {
       Slot* const slots = alignedSlots(reinterpret_cast<std::byte*>(tables) + tableBytes());
       load(tile, slots);
@@ -150,7 +152,7 @@ class TileCopy {
 
   AETHER_INLINE static Slot read(const Tile& tile, const Place& at) {
     Slot held;
-    held.value = tile.from(at.source);
+    held.value = read_element(tile.from(at.source));
     return held;
   }
 

@@ -3,7 +3,7 @@
 // The only part of a copy that depends on the element types.
 
 #include <aether/copy/device_kernel.h>
-#include <aether/simd/math.h>
+#include <aether/simd/number.h>
 
 namespace aether::detail {
 
@@ -49,15 +49,16 @@ void assign_row(const void* erased_source, const void* erased_destination, const
     constexpr index_t block = 16;
     for (; from_step == 1 && to_step == 1 && k + block <= count; k += block) {
       AETHER_DETAIL_INDEPENDENT
-      for (index_t j = 0; j < block; ++j) destination[to + k + j] = source[from + k + j];
+      for (index_t j = 0; j < block; ++j)
+        destination[to + k + j] = read_element(source[from + k + j]);
     }
     for (; to_step == 1 && k + block <= count; k += block) {
       AETHER_DETAIL_INDEPENDENT
       for (index_t j = 0; j < block; ++j)
-        destination[to + k + j] = source[from + (k + j) * from_step];
+        destination[to + k + j] = read_element(source[from + (k + j) * from_step]);
     }
   }
-  for (; k < count; ++k) destination[to + k * to_step] = source[from + k * from_step];
+  for (; k < count; ++k) destination[to + k * to_step] = read_element(source[from + k * from_step]);
 }
 
 template <class Source, class Destination>

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <aether/core/build.h>
 #include <aether/version.h>
 
 #include <Kokkos_Core.hpp>
@@ -8,14 +9,6 @@
 #include <cstdint>
 
 static_assert(KOKKOS_VERSION >= 40500, "Aether needs Kokkos 4.5 or newer");
-
-#if defined(KOKKOS_ENABLE_DEBUG_BOUNDS_CHECK) && !defined(AETHER_CHECK_BOUNDS)
-#define AETHER_CHECK_BOUNDS
-#endif
-
-#if defined(KOKKOS_ENABLE_CUDA) || defined(KOKKOS_ENABLE_HIP) || defined(KOKKOS_ENABLE_SYCL)
-#define AETHER_DETAIL_HAS_GPU
-#endif
 
 /// Marks a small function for host and device that must be inlined.
 #ifdef AETHER_DETAIL_PLAIN_INLINE  // Forced inlining takes sanitized builds minutes longer.
@@ -71,11 +64,7 @@ namespace detail {
 
 using HostExecutionSpace = Kokkos::DefaultHostExecutionSpace;
 
-#ifdef AETHER_CHECK_BOUNDS
-inline constexpr bool check_bounds = true;
-#else
-inline constexpr bool check_bounds = false;
-#endif
+inline constexpr bool check_bounds = AETHER_DETAIL_CHECKS == 1;
 
 template <class ExecutionSpace>
 inline constexpr bool runs_on_host =

@@ -64,6 +64,8 @@ index_t checked_size(const char* function, std::span<const index_t> shape);
 
 [[noreturn]] void throw_out_of_range(std::size_t axis, index_t index, index_t extent);
 
+inline namespace AETHER_DETAIL_BUILD {
+
 /// Does nothing unless the build is checked.
 AETHER_INLINE constexpr void check_index([[maybe_unused]] std::size_t axis,
                                          [[maybe_unused]] index_t index,
@@ -79,4 +81,5 @@ AETHER_INLINE constexpr void check_index([[maybe_unused]] std::size_t axis,
   }
 }
 
+}  // namespace AETHER_DETAIL_BUILD
 }  // namespace aether::detail

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <aether/core/extents.h>
+#include <aether/core/read_element.h>
 
 namespace aether {
 namespace detail {
@@ -125,7 +126,7 @@ template <std::size_t Remaining, class Extents, class From, class To, class... I
 AETHER_INLINE constexpr void copy_components(const Extents& shape, const From& from, To& to,
                                              Index... slower) {
   if constexpr (Remaining == 0) {
-    to(slower...) = from(slower...);
+    to(slower...) = detail::read_element(from(slower...));
   } else if constexpr (unrolls<Extents>(Remaining)) {
     constexpr index_t fixed = Extents::static_extent(Remaining - 1);
     AETHER_UNROLL

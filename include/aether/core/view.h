@@ -17,6 +17,12 @@ inline constexpr bool is_transparent = false;
 template <class T>
 inline constexpr bool is_transparent<Kokkos::default_accessor<T>> = true;
 
+/// Defined in expr/, with `static void assign(destination, source)`.
+template <class Destination, class Source>
+struct ViewAssignment;
+
+inline namespace AETHER_DETAIL_BUILD {
+
 /// In a checked build, stops host code from touching device memory.
 template <class MemorySpace>
 AETHER_INLINE constexpr void check_access() {
@@ -26,6 +32,7 @@ AETHER_INLINE constexpr void check_access() {
   }
 }
 
+}  // namespace AETHER_DETAIL_BUILD
 }  // namespace detail
 
 /// A non-owning, trivially copyable window on memory. The last index counts samples. Constness
@@ -62,6 +69,27 @@ class View {
   AETHER_INLINE constexpr View(
       const View<U, OtherExtents, OtherLayout, MemorySpace, OtherAccessor>& other)
       : View(other.data(), mapping_type(other.mapping())) {}
+
+  View(const View&) = default;
+
+  /// A variable comes to refer to the other view's memory.
+  View& operator=(const View&) & = default;
+
+  // NOLINTBEGIN(misc-unconventional-assign-operator)
+  /// A temporary, as in `slice(...) = slice(...)`, receives the other view's elements.
+  template <class U, class OtherExtents, class OtherLayout, class OtherSpace, class OtherAccessor>
+  AETHER_INLINE void operator=(
+      const View<U, OtherExtents, OtherLayout, OtherSpace, OtherAccessor>& source) const&& {
+    detail::ViewAssignment<View, std::remove_cvref_t<decltype(source)>>::assign(*this, source);
+  }
+
+  template <class Source>
+    requires(!std::is_convertible_v<const Source&, View>)
+  AETHER_INLINE void operator=(const Source&) const& {
+    static_assert(std::is_void_v<Source>,
+                  "aether::View: = does not write the elements; use aether::assign(view, source)");
+  }
+  // NOLINTEND(misc-unconventional-assign-operator)
 
   AETHER_INLINE static constexpr std::size_t rank() { return Extents::rank(); }
   AETHER_INLINE static constexpr std::size_t static_extent(std::size_t axis) {

@@ -4,6 +4,7 @@
 
 #include <aether/core/extents.h>
 #include <aether/exec/chunks.h>
+#include <aether/simd/short_group.h>
 
 #include <algorithm>
 #include <tuple>
@@ -18,6 +19,8 @@ int divide_among_threads(std::span<const index_t> shape, unsigned divisible, int
 /// How many steps of the last loop to run for all components before going on, so that kernels
 /// that revisit a sample find it in cache. `width` is the number of samples in a step.
 index_t cache_block(std::span<const index_t> shape, int width);
+
+inline namespace AETHER_DETAIL_BUILD {
 
 template <class Loops>
 class HostNest {
@@ -101,6 +104,7 @@ class HostNest {
                                                                      Shape<rank> counter,
                                                                      Function function,
                                                                      Extra... extra) {
+    const ShortGroupScope scope({Loops::width, static_cast<int>(loops.remaining(counter.data()))});
     function(loops.template argument<Axis, true>(counter.data())..., extra...);
     return {extra...};
   }
@@ -134,4 +138,5 @@ class HostNest {
   int chunks_;
 };
 
+}  // namespace AETHER_DETAIL_BUILD
 }  // namespace aether::detail

@@ -9,6 +9,17 @@
 namespace aether {
 namespace detail {
 
+template <class Range>
+constexpr bool is_own_range() {
+  constexpr bool policy = Kokkos::is_execution_policy<Range>::value;
+  static_assert(!policy,
+                "aether: a kernel takes no Kokkos policy; give a count, range(begin, end), extents "
+                "or teams, or call Kokkos's own function");
+  return !policy;
+}
+
+inline namespace AETHER_DETAIL_BUILD {
+
 template <class Space, class Loops, class Function>
 void run_loops(const std::string& label, const Space& space, const Loops& loops,
                const Function& function) {
@@ -22,7 +33,10 @@ void run_loops(const std::string& label, const Space& space, const Loops& loops,
   }
 }
 
+}  // namespace AETHER_DETAIL_BUILD
 }  // namespace detail
+
+inline namespace AETHER_DETAIL_BUILD {
 
 /// Calls `function(index...)` once for each index of `range`: a count, a Range, `extents`,
 /// `indices(...)`, `lanes<T>(...)` or `teams<T, Tile...>(...)`. The calls must be independent of
@@ -31,8 +45,10 @@ template <class Range, class Function, detail::ExecutionSpace Space>
 void parallel_for(const std::string& label, const Range& range, const Function& function,
                   const Space& space) {
   detail::require_kokkos("parallel_for");
-  // Unqualified, so that teams.h can add its own.
-  run_loops(label, space, detail::to_loops("parallel_for", range), function);
+  if constexpr (detail::is_own_range<Range>()) {
+    // Unqualified, so that teams.h can add its own.
+    run_loops(label, space, detail::to_loops("parallel_for", range), function);
+  }
 }
 
 template <class Range, class Function>
@@ -45,10 +61,12 @@ template <class Range, class Function>
 void parallel_for(const std::string& label, const Range& range, const Function& function,
                   const StreamRef& stream) {
   detail::require_kokkos("parallel_for");
-  stream.submit([label, loops = detail::to_loops("parallel_for", range),
-                 function](const DeviceExecutionSpace& space) {
-    aether::parallel_for(label, loops, function, space);
-  });
+  if constexpr (detail::is_own_range<Range>()) {
+    stream.submit([label, loops = detail::to_loops("parallel_for", range),
+                   function](const DeviceExecutionSpace& space) {
+      aether::parallel_for(label, loops, function, space);
+    });
+  }
 }
 
 /// For what only converts to a Stream.
@@ -58,4 +76,5 @@ void parallel_for(const std::string& label, const Range& range, const Function& 
   aether::parallel_for(label, range, function, StreamRef(static_cast<const Stream&>(stream)));
 }
 
+}  // namespace AETHER_DETAIL_BUILD
 }  // namespace aether

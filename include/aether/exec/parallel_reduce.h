@@ -1,19 +1,30 @@
 #pragma once
 
+#include <aether/exec/accumulators.h>
 #include <aether/exec/parallel_for.h>
+#include <aether/exec/trailing_stream.h>
 
 namespace aether {
 namespace detail {
 
+template <class T>
+inline constexpr bool is_several = false;
+template <class Positions, class... T>
+inline constexpr bool is_several<Members<Positions, T...>> = true;
+
 template <class Result>
 auto to_reducer(Result&& result) {
   using Plain = std::remove_cvref_t<Result>;
-  if constexpr (Kokkos::is_reducer<Plain>::value) {
+  if constexpr (Kokkos::is_reducer<Plain>::value || is_several<Plain>) {
     return Plain(result);
   } else {
     static_assert(std::is_same_v<Result, Plain&>,
                   "aether::parallel_reduce: pass a Kokkos reducer, or a variable for the sum");
-    return Kokkos::Sum<Plain, HostSpace>(result);
+    if constexpr (is_item<Plain>) {
+      return ItemSum<Plain>{{&result}};
+    } else {
+      return Kokkos::Sum<Plain, HostSpace>(result);
+    }
   }
 }
 
@@ -34,20 +45,17 @@ struct LaneReduction;
 template <class Loops, class Function, class Reducer, std::size_t... Axis>
 struct LaneReduction<Loops, Function, Reducer, std::index_sequence<Axis...>> {
   using Value = typename Reducer::value_type;
-  using Partials = Pack<Value, Loops::width>;
+  using Packs = InPacks<Value, Loops::width>;
+  using Partials = typename Packs::type;
   using Group = typename Loops::Group;
 
   Function function;
   Reducer reducer;
 
-  AETHER_INLINE Partials start() const {
-    Value identity;
-    reducer.init(identity);
-    return identity;
-  }
+  AETHER_INLINE Partials start() const { return Packs::spread(identity_of(reducer)); }
 
   AETHER_INLINE void finish(const Partials& partials, int count, Value& total) const {
-    for (int lane = 0; lane < count; ++lane) reducer.join(total, partials[lane]);
+    for (int lane = 0; lane < count; ++lane) reducer.join(total, Packs::lane(partials, lane));
   }
 
   AETHER_INLINE void operator()(IndexFor<Axis>... index, const Group& group, Value& total) const {
@@ -74,19 +82,11 @@ template <class Nest, class Function, class Value>
   if constexpr (requires { typename Function::Partials; }) {
     auto partials = function.start();
     nest.run(chunk, function, partials, local);
-    function.finish(partials, partials.width, local);
+    function.finish(partials, Function::Group::width, local);
   } else {
     nest.run(chunk, function, local);
   }
   total = local;
-}
-
-/// Kokkos lets a reducer leave out `init`.
-template <class Reducer>
-AETHER_INLINE typename Reducer::value_type identity_of([[maybe_unused]] const Reducer& reducer) {
-  typename Reducer::value_type value{};
-  if constexpr (requires { reducer.init(value); }) reducer.init(value);
-  return value;
 }
 
 template <class Space, class Reducer>
@@ -104,6 +104,8 @@ void reduce_chunks(const std::string& label, const Space& space, int chunks, con
   if constexpr (requires { reducer.final(total); }) reducer.final(total);
   *reducer.view().data() = total;
 }
+
+inline namespace AETHER_DETAIL_BUILD {
 
 template <class Space, class Loops, class Function, class Reducer>
 void reduce_loops(const std::string& label, const Space& space, const Loops& loops,
@@ -123,17 +125,48 @@ void reduce_loops(const std::string& label, const Space& space, const Loops& loo
   }
 }
 
+template <class Loops, class Function, std::size_t... Axis>
+auto unpacking([[maybe_unused]] const Loops& loops, const Function& function,
+               std::index_sequence<Axis...>) {
+  if constexpr (requires { typename Loops::team_type; }) {
+    return Unpacking<Function, typename Loops::team_type&>{function};
+  } else {
+    return Unpacking<Function, decltype(loops.template argument<Axis>(nullptr))...>{function};
+  }
+}
+
+// The calls of reduce_loops are unqualified, so that teams.h can add its own.
+template <class Space, class Loops, class Function, class Reducer>
+void reduce_into(const std::string& label, const Space& space, const Loops& loops,
+                 const Function& function, const Reducer& reducer) {
+  reduce_loops(label, space, loops, function, reducer);
+}
+template <class Space, class Loops, class Function, class Positions, class... Reducer>
+void reduce_into(const std::string& label, const Space& space, const Loops& loops,
+                 const Function& function, const Members<Positions, Reducer...>& reducers) {
+  Several<typename Reducer::value_type...> totals{};
+  const JointReducer<Positions, Reducer...> joint{{&totals}, reducers};
+  reduce_loops(label, space, loops, unpacking(loops, function, Axes<Loops::Counters::rank()>{}),
+               joint);
+  joint.handOut();
+}
+
+}  // namespace AETHER_DETAIL_BUILD
 }  // namespace detail
 
+inline namespace AETHER_DETAIL_BUILD {
+
 /// Like parallel_for, with an accumulator as the function's last argument. `result` is a Kokkos
-/// reducer, or a variable that receives the sum. Over `lanes` and `teams`, the accumulator may be a
-/// Pack.
+/// reducer, or a number or an Item that receives the sum. Over `lanes` and `teams`, the accumulator
+/// may be a Pack, or an Item of them.
 template <class Range, class Function, class Result, detail::ExecutionSpace Space>
 void parallel_reduce(const std::string& label, const Range& range, const Function& function,
                      Result&& result, const Space& space) {
   detail::require_kokkos("parallel_reduce");
-  reduce_loops(label, space, detail::to_loops("parallel_reduce", range), function,
-               detail::to_reducer(std::forward<Result>(result)));
+  if constexpr (detail::is_own_range<Range>()) {
+    detail::reduce_into(label, space, detail::to_loops("parallel_reduce", range), function,
+                        detail::to_reducer(std::forward<Result>(result)));
+  }
 }
 
 template <class Range, class Function, class Result>
@@ -150,11 +183,13 @@ template <class Range, class Function, class Result>
 void parallel_reduce(const std::string& label, const Range& range, const Function& function,
                      Result&& result, const StreamRef& stream) {
   detail::require_kokkos("parallel_reduce");
-  stream.submit([label, loops = detail::to_loops("parallel_reduce", range), function,
-                 reducer = detail::to_reducer(std::forward<Result>(result))](
-                    const DeviceExecutionSpace& space) {
-    reduce_loops(label, space, loops, function, reducer);
-  });
+  if constexpr (detail::is_own_range<Range>()) {
+    stream.submit([label, loops = detail::to_loops("parallel_reduce", range), function,
+                   reducer = detail::to_reducer(std::forward<Result>(result))](
+                      const DeviceExecutionSpace& space) {
+      detail::reduce_into(label, space, loops, function, reducer);
+    });
+  }
   stream.finish();
 }
 
@@ -166,4 +201,20 @@ void parallel_reduce(const std::string& label, const Range& range, const Functio
                           StreamRef(static_cast<const Stream&>(stream)));
 }
 
+/// The same with several results, and an accumulator for each. Either all accumulators are in
+/// Packs, or none is. A stream may follow.
+template <class Range, class Function, class First, class Second, class... Rest>
+  requires(!detail::StreamLike<Second>)
+void parallel_reduce(const std::string& label, const Range& range, const Function& function,
+                     First&& first, Second&& second, Rest&&... rest) {
+  detail::with_stream_first(
+      [&]<class... Result>(const auto& stream, Result&&... results) {
+        const detail::Several<decltype(detail::to_reducer(std::declval<Result>()))...> reducers{
+            {detail::to_reducer(std::forward<Result>(results))}...};
+        aether::parallel_reduce(label, range, function, reducers, stream);
+      },
+      std::forward<First>(first), std::forward<Second>(second), std::forward<Rest>(rest)...);
+}
+
+}  // namespace AETHER_DETAIL_BUILD
 }  // namespace aether

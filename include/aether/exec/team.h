@@ -7,9 +7,9 @@
 
 // Checked and plain teams have different symbols, so that files of both kinds link together.
 #if defined(AETHER_CHECK_TEAMS) && !defined(AETHER_DETAIL_HAS_GPU)
-#define AETHER_DETAIL_TEAMS checked_teams
+#define AETHER_DETAIL_TEAMS AETHER_DETAIL_SPELL(checked_teams, AETHER_DETAIL_VECTOR_BYTES)
 #else
-#define AETHER_DETAIL_TEAMS plain_teams
+#define AETHER_DETAIL_TEAMS AETHER_DETAIL_SPELL(plain_teams, AETHER_DETAIL_VECTOR_BYTES)
 #endif
 
 namespace aether {

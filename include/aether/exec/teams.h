@@ -92,6 +92,7 @@ void run_checked(const std::string& label, const Range& range, const Task& task,
           tiles[k] = turn.scratch + packed_bytes(sizes.first(k));
         }
         const auto count = std::min<index_t>(range.remaining(&turn.team), Range::width);
+        const ShortGroupScope scope({Range::width, static_cast<int>(count)});
         auto team = TeamAccess::make<TeamType>(
             typename Range::Group(range.first + turn.team * Range::width, static_cast<int>(count)),
             SharedCrew<CheckedLink>{

@@ -17,7 +17,7 @@ concept SampleOperands = (Sample<T> || ...) && ((Sample<T> || Scalar<T>) && ...)
 
 template <class T>
 struct RealType {
-  using type = T;
+  using type = Computed<T>;
 };
 template <class T>
 struct RealType<Kokkos::complex<T>> {
@@ -46,7 +46,7 @@ AETHER_INLINE constexpr decltype(auto) adapt(const T& operand) {
   if constexpr (std::is_floating_point_v<Wanted> && is_complex<T>) {
     return Kokkos::complex<Wanted>(static_cast<Wanted>(operand.real()),
                                    static_cast<Wanted>(operand.imag()));
-  } else if constexpr (std::is_floating_point_v<Wanted> && Arithmetic<T> &&
+  } else if constexpr (std::is_floating_point_v<Wanted> && RealNumber<T> &&
                        !std::is_same_v<T, bool>) {
     return static_cast<Wanted>(operand);
   } else if constexpr (Sample<T> && requires { &T::load; }) {

@@ -53,6 +53,8 @@ void launch_assignment(const Assignment& assignment, const Detour* detour,
 /// Spares each kernel its own instantiation of std::shared_ptr.
 std::shared_ptr<const void> share(const void* object, void (*destroy)(const void*));
 
+inline namespace AETHER_DETAIL_BUILD {
+
 /// Element by element where the tree is flat, and sample by sample otherwise.
 template <class Destination, class Tree>
 struct AssignKernel {
@@ -76,6 +78,11 @@ struct AssignKernel {
           target.extents(), [&](auto... index) { return component_of(value, index...); }, target);
     } else if constexpr (SampleGroup<Index>) {
       tree.template element<1>(row, k).store(row.template address<0>(destination.data(), k));
+    } else if constexpr (is_spaced<Index>) {
+      auto values = tree.template element<1>(row, k);
+      for (int lane = 0; lane < k.count; ++lane) {
+        *row.template address<0>(destination.data(), k.first + lane) = values[lane];
+      }
     } else {
       Accessor{}.access(row.template address<0>(destination.data(), k), 0) =
           tree.template element<1>(row, k);
@@ -87,15 +94,19 @@ struct AssignKernel {
     AssignKernel kernel = *static_cast<const AssignKernel*>(erased);
     auto row = load_row<operands>(plan, offsets);
     index_t k = 0;
-    if (!flat || plan.adjacent) {
-      if constexpr (packed) {
-        for (; k + Lanes<T>::width <= count; k += Lanes<T>::width) kernel(row, Lanes<T>(k));
-      } else {
-        AETHER_DETAIL_INDEPENDENT
-        for (; k < count; ++k) kernel(row, Adjacent{k});
+    if constexpr (packed) {
+      // Every element goes through Packs: a compiler may fuse plain numbers in another way.
+      constexpr int width = Lanes<T>::width;
+      if (!flat || plan.adjacent) {
+        for (; k + width <= count; k += width) kernel(row, Lanes<T>(k));
       }
-    }
-    if constexpr (flat || packed) {
+      for (; k < count; k += width) {
+        kernel(row, Spaced<width>{k, static_cast<int>(std::min<index_t>(width, count - k))});
+      }
+    } else if (!flat || plan.adjacent) {
+      AETHER_DETAIL_INDEPENDENT
+      for (; k < count; ++k) kernel(row, Adjacent{k});
+    } else if constexpr (flat) {
       for (; k < count; ++k, stay_scalar()) kernel(row, k);
     }
   }
@@ -164,6 +175,8 @@ void assign_expression(const Destination& destination, Mirror* written, Intent i
   }
 }
 
+}  // namespace AETHER_DETAIL_BUILD
+
 template <class T>
 concept Assignable = Batch<T> || Sample<T> || Number<T>;
 
@@ -173,11 +186,16 @@ decltype(auto) as_source(const Source& source) {
   if constexpr (Batch<Source>) {
     return detail::as_expression(source);
   } else {
-    return detail::as_operand(detail::adapt<typename RealType<Element>::type>(source));
+    // A Half is rounded once, from the scalar itself.
+    using Wanted =
+        std::conditional_t<std::is_same_v<Element, Half>, void, typename RealType<Element>::type>;
+    return detail::as_operand(detail::adapt<Wanted>(source));
   }
 }
 
 }  // namespace detail
+
+inline namespace AETHER_DETAIL_BUILD {
 
 /// Evaluates an expression into a view, in one kernel. A scalar, an Item or a per-sample scalar is
 /// repeated. The result is as if the source had been read first.
@@ -209,6 +227,8 @@ auto eval(const Source& source, const StreamRef& stream = {}) {
   return result;
 }
 
+}  // namespace AETHER_DETAIL_BUILD
+
 namespace detail {
 
 template <Assignable Source>
@@ -222,24 +242,55 @@ struct ArrayAssignment<Source> {
 template <class T>
 concept BatchTarget = Batch<std::remove_cvref_t<T>>;
 
+/// Whether this is a sample at a Pack of indices, of which some may be equal.
+template <class Target, std::size_t... Axis>
+AETHER_INLINE constexpr bool lanes_may_repeat(std::index_sequence<Axis...>) {
+  return may_repeat<decltype(std::declval<Target&>()(index_t{Axis}...))>;
+}
+
+/// Calls `update(target(c...), source(c...))` for every component, having read the source.
+template <class Target, class Source, class Update>
+AETHER_INLINE void update_components(const Target& target, const Source& source,
+                                     const Update& update) {
+  auto value = plain(adapt<Precision<Target, Source>>(source));
+  static_cast<void>(
+      make_sample(joint_extents(target.extents(), extents_of(value)), [&](auto... index) {
+        update(target(index...), component_of(value, index...));
+        return true;
+      }));
+}
+
 }  // namespace detail
 
-#define AETHER_COMPOUND_ASSIGNMENT(op)                                             \
-  template <detail::BatchTarget Target, detail::Assignable Source>                 \
-  Target&& operator op##=(Target && target, const Source & source) {               \
-    assign(target, target op source);                                              \
-    return std::forward<Target>(target);                                           \
-  }                                                                                \
-  template <detail::Sample Target, class Source>                                   \
-    requires(detail::Sample<Source> || detail::Scalar<Source>)                     \
-  AETHER_INLINE Target&& operator op##=(Target && target, const Source & source) { \
-    target = target op source;                                                     \
-    return static_cast<Target&&>(target);                                          \
+#define AETHER_COMPOUND_ASSIGNMENT(op)                                                 \
+  template <detail::BatchTarget Target, detail::Assignable Source>                     \
+  Target&& operator op##=(Target && target, const Source & source) {                   \
+    assign(target, target op source);                                                  \
+    return std::forward<Target>(target);                                               \
+  }                                                                                    \
+  template <detail::Sample Target, class Source>                                       \
+    requires(detail::Sample<Source> || detail::Scalar<Source>)                         \
+  AETHER_INLINE Target&& operator op##=(Target && target, const Source & source) {     \
+    using Axes = detail::Axes<detail::ExtentsOf<std::remove_cvref_t<Target>>::rank()>; \
+    if constexpr (detail::lanes_may_repeat<Target>(Axes{})) {                          \
+      detail::update_components(target, source, [](auto to, const auto& from) {        \
+        static_cast<decltype(to)&&>(to) op## = from;                                   \
+      });                                                                              \
+    } else {                                                                           \
+      target = target op source;                                                       \
+    }                                                                                  \
+    return static_cast<Target&&>(target);                                              \
   }
 AETHER_COMPOUND_ASSIGNMENT(+)
 AETHER_COMPOUND_ASSIGNMENT(-)
 AETHER_COMPOUND_ASSIGNMENT(*)
 AETHER_COMPOUND_ASSIGNMENT(/)
+AETHER_COMPOUND_ASSIGNMENT(%)
+AETHER_COMPOUND_ASSIGNMENT(&)
+AETHER_COMPOUND_ASSIGNMENT(|)
+AETHER_COMPOUND_ASSIGNMENT(^)
+AETHER_COMPOUND_ASSIGNMENT(<<)
+AETHER_COMPOUND_ASSIGNMENT(>>)
 #undef AETHER_COMPOUND_ASSIGNMENT
 
 }  // namespace aether

@@ -6,14 +6,39 @@
 #include <aether/expr/apply.h>
 
 namespace aether {
+namespace detail {
+
+/// Whether C++ would make `Bound` unsigned to combine it with the elements of A.
+template <class A, class Bound>
+concept SignedBound = Batch<A> && std::signed_integral<Bound> &&
+                      std::unsigned_integral<decltype(typename A::value_type{} + Bound{})>;
+
+template <class Bound>
+auto unsigned_bound(const char* function, Bound bound) {
+  if (bound < 0) {
+    refuse(function, {"unsigned elements cannot hold the bound ", bound, "; use aether::cast"});
+  }
+  return static_cast<std::make_unsigned_t<Bound>>(bound);
+}
+
+template <class T>
+concept ScalarBatch = Batch<T> && decltype(std::declval<T>().extents())::rank() == 1;
+
+}  // namespace detail
 
 AETHER_DETAIL_DEFINE_UNARY(operator-, Negate)
 AETHER_DETAIL_DEFINE_UNARY(operator!, Not)
+AETHER_DETAIL_DEFINE_UNARY(operator~, BitNot)
 AETHER_DETAIL_DEFINE_BINARY(operator+, Add)
 AETHER_DETAIL_DEFINE_BINARY(operator-, Subtract)
 AETHER_DETAIL_DEFINE_BINARY(operator*, Multiply)
 AETHER_DETAIL_DEFINE_BINARY(operator/, Divide)
 AETHER_DETAIL_DEFINE_BINARY(operator%, Remainder)
+AETHER_DETAIL_DEFINE_BINARY(operator&, BitAnd)
+AETHER_DETAIL_DEFINE_BINARY(operator|, BitOr)
+AETHER_DETAIL_DEFINE_BINARY(operator^, BitXor)
+AETHER_DETAIL_DEFINE_BINARY(operator<<, ShiftLeft)
+AETHER_DETAIL_DEFINE_BINARY(operator>>, ShiftRight)
 AETHER_DETAIL_DEFINE_BINARY(operator==, Equal)
 AETHER_DETAIL_DEFINE_BINARY(operator!=, NotEqual)
 AETHER_DETAIL_DEFINE_BINARY(operator<, Less)
@@ -30,6 +55,38 @@ AETHER_DETAIL_FOR_EACH_UNARY_FUNCTION(AETHER_UNARY_FUNCTION)
 #define AETHER_BINARY_FUNCTION(name) AETHER_DETAIL_DEFINE_BINARY(name, Call_##name)
 AETHER_DETAIL_FOR_EACH_BINARY_FUNCTION(AETHER_BINARY_FUNCTION)
 #undef AETHER_BINARY_FUNCTION
+
+/// `fma(a, b, c)` is a b + c with one rounding.
+AETHER_DETAIL_DEFINE_TERNARY(fma, Call_fma)
+
+/// The sine and the cosine, for `auto [s, c] = sincos(x)`.
+template <detail::Batch A>
+auto sincos(const A& a) {
+  return std::pair(aether::sin(a), aether::cos(a));
+}
+template <detail::Sample A>
+AETHER_INLINE auto sincos(const A& a) {
+  using Values = decltype(aether::sin(a));
+  return Kokkos::pair<Values, Values>(aether::sin(a), aether::cos(a));
+}
+
+/// The minimum of unsigned elements and a signed number stays unsigned, so a negative one is
+/// refused.
+template <class A, class B>
+  requires detail::BatchOperands<A, B> && detail::SignedBound<A, B>
+auto min(const A& a, const B& b) {
+  return aether::min(a, detail::unsigned_bound("min", b));
+}
+template <class A, class B>
+  requires detail::BatchOperands<A, B> && detail::SignedBound<B, A>
+auto min(const A& a, const B& b) {
+  return aether::min(b, a);
+}
+template <class A, class B, class C>
+  requires detail::BatchOperands<A, B, C> && detail::SignedBound<A, C>
+auto clamp(const A& a, const B& b, const C& c) {
+  return detail::apply_lazily("clamp", detail::Clamp{}, a, b, detail::unsigned_bound("clamp", c));
+}
 
 // Argument-dependent lookup also finds Kokkos's min, max and clamp, whose operands have one type.
 // These are as specialised, and more constrained.
@@ -68,6 +125,14 @@ AETHER_INLINE auto where(const Condition& condition, const A& a, const B& b) {
   return aether::select(condition, a, b);
 }
 
+/// `where` for samples. The condition is a bool or a Mask, or a sample of those.
+template <class Condition, class A, class B>
+  requires detail::SampleOperands<Condition, A, B> &&
+           (!std::same_as<Condition, bool> || !requires(const A& a, const B& b) { true ? a : b; })
+AETHER_INLINE auto select(const Condition& condition, const A& a, const B& b) {
+  return detail::apply_now(detail::Where{}, condition, a, b);
+}
+
 /// Each element converted as by static_cast.
 template <class To, detail::Batch A>
 auto cast(const A& a) {
@@ -101,5 +166,15 @@ AETHER_DETAIL_DEFINE_BINARY(outer, Outer)
 AETHER_DETAIL_DEFINE_BINARY(matmul, Matmul)
 AETHER_DETAIL_DEFINE_UNARY(transpose, Transpose)
 AETHER_DETAIL_DEFINE_UNARY(trace, Trace)
+/// The sum over k and l of `a(..., k, l) * b(k, l)`, where a has two or four axes.
+AETHER_DETAIL_DEFINE_BINARY(double_dot, DoubleDot)
+
+template <class A, class B>
+  requires detail::BatchOperands<A, B> && detail::ScalarBatch<A> && detail::ScalarBatch<B>
+typename A::value_type dot(const A&, const B&) {
+  static_assert(std::is_void_v<A>,
+                "aether::dot works within each sample; for Arrays of scalars write sum(a * b)");
+  return {};
+}
 
 }  // namespace aether

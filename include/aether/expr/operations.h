@@ -28,24 +28,37 @@ AETHER_OPERATION(Subtract, a - b, const A& a, const B& b)
 AETHER_OPERATION(Multiply, (a * b), const A& a, const B& b)
 AETHER_OPERATION(Divide, a / b, const A& a, const B& b)
 AETHER_OPERATION(Remainder, a % b, const A& a, const B& b)
+AETHER_OPERATION(ShiftLeft, detail::shift<true>(a, b), const A& a, const B& b)
+AETHER_OPERATION(ShiftRight, detail::shift<false>(a, b), const A& a, const B& b)
 AETHER_OPERATION(Clamp, aether::clamp(a, b, c), const A& a, const B& b, const C& c)
 #undef AETHER_OPERATION
 
-template <class A, class B>
-concept MixedSigns =
-    std::integral<A> && std::integral<B> && std::is_signed_v<A> != std::is_signed_v<B>;
+// As in NumPy, two truth values give a truth value.
+#define AETHER_BIT_OPERATION(Name, op)                                    \
+  struct Name : Elementwise {                                             \
+    template <class A, class B>                                           \
+    AETHER_INLINE auto operator()(const A& a, const B& b) const {         \
+      if constexpr (std::is_same_v<A, bool> && std::is_same_v<B, bool>) { \
+        return (a op b) != 0;                                             \
+      } else if constexpr (std::is_same_v<A, bool> && AnyMask<B>) {       \
+        return b op a;                                                    \
+      } else {                                                            \
+        return a op b;                                                    \
+      }                                                                   \
+    }                                                                     \
+  };
+AETHER_BIT_OPERATION(BitAnd, &)
+AETHER_BIT_OPERATION(BitOr, |)
+AETHER_BIT_OPERATION(BitXor, ^)
+#undef AETHER_BIT_OPERATION
 
-/// The sign of a - b. C++ would turn a negative integer into a huge one before comparing it with an
-/// unsigned one.
-template <class A, class B>
-AETHER_INLINE int compare_by_value(A a, B b) {
-  if constexpr (std::is_signed_v<A>) {
-    const auto left = static_cast<std::uint64_t>(a);  // NOLINT(bugprone-signed-char-misuse)
-    return a < 0 ? -1 : int{left > b} - int{left < b};
-  } else {
-    return -compare_by_value(b, a);
+struct BitNot : Elementwise {
+  template <class A>
+  AETHER_INLINE auto operator()(const A& a) const {
+    static_assert(!std::is_same_v<LaneOf<A>, bool>, "aether: negate a truth value with !, not ~");
+    return ~a;
   }
-}
+};
 
 #define AETHER_COMPARISON(Name, op)                               \
   struct Name : Elementwise {                                     \
@@ -99,9 +112,9 @@ struct Where : Elementwise {
 
 // These apply `X` to the name of each math function that expressions offer.
 // clang-format off
-#define AETHER_DETAIL_FOR_EACH_UNARY_FUNCTION(X)                                                  \
-  X(sqrt) X(abs) X(exp) X(log) X(sin) X(cos) X(isnan) X(isfinite) X(real) X(imag) X(conj) \
-  AETHER_DETAIL_FOR_EACH_LANE_FUNCTION(X)
+#define AETHER_DETAIL_FOR_EACH_UNARY_FUNCTION(X)      \
+  X(abs) X(isnan) X(isfinite) X(real) X(imag) X(conj) \
+  AETHER_DETAIL_FOR_EACH_EXACT_FUNCTION(X) AETHER_DETAIL_FOR_EACH_SERIES_FUNCTION(X)
 #define AETHER_DETAIL_FOR_EACH_BINARY_FUNCTION(X) \
   X(pow) X(atan2) X(hypot) X(fmod) X(copysign) X(min) X(max)
 // clang-format on
@@ -115,6 +128,7 @@ struct Where : Elementwise {
   };
 AETHER_DETAIL_FOR_EACH_UNARY_FUNCTION(AETHER_FUNCTION_OPERATION)
 AETHER_DETAIL_FOR_EACH_BINARY_FUNCTION(AETHER_FUNCTION_OPERATION)
+AETHER_FUNCTION_OPERATION(fma)
 #undef AETHER_FUNCTION_OPERATION
 
 template <class To>
@@ -128,7 +142,9 @@ struct Cast : Elementwise {
     } else if constexpr (std::is_same_v<To, bool>) {
       return a != 0;
     } else if constexpr (std::is_same_v<LaneOf<A>, bool>) {
-      return aether::select(a, To{1}, To{0});
+      return aether::select(a, Computed<To>{1}, Computed<To>{0});
+    } else if constexpr (std::is_same_v<To, Half>) {
+      return detail::each_lane(*this, a);
     } else {
       return Pack<To, width_of<A>>(a);
     }
@@ -144,25 +160,7 @@ struct Map : Elementwise {
 
   template <class... Operand>
   AETHER_INLINE auto operator()(const Operand&... operands) const {
-    constexpr int width = (0 | ... | width_of<Operand>);
-    if constexpr (width == 0) {
-      return function(operands...);
-    } else {
-      using Result = decltype(function(lane(operands, 0)...));
-      PackOrMask<Result, width> result(Result{});
-      for (int k = 0; k < width; ++k) result.set(k, function(lane(operands, k)...));
-      return result;
-    }
-  }
-
- private:
-  template <class T>
-  AETHER_INLINE static LaneOf<T> lane(const T& component, [[maybe_unused]] int k) {
-    if constexpr (width_of<T> == 0) {
-      return component;
-    } else {
-      return component[k];
-    }
+    return detail::each_lane(function, operands...);
   }
 };
 

@@ -6,21 +6,28 @@
 namespace aether {
 namespace detail {
 
-/// Uninitialised cache lines for each thread's result, on the stack unless they are very many.
-class ThreadResults {
+/// Uninitialised cache lines for the result of each part, on the stack unless they are very many.
+class PartResults {
  public:
-  ThreadResults(int threads, std::size_t bytes_each)
-      : many_(threads * bytes_each > sizeof(few_) ? new Line[threads * bytes_each / sizeof(Line)]
-                                                  : nullptr) {}
+  /// Large results get fewer parts, but enough for the threads of most machines.
+  static constexpr int mostParts(std::size_t bytes_each) {
+    return std::max(64, static_cast<int>(sizeof(few_) / bytes_each));
+  }
+
+  PartResults(int parts, std::size_t bytes_each)
+      : many_(parts * bytes_each > sizeof(few_) ? new Line[parts * bytes_each / sizeof(Line)]
+                                                : nullptr) {}
   void* data() { return many_ ? many_.get() : few_; }
 
  private:
   struct alignas(cache_line) Line {
     std::byte bytes[cache_line];
   };
-  Line few_[256];
+  Line few_[512];
   std::unique_ptr<Line[]> many_;
 };
+
+inline namespace AETHER_DETAIL_BUILD {
 
 /// Reduces over the samples alone if KeepComponents, and over everything otherwise.
 template <class Reducer, class Tree, bool KeepComponents>
@@ -68,8 +75,7 @@ struct ReduceKernel {
   template <class V, class Values>
   AETHER_INLINE static V totalOf(const Values& values) {
     if constexpr (is_sample<Values>) {
-      return fold_components([](const V& a, const auto& b) { return Reducer{}(a, widen<V>(b)); },
-                             identity<V>(), values);
+      return reduce_components<Reducer, V>(values);
     } else {
       return widen<V>(values);
     }
@@ -104,12 +110,12 @@ struct ReduceKernel {
         outer);
   }
 
-  struct alignas(cache_line) ThreadTotal {
+  struct alignas(cache_line) PartTotal {
     Each<Total> value = identity<Total>();
   };
   struct HostJob {
     ReduceKernel kernel;
-    ThreadTotal* totals;
+    PartTotal* totals;
   };
 
   [[gnu::flatten]] static void runRow(const void* erased, const SweepPlan& plan, int part,
@@ -135,17 +141,20 @@ struct ReduceKernel {
 
   Each<Total> onHost(const std::string& label, const SweepPlan& plan,
                      const HostExecutionSpace& space) const {
-    const int parts = sweep_parts(plan, space);
-    ThreadResults room(parts, sizeof(ThreadTotal));
-    auto* const totals = static_cast<ThreadTotal*>(room.data());
-    for (int part = 0; part < parts; ++part) new (totals + part) ThreadTotal;
+    const SweepGrid grid = fixed_grid(plan, PartResults::mostParts(sizeof(PartTotal)));
+    const int parts = grid.parts();
+    PartResults room(parts, sizeof(PartTotal));
+    auto* const totals = static_cast<PartTotal*>(room.data());
+    for (int part = 0; part < parts; ++part) new (totals + part) PartTotal;
     const HostJob job{*this, totals};
-    sweep_on_host(label, space, plan, parts, {runRow, &job, sizeof(job)});
+    sweep_on_host(label, space, plan, grid, {runRow, &job, sizeof(job)});
     Each<Total> total = identity<Total>();
     for (int part = 0; part < parts; ++part) total = combine(total, totals[part].value);
     return total;
   }
 };
+
+}  // namespace AETHER_DETAIL_BUILD
 
 /// A reduction without its types.
 struct Reduction {
@@ -218,16 +227,15 @@ AETHER_INLINE auto reduce_sample(const A& sample) {
   auto value = adapt<void>(sample);
   using Component = ComponentOf<decltype(value)>;
   if constexpr (width_of<Component> > 0) {
-    return fold_components(Reducer{}, Reducer::template identity<Component>(), value);
+    return reduce_components<Reducer, Component>(value);
   } else {
-    using Result = typename Reducer::template Result<Component>;
-    return fold_components(
-        [](const Result& a, const Component& b) { return Reducer{}(a, widen<Result>(b)); },
-        Reducer::template identity<Result>(), value);
+    return reduce_components<Reducer, typename Reducer::template Result<Component>>(value);
   }
 }
 
 }  // namespace detail
+
+inline namespace AETHER_DETAIL_BUILD {
 
 // `name(x)` reduces over everything, and `name_samples(x)` over the samples, giving an Item. The
 // host gets the result, so these wait for their stream. `name(item)` reduces one sample in a
@@ -253,4 +261,5 @@ AETHER_REDUCTION(any, TruthReducer<false>)
 AETHER_REDUCTION(all, TruthReducer<true>)
 #undef AETHER_REDUCTION
 
+}  // namespace AETHER_DETAIL_BUILD
 }  // namespace aether

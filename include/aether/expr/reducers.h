@@ -10,43 +10,16 @@
 
 namespace aether::detail {
 
-/// A sum that keeps its rounding errors apart (Knuth's two-sum), so that they do not pile up.
-template <class T>
-struct Compensated {
-  T sum{};
-  T error{};
-
-  Compensated() = default;
-  AETHER_INLINE Compensated(const T& value) : sum(value) {}
-
-  AETHER_INLINE friend Compensated operator+(const Compensated& a, const Compensated& b) {
-    Compensated result(a.sum + b.sum);
-    const T from_b = result.sum - a.sum;
-    result.error = a.error + b.error + ((a.sum - (result.sum - from_b)) + (b.sum - from_b));
-    return result;
-  }
-
-  AETHER_INLINE T value() const {
-    // With an infinite sum, the error is NaN.
-    const auto corrected = [](auto x, auto e) { return aether::isfinite(x) ? x + e : x; };
-    if constexpr (is_complex<T>) {
-      return {corrected(sum.real(), error.real()), corrected(sum.imag(), error.imag())};
-    } else {
-      return corrected(sum, error);
-    }
-  }
-};
-
 struct SumReducer : Add {
   static constexpr bool needs_elements = false;
 
   template <class T>
   using Result =
-      std::conditional_t<!std::is_integral_v<T>, T,
+      std::conditional_t<!std::is_integral_v<T>, Computed<T>,
                          std::conditional_t<std::is_signed_v<T> || std::is_same_v<T, bool>,
                                             std::int64_t, std::uint64_t>>;
   template <class T>
-  using Partial = std::conditional_t<std::is_same_v<T, float>, double,
+  using Partial = std::conditional_t<std::is_same_v<Computed<T>, float>, double,
                                      std::conditional_t<std::is_same_v<T, Kokkos::complex<float>>,
                                                         Kokkos::complex<double>, Result<T>>>;
   template <class T>
@@ -61,7 +34,7 @@ struct SumReducer : Add {
 template <class Operation, class Fixed = void>
 struct KeepsType : Operation {
   template <class T>
-  using Result = std::conditional_t<std::is_void_v<Fixed>, T, Fixed>;
+  using Result = std::conditional_t<std::is_void_v<Fixed>, Computed<T>, Fixed>;
   template <class T>
   using Partial = Result<T>;
   template <class T>
@@ -94,8 +67,22 @@ template <class To, class From>
 AETHER_INLINE To widen(const From& value) {
   if constexpr (std::is_same_v<To, bool> && !std::is_same_v<From, bool>) {
     return value != From(0);
+  } else if constexpr (AnyPack<To> && AnyMask<From>) {
+    return Cast<LaneOf<To>>{}(value);
   } else {
     return static_cast<To>(value);
+  }
+}
+
+/// The components of a sample, combined as V.
+template <class Reducer, class V, class T>
+AETHER_INLINE V reduce_components(const T& sample) {
+  const auto as_wide = [](const auto& component) { return widen<V>(component); };
+  if constexpr (std::is_same_v<Reducer, SumReducer>) {
+    return sum_components<V>(as_wide, sample);
+  } else {
+    return fold_components([&](const V& a, const auto& b) { return Reducer{}(a, as_wide(b)); },
+                           Reducer::template identity<V>(), sample);
   }
 }
 

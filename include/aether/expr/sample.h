@@ -5,6 +5,7 @@
 
 #include <aether/core/item_ref.h>
 #include <aether/simd/pack_ref.h>
+#include <aether/simd/summation.h>
 
 namespace aether::detail {
 
@@ -66,7 +67,7 @@ AETHER_INLINE constexpr auto component_of(const T& sample, [[maybe_unused]] Inde
   } else if constexpr (T::extents_type::rank() == 0) {
     return sample();
   } else {
-    return detail::plain(sample(index...));
+    return detail::plain(detail::read_element(sample(index...)));
   }
 }
 
@@ -159,6 +160,22 @@ AETHER_INLINE constexpr Value fold_components(const Combine& combine, const Valu
   return folder.value;
 }
 
+/// The sum of `term(component)`, which is a Sum, over all components.
+template <class Sum, class Term, class T>
+AETHER_INLINE Sum sum_components(const Term& term, const T& sample) {
+  if constexpr (!unrolls<ExtentsOf<T>>(ExtentsOf<T>::rank())) {
+    if (detail::size_of(detail::extents_of(sample)) > longest_plain_sum) {
+      const auto add = [&](LongSum<Sum> sum, const auto& x) {
+        sum.add(term(x));
+        return sum;
+      };
+      return detail::fold_components(add, LongSum<Sum>{}, sample).value();
+    }
+  }
+  const auto add = [&](const Sum& sum, const auto& x) -> Sum { return sum + term(x); };
+  return detail::fold_components(add, Sum(0), sample);
+}
+
 /// The type of one component of a sample.
 template <class T, class AllAxes = Axes<ExtentsOf<T>::rank()>>
 struct ComponentType;
@@ -168,29 +185,5 @@ struct ComponentType<T, std::index_sequence<Axis...>> {
 };
 template <class T>
 using ComponentOf = typename ComponentType<T>::type;
-
-/// The number type behind a component.
-template <class T>
-struct LaneType {
-  using type = T;
-};
-template <class T, int Width>
-struct LaneType<Pack<T, Width>> {
-  using type = T;
-};
-template <class T, int Width>
-struct LaneType<Mask<T, Width>> {
-  using type = bool;
-};
-template <class T>
-using LaneOf = typename LaneType<T>::type;
-
-/// Lanes in a component, or 0 for a plain number.
-template <class T>
-inline constexpr int width_of = 0;
-template <class T, int Width>
-inline constexpr int width_of<Pack<T, Width>> = Width;
-template <class T, int Width>
-inline constexpr int width_of<Mask<T, Width>> = Width;
 
 }  // namespace aether::detail

@@ -25,15 +25,19 @@ template <std::size_t A, std::size_t B, class Term>
 AETHER_INLINE auto sum_of_terms([[maybe_unused]] index_t count, const Term& term) {
   constexpr std::size_t fixed = A == dyn ? B : A;
   using Sum = decltype(term(0) + term(0));
-  if constexpr (fixed > 0 && fixed <= 64) {
+  if constexpr (fixed > 0 && fixed <= longest_plain_sum) {
     Sum sum = term(0);
     AETHER_UNROLL
     for (index_t k = 1; k < index_t{fixed}; ++k) sum += term(k);
     return sum;
-  } else {
+  } else if (count <= longest_plain_sum) {
     Sum sum(0);
     for (index_t k = 0; k < count; ++k) sum += term(k);
     return sum;
+  } else {
+    LongSum<Sum> sum;
+    for (index_t k = 0; k < count; ++k) sum.add(term(k));
+    return sum.value();
   }
 }
 
@@ -96,16 +100,49 @@ struct Norm : PerSample {
 
   template <class A>
   AETHER_INLINE auto operator()(const A& a) const {
-    const auto add_square = [](const auto& sum, const auto& x) {
-      if constexpr (is_complex<ComponentOf<A>>) {
-        return sum + (x.real() * x.real() + x.imag() * x.imag());
-      } else {
-        return sum + std::remove_cvref_t<decltype(sum)>(x) * x;
-      }
-    };
     // Integers are squared as the floating type of the result, so that they cannot overflow.
     using Result = decltype(aether::sqrt(aether::abs(std::declval<ComponentOf<A>>())));
-    return aether::sqrt(fold_components(add_square, Result(0), a));
+    const auto square = [](const auto& x) -> Result {
+      if constexpr (is_complex<ComponentOf<A>>) {
+        return x.real() * x.real() + x.imag() * x.imag();
+      } else {
+        return Result(x) * x;
+      }
+    };
+    return aether::sqrt(sum_components<Result>(square, a));
+  }
+};
+
+struct DoubleDot : PerSample {
+  static constexpr const char* needs = "the last two extents of the first must be the second's";
+
+  template <class A, class B>
+  AETHER_INLINE static constexpr auto shape([[maybe_unused]] const A& a, const B&) {
+    static_assert((A::rank() == 2 || A::rank() == 4) && B::rank() == 2,
+                  "aether::double_dot: give samples of two or four axes, and then matrices");
+    static_assert(can_equal(A::static_extent(A::rank() - 2), B::static_extent(0)) &&
+                      can_equal(A::static_extent(A::rank() - 1), B::static_extent(1)),
+                  "aether::double_dot: the inner static extents differ");
+    if constexpr (A::rank() == 4) {
+      return extents<A::static_extent(0), A::static_extent(1)>(a.extent(0), a.extent(1));
+    } else {
+      return extents<>{};
+    }
+  }
+
+  template <class A, class B>
+  static bool fits(const A& a, const B& b) {
+    return a.extent(A::rank() - 2) == b.extent(0) && a.extent(A::rank() - 1) == b.extent(1);
+  }
+
+  template <class A, class B>
+  AETHER_INLINE auto operator()(const A& a, const B& b) const {
+    return make_sample(shape(extents_of(a), extents_of(b)), [=](auto... index) {
+      auto products = make_sample(extents_of(b), [&](index_t k, index_t l) {
+        return component_of(a, index..., k, l) * component_of(b, k, l);
+      });
+      return sum_components<ComponentOf<decltype(products)>>([](auto x) { return x; }, products);
+    });
   }
 };
 

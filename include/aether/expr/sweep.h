@@ -49,7 +49,7 @@ struct SweepRoom {
   SweepScratch scratch() { return {operands, strides}; }
 };
 
-/// Does `count` elements of a row. `part` numbers the thread, and `offsets` has one for each
+/// Does `count` elements of a row. `part` numbers the grid's part, and `offsets` has one for each
 /// operand.
 using RowFunction = void (*)(const void* kernel, const SweepPlan&, int part, const index_t* offsets,
                              index_t count);
@@ -64,9 +64,22 @@ struct RowKernel {
 /// The most elements in one call of a RowFunction.
 inline constexpr index_t longest_row = 16384;
 
-int sweep_parts(const SweepPlan& plan, const HostExecutionSpace& space);
+/// A sweep's parts: each row is cut into `columns` pieces, and the rows into `rows` groups.
+struct SweepGrid {
+  int columns = 1;
+  int rows = 1;
+
+  int parts() const { return columns * rows; }
+};
+
+/// One part for each thread that is worth waking.
+SweepGrid grid_for_threads(const SweepPlan& plan, const HostExecutionSpace& space);
+
+/// At most `most` parts, which do not depend on the threads, so that a sum does not either.
+SweepGrid fixed_grid(const SweepPlan& plan, int most);
+
 void sweep_on_host(const std::string& label, const HostExecutionSpace& space, const SweepPlan& plan,
-                   int parts, const RowKernel& kernel);
+                   SweepGrid grid, const RowKernel& kernel);
 
 template <std::size_t Operands>
 Row<Operands> load_row(const SweepPlan& plan, const index_t* offsets) {
@@ -130,6 +143,10 @@ AETHER_INLINE index_t sample_at(const Row<1>& row, Adjacent k) { return row.offs
 template <class Lane, int Width>
 AETHER_INLINE Lanes<Lane, Width> sample_at(const Row<1>& row, const Lanes<Lane, Width>& k) {
   return k + row.offset[0];
+}
+template <int Width>
+AETHER_INLINE auto sample_at(const Row<1>& row, const Spaced<Width>& k) {
+  return Lanes<index_t, Width>(row.offset[0] + k.first, k.count);
 }
 
 /// The lane type with which a tree is computed in Packs, or void.

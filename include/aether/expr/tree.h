@@ -9,6 +9,7 @@
 //   leaves, collect(out)                          constructs the Footprints of its views, in order
 
 #include <aether/core/footprint.h>
+#include <aether/expr/promotion.h>
 #include <aether/expr/sample_operations.h>
 #include <aether/memory/device.h>
 
@@ -18,6 +19,22 @@ namespace aether::detail {
 struct Adjacent {
   index_t index;
 };
+
+/// The positions `first` to `first + count - 1` of a row with any strides, as one Pack. Its spare
+/// lanes repeat the last.
+template <int Width>
+struct Spaced {
+  static constexpr int width = Width;
+  index_t first;
+  int count;
+
+  AETHER_INLINE index_t operator[](int lane) const { return first + Kokkos::min(lane, count - 1); }
+};
+
+template <class Index>
+inline constexpr bool is_spaced = false;
+template <int Width>
+inline constexpr bool is_spaced<Spaced<Width>> = true;
 
 /// `Count` adjacent elements that start at `first` and are aligned as a whole, so that a GPU loads
 /// them as one word. A tree's value there is an Item.
@@ -64,6 +81,8 @@ struct Row {
   }
 };
 
+inline namespace AETHER_DETAIL_BUILD {
+
 template <class ViewType>
 struct Leaf {
   static_assert(ViewType::rank() > 0, "aether: a view in an expression needs a sample axis");
@@ -97,7 +116,7 @@ struct Leaf {
   template <class Index>
   AETHER_INLINE auto sample(const Index& index) const {
     if constexpr (ViewType::rank() == 1) {
-      return typename ValueAt<value_type, Index>::type(view[index]);
+      return typename ValueAt<value_type, Index>::type(detail::read_element(view[index]));
     } else if constexpr (components_type::rank_dynamic() > 0) {
       return view[index];
     } else {
@@ -107,13 +126,17 @@ struct Leaf {
 
   template <std::size_t First, class AnyRow, class Index>
   AETHER_INLINE auto element(const AnyRow& row, const Index& k) const {
-    auto* const address = row.template address<First>(view.data(), k);
+    const auto address = [&](const auto& at) {
+      return row.template address<First>(view.data(), at);
+    };
     if constexpr (SampleGroup<Index>) {
-      return Pack<value_type, Index::width>::load(address);
+      return Pack<value_type, Index::width>::load(address(k));
+    } else if constexpr (is_spaced<Index>) {
+      return Pack<value_type, Index::width>::generate([&](int lane) { return *address(k[lane]); });
     } else if constexpr (is_word<Index>) {
-      return Index::load(address);
+      return Index::load(address(k));
     } else {
-      return value_type(Accessor{}.access(address, 0));
+      return value_type(detail::read_element(Accessor{}.access(address(k), 0)));
     }
   }
 
@@ -156,6 +179,8 @@ struct Constant {
   void collect(Footprint*) const {}
 };
 
+}  // namespace AETHER_DETAIL_BUILD
+
 /// The first type that is not void.
 template <class First = void, class... Rest>
 struct FirstKnown {
@@ -187,8 +212,16 @@ struct Node<Operation, std::index_sequence<Position...>, Child...> : Branch<Posi
 
   template <class Index>
   AETHER_INLINE auto sample(const Index& index) const {
-    if constexpr (Operation::elementwise) {
+    if constexpr (Operation::elementwise && SampleGroup<Index>) {
+      return detail::map_components(
+          Promoting<Operation, std::index_sequence<Position...>, typename Child::value_type...>{
+              operation},
+          Branch<Position, Child>::tree.sample(index)...);
+    } else if constexpr (Operation::elementwise) {
       return detail::map_components(operation, Branch<Position, Child>::tree.sample(index)...);
+    } else if constexpr (Operation::packs && SampleGroup<Index>) {
+      return operation(detail::promote_sample<value_type, typename Child::value_type>(
+          Branch<Position, Child>::tree.sample(index))...);
     } else {
       return operation(Branch<Position, Child>::tree.sample(index)...);
     }

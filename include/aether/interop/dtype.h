@@ -1,6 +1,6 @@
 #pragma once
 
-#include <aether/interop/half.h>
+#include <aether/core/half.h>
 #include <aether/simd/math.h>
 
 #include <dlpack/dlpack.h>

@@ -3,76 +3,28 @@
 // Dense factorisations of one matrix, in place. A matrix is an Item or a workspace view, and an
 // entry is a number or a Pack, so nothing here branches on a Pack's values.
 
-#include <aether/linalg/matrix_loops.h>
+#include <aether/linalg/verdict.h>
 
-#include <limits>
-
-namespace aether::linalg {
-
-/// The status of a sample whose input or result holds NaN or infinity. 0 means success, and k > 0
-/// that pivot k, counted from 1, is zero or, for cholesky, not positive.
-inline constexpr int not_finite = -1;
-/// The status of a sample whose iteration did not settle.
-inline constexpr int not_converged = -2;
-
-namespace detail {
+namespace aether::linalg::detail {
+inline namespace AETHER_DETAIL_BUILD {
 
 template <class Matrix>
 AETHER_INLINE void set_identity(Matrix& matrix) {
   each_entry(matrix, [](auto& entry, index_t r, index_t c) { entry = r == c ? 1 : 0; });
 }
 
-/// Collects what went wrong with one sample, or with one in each lane.
 template <class V>
-class Verdict {
-  static constexpr LaneOf<V> nan = std::numeric_limits<LaneOf<V>>::quiet_NaN();
+AETHER_INLINE void exchange_if(const TruthOf<V>& exchange, V& x, V& y) {
+  V old = x;
+  x = aether::select(exchange, y, x);
+  y = aether::select(exchange, old, y);
+}
 
- public:
-  /// Infinity or NaN turns the sum into NaN.
-  AETHER_INLINE void requireFinite(const V& value) { zeros_ += value * 0; }
-  template <class Matrix>
-  AETHER_INLINE void requireAllFinite(Matrix& matrix) {
-    if constexpr (SharedMatrix<Matrix>) {
-      zeros_ += reduce_entries<Kokkos::Sum>(matrix, [](V entry, V& sum) { sum += entry * 0; });
-    } else {
-      each_entry(matrix, [&](const V& entry, index_t, index_t) { requireFinite(entry); });
-    }
-  }
-
-  /// Notes a bad pivot, unless something went wrong before.
-  template <class Truth>
-  AETHER_INLINE void failIf(const Truth& bad, index_t pivot) {
-    pivot_ = aether::select(bad && pivot_ == 0 && zeros_ == 0, V(pivot + 1), pivot_);
-  }
-
-  AETHER_INLINE void requireConverged(bool converged) { failIf(!converged, not_converged - 1); }
-
-  /// Fills the result of each failed sample with NaN, so that it cannot pass for an answer.
-  template <class Matrix>
-  AETHER_INLINE void poison(Matrix& result) const {
-    const auto fine = pivot_ == 0 && zeros_ == 0;
-    if (aether::all(fine)) return;
-    constexpr LaneOf<V> bad = nan;
-    each_entry(result,
-               [&](V& entry, index_t, index_t) { entry = aether::select(fine, entry, V(bad)); });
-  }
-
-  /// An int, or a Pack of them.
-  AETHER_INLINE auto status() const {
-    const V code = aether::select(pivot_ == 0 && zeros_ != 0, V(int{not_finite}), pivot_);
-    if constexpr (width_of<V> > 0) {
-      return Pack<int, width_of<V>>(code);
-    } else {
-      return static_cast<int>(code);
-    }
-  }
-
-  AETHER_INLINE auto singular() const { return pivot_ != 0; }
-
- private:
-  V zeros_ = 0;
-  V pivot_ = 0;
-};
+/// A sample that has failed goes on with 1 for a zero pivot, so that it raises no flag.
+template <class V>
+AETHER_INLINE V over_pivot(const V& value, const V& pivot) {
+  return quotient<V>(value, settled(aether::select(pivot == 0, V(1), pivot)));
+}
 
 /// Gaussian elimination with partial pivoting. Leaves U in `a` and applies the same row operations
 /// to `b`. Calls `on_swap(swapped)` for every exchange of rows that it considers.
@@ -83,22 +35,18 @@ AETHER_INLINE void eliminate(A& a, B& b, index_t right_sides, Verdict<V>& verdic
   steps<A>(0, n, [&](index_t k) {
     // Each larger candidate is exchanged at once, since lanes cannot remember different rows.
     steps<A>(k + 1, n, [&](index_t r) {
-      const auto larger = aether::abs(a(r, k)) > aether::abs(a(k, k));
+      const auto larger = quietly_less<V>(aether::abs(a(k, k)), aether::abs(a(r, k)));
       if constexpr (!is_small<A>) {
         if (!aether::any(larger)) return;
       }
-      const auto exchange = [&](V& x, V& y) {
-        V old = x;
-        x = aether::select(larger, y, x);
-        y = aether::select(larger, old, y);
-      };
-      share_steps(a, k, n, [&](index_t c) { exchange(a(k, c), a(r, c)); });
-      share_steps(b, 0, right_sides, [&](index_t c) { exchange(at(b, k, c), at(b, r, c)); });
+      share_steps(a, k, n, [&](index_t c) { exchange_if(larger, a(k, c), a(r, c)); });
+      share_steps(b, 0, right_sides,
+                  [&](index_t c) { exchange_if(larger, at(b, k, c), at(b, r, c)); });
       on_swap(larger);
     });
     verdict.requireFinite(a(k, k));
     verdict.failIf(a(k, k) == 0, k);
-    share_steps(a, k + 1, n, [&](index_t r) { a(r, k) = a(r, k) / a(k, k); });
+    share_steps(a, k + 1, n, [&](index_t r) { a(r, k) = over_pivot(a(r, k), a(k, k)); });
     share_block(a, {k + 1, n}, {k + 1, n},
                 [&](index_t r, index_t c) { a(r, c) -= a(r, k) * a(k, c); });
     share_block(b, {k + 1, n}, {0, right_sides},
@@ -115,7 +63,7 @@ AETHER_INLINE void substitute(const A& a, B& b) {
     steps<A>(0, n, [&](index_t step) {
       const index_t k = downwards ? step : n - 1 - step;
       const Range rest{downwards ? k + 1 : 0, downwards ? n : k};
-      const auto divide = [&](index_t c) { at(b, k, c) = at(b, k, c) / a(k, k); };
+      const auto divide = [&](index_t c) { at(b, k, c) = over_pivot(at(b, k, c), a(k, k)); };
       const auto subtract = [&](index_t r, index_t c) {
         at(b, r, c) -= (Transposed ? a(k, r) : a(r, k)) * at(b, k, c);
       };
@@ -141,39 +89,23 @@ AETHER_INLINE auto solve_in_place(A& a, B& b) {
   Verdict<typename A::value_type> verdict;
   eliminate(a, b, columns(b), verdict, [](const auto&) {});
   substitute<false, false>(a, b);
-  verdict.requireAllFinite(b);
-  verdict.poison(b);
-  return verdict.status();
-}
-
-/// A singular matrix is no failure here: its determinant is 0.
-template <class A, class V>
-AETHER_INLINE auto det_in_place(A& a, V& result) {
-  Verdict<V> verdict;
-  verdict.requireAllFinite(a);
-  Verdict<V> pivots;
-  V product = 1;
-  eliminate(a, a, 0, pivots,
-            [&](const auto& swapped) { product = aether::select(swapped, -product, product); });
-  steps<A>(0, a.extent(0), [&](index_t k) { product = product * a(k, k); });
-  Item<V, 1> value(aether::select(pivots.singular(), V(0), product));
-  verdict.requireAllFinite(value);
-  verdict.poison(value);
-  result = value(0);
-  return verdict.status();
+  return verdict.conclude(b);
 }
 
 /// Reads the lower triangle and leaves L there, with zeros above.
 template <class A>
 AETHER_INLINE auto cholesky_in_place(A& a) {
-  Verdict<typename A::value_type> verdict;
+  using V = typename A::value_type;
+  Verdict<V> verdict;
   const index_t n = a.extent(0);
   steps<A>(0, n, [&](index_t k) {
     verdict.requireFinite(a(k, k));
-    verdict.failIf(a(k, k) <= 0, k);
-    once(a, [&] { a(k, k) = aether::sqrt(a(k, k)); });
+    verdict.failIf(!quietly_less<V>(0, a(k, k)), k);
+    // A failed sample goes on with zeros below the pivot, which cannot overflow.
+    once(a,
+         [&] { a(k, k) = aether::sqrt(settled(aether::select(verdict.fine(), a(k, k), V(1)))); });
     share_steps(a, k + 1, n, [&](index_t r) {
-      a(r, k) = a(r, k) / a(k, k);
+      a(r, k) = quotient<V>(aether::select(verdict.fine(), a(r, k), V(0)), a(k, k));
       a(k, r) = 0;
     });
     share_block<true>(a, {k + 1, n}, {k + 1, n},
@@ -210,9 +142,7 @@ AETHER_INLINE auto cholesky_solve_in_place(const L& l, B& b) {
     verdict.failIf(l(k, k) == 0, k);
   });
   Engine::solveWithFactor(l, b);
-  verdict.requireAllFinite(b);
-  verdict.poison(b);
-  return verdict.status();
+  return verdict.conclude(b);
 }
 
 /// As in BLAS, a factor of zero means that its operands are not read.
@@ -223,5 +153,5 @@ AETHER_INLINE void gemm_in_place(T alpha, const A& a, const B& b, T beta, C& c) 
   if (alpha != 0) Engine::multiplyAdd(alpha, a, b, c);
 }
 
-}  // namespace detail
-}  // namespace aether::linalg
+}  // namespace AETHER_DETAIL_BUILD
+}  // namespace aether::linalg::detail

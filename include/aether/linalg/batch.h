@@ -64,6 +64,8 @@ AETHER_INLINE void store(const Matrix& matrix, const Ref& sample) {
   }
 }
 
+inline namespace AETHER_DETAIL_BUILD {
+
 template <class Routine, class Positions, class... ViewType>
 struct BatchKernel;
 
@@ -107,6 +109,8 @@ struct BatchKernel<Routine, std::index_sequence<Position...>, ViewType...>
   }
 };
 
+}  // namespace AETHER_DETAIL_BUILD
+
 /// A team for each slot, which lies in shared memory unless the kernel has a workspace.
 template <class Kernel>
 struct TeamBatch {
@@ -149,6 +153,13 @@ constexpr bool static_shapes_fit() {
   return (fits(typename ViewType::extents_type{}) && ...);
 }
 
+template <class ViewType>
+index_t sample_size(const ViewType& view) {
+  return size_of(Components<typename ViewType::extents_type>::from(view.extents()));
+}
+
+inline namespace AETHER_DETAIL_BUILD {
+
 /// Each slot of the workspace can hold a copy of every operand's sample, and `extra` elements more.
 /// `InTeams` lets the tests run a GPU's kernel on a CPU.
 template <bool InTeams = gpu_build, class Routine, class... ViewType>
@@ -183,8 +194,7 @@ Array<int> run_batch(const Routine& routine, index_t extra, const StreamRef& str
   }
   SlotPlan plan{};
   if constexpr (!Kernel::in_registers) {
-    kernel.slotSize =
-        (extra + ... + size_of(Leaf<ViewType>{bound.view}.components())) / 16 * 16 + 16;
+    kernel.slotSize = (extra + ... + sample_size(bound.view)) / 16 * 16 + 16;
     plan = plan_slots(function, samples, kernel.slotSize, sizeof(T), InTeams, stream.space());
     kernel.slots = plan.slots;
     if (plan.workspace) kernel.workspace = reinterpret_cast<T*>(plan.workspace->data());
@@ -205,6 +215,8 @@ Array<int> run_batch(const Routine& routine, index_t extra, const StreamRef& str
   });
   return status;
 }
+
+}  // namespace AETHER_DETAIL_BUILD
 
 struct SmallOrLarge {
   static constexpr bool has_small_form = true;

@@ -3,9 +3,10 @@
 // The solvers on Items, for use inside a kernel. Entries are numbers, with an int for a status, or
 // Packs, with a Pack of int. An output may be one of the inputs.
 
-#include <aether/linalg/algorithms.h>
+#include <aether/linalg/determinant.h>
 
 namespace aether::linalg {
+inline namespace AETHER_DETAIL_BUILD {
 
 /// Solves `a x = b` with partial pivoting; b is a vector or a matrix.
 template <class V, std::size_t N, std::size_t... K>
@@ -22,7 +23,7 @@ AETHER_INLINE auto inverse(Item<V, N, N> a, Item<V, N, N>& result) {
 
 template <class V, std::size_t N>
 AETHER_INLINE auto det(Item<V, N, N> a, V& result) {
-  return detail::det_in_place(a, result);
+  return detail::det_of_item(a, result);
 }
 
 /// The lower triangular `l` with `l transpose(l) = a`. Only a's lower triangle is read.
@@ -46,4 +47,5 @@ AETHER_INLINE void gemm(detail::LaneOf<V> alpha, Item<V, M, N> a, Item<V, N, K..
   detail::gemm_in_place<detail::BuiltIn>(alpha, a, b, beta, c);
 }
 
+}  // namespace AETHER_DETAIL_BUILD
 }  // namespace aether::linalg

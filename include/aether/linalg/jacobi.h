@@ -29,13 +29,12 @@ template <class Matrix, class Vector>
 KOKKOS_FUNCTION bool orthogonalise_columns(const Matrix& w, Matrix v, const Vector& lengths) {
   using T = typename Matrix::value_type;
   constexpr T epsilon = Kokkos::Experimental::epsilon_v<T>;
-  constexpr int most_sweeps = 60;
   const index_t n = w.extent(1);
   const T tolerance = epsilon * Kokkos::sqrt(static_cast<T>(w.extent(0)));
   set_identity(v);
-  bool settled = false;
-  for (int sweep = 0; sweep < most_sweeps && !settled; ++sweep) {
-    settled = true;
+  bool converged = false;
+  for (int sweep = 0; sweep < most_sweeps && !converged; ++sweep) {
+    converged = true;
     for (index_t j = 1; j < n; ++j) {
       for (index_t i = 0; i < j; ++i) {
         const T first = column_product(w, i, i);
@@ -52,7 +51,7 @@ KOKKOS_FUNCTION bool orthogonalise_columns(const Matrix& w, Matrix v, const Vect
         const T cosine = 1 / Kokkos::hypot(T{1}, tangent);
         rotate_columns(w, i, j, cosine, cosine * tangent);
         rotate_columns(v, i, j, cosine, cosine * tangent);
-        settled = false;
+        converged = false;
       }
     }
   }
@@ -66,7 +65,7 @@ KOKKOS_FUNCTION bool orthogonalise_columns(const Matrix& w, Matrix v, const Vect
       rotate_columns(v, i - 1, i, T{0}, T{1});
     }
   }
-  return settled;
+  return converged;
 }
 
 }  // namespace aether::linalg::detail

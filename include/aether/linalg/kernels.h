@@ -93,14 +93,6 @@ AETHER_INLINE T normalise(Matrix& matrix, Verdict<T>& verdict) {
   return usable ? largest : 0;
 }
 
-/// Checks the results, and poisons all of them if one has failed.
-template <class T, class... Matrix>
-AETHER_INLINE int conclude(Verdict<T>& verdict, Matrix&... results) {
-  (verdict.requireAllFinite(results), ...);
-  (verdict.poison(results), ...);
-  return verdict.status();
-}
-
 /// Turns column k, from the diagonal down, into a Householder reflector as ApplyQ reads it,
 /// and returns its tau. Entries too small to square count as zero.
 template <class Matrix>
@@ -178,7 +170,7 @@ struct Svd : OnlyLarge {
     each_entry(right,
                [&](T& entry, index_t, index_t c) { entry = matrix(c, c) < 0 ? -entry : entry; });
     each_entry(values, [&](T& value, index_t, index_t) { value *= scale; });
-    const int status = conclude(verdict, left, values, right);
+    const int status = verdict.conclude(left, values, right);
     store(wide ? right : left, u);
     store(values, s);
     each_entry(wide ? left : right, [&](T entry, index_t r, index_t c) { vt(c, r) = entry; });
@@ -208,7 +200,7 @@ struct Eigh : OnlyLarge {
     auto vectors = scratch.like(v);
     verdict.requireConverged(orthogonalise_columns(matrix, vectors, values));
     each_entry(values, [&](T& value, index_t, index_t) { value = (shift - value) * scale; });
-    const int status = conclude(verdict, values, vectors);
+    const int status = verdict.conclude(values, vectors);
     store(values, w);
     store(vectors, v);
     return status;
@@ -229,7 +221,7 @@ struct Qr : OnlyLarge {
     const T scale = normalise(matrix, verdict);
     factor_qr(scratch, matrix, rotation);
     each_entry(matrix, [&](T& entry, index_t, index_t) { entry *= scale; });
-    const int status = conclude(verdict, rotation, matrix);
+    const int status = verdict.conclude(rotation, matrix);
     store(rotation, q);
     store(matrix, r);
     return status;
@@ -243,6 +235,8 @@ index_t spare_room(const A& a) {
 }
 
 }  // namespace detail
+
+inline namespace AETHER_DETAIL_BUILD {
 
 /// `a = u diag(s) vt`, with square u and vt and the min(m, n) values of s falling.
 template <detail::Batch A, class U, class S, class Vt>
@@ -272,4 +266,5 @@ template <detail::Batch A, class Q, class R>
                            detail::bind_output(q), detail::bind_output(r));
 }
 
+}  // namespace AETHER_DETAIL_BUILD
 }  // namespace aether::linalg

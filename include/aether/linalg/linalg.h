@@ -4,6 +4,7 @@
 // vectors. A call returns a status for each sample, and fills the result of a failed one with NaN.
 
 #include <aether/linalg/batch.h>
+#include <aether/linalg/decompositions.h>
 #include <aether/linalg/items.h>
 
 // The CMake target aether::kernels defines this. The inline namespace lets files with and without
@@ -58,7 +59,8 @@ struct Det : SmallOrLarge {
   AETHER_INLINE auto operator()(Scratch& scratch, const A& a, const X& x) const {
     auto matrix = scratch.load(a);
     typename X::value_type value;
-    auto status = det_in_place(matrix, value);
+    auto spare = scratch.like(a);
+    auto status = det_in_place(a, matrix, spare, value);
     once(matrix, [&] { x() = value; });
     return status;
   }
@@ -122,6 +124,8 @@ struct Gemm {
 
 }  // namespace detail
 
+inline namespace AETHER_DETAIL_BUILD {
+
 /// Solves `a x = b` with partial pivoting; the samples of b and x are vectors or matrices.
 template <detail::Batch A, class B, class X>
 [[nodiscard]] Array<int> solve(const A& a, const B& b, X&& x, const StreamRef& stream = {}) {
@@ -138,7 +142,8 @@ template <detail::Batch A, class Result>
 /// A singular matrix gives 0 and succeeds.
 template <detail::Batch A, class Result>
 [[nodiscard]] Array<int> det(const A& a, Result&& result, const StreamRef& stream = {}) {
-  return detail::run_batch(detail::Det{}, 0, stream, detail::bind_input(a),
+  const auto input = detail::bind_input(a);
+  return detail::run_batch(detail::Det{}, detail::sample_size(input.view), stream, input,
                            detail::bind_output(result));
 }
 
@@ -176,6 +181,7 @@ void gemm(typename A::value_type alpha, const A& a, const B& b, typename A::valu
 #undef AETHER_LARGE_ENGINE
 
 }  // namespace AETHER_LINALG_ENGINE
+}  // namespace AETHER_DETAIL_BUILD
 }  // namespace aether::linalg
 
 #undef AETHER_LINALG_ENGINE

@@ -142,11 +142,17 @@ AETHER_INLINE auto reduce_steps([[maybe_unused]] const Matrix& matrix, index_t b
   return total;
 }
 
-/// The same with `body(entry, total)` for each entry of a matrix in a workspace.
+/// The same with `body(entry, total)` for each entry.
 template <template <class...> class Reducer, class Matrix, class Body>
 AETHER_INLINE auto reduce_entries(const Matrix& matrix, const Body& body) {
-  return reduce_steps<Reducer>(matrix, 0, static_cast<index_t>(matrix.size()),
-                               [&](index_t k, auto& total) { body(matrix.data()[k], total); });
+  if constexpr (is_item<Matrix>) {
+    typename Matrix::value_type total = 0;
+    each_entry(matrix, [&](const auto& entry, index_t, index_t) { body(entry, total); });
+    return total;
+  } else {
+    return reduce_steps<Reducer>(matrix, 0, static_cast<index_t>(matrix.size()),
+                                 [&](index_t k, auto& total) { body(matrix.data()[k], total); });
+  }
 }
 
 }  // namespace aether::linalg::detail

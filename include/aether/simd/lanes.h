@@ -1,12 +1,14 @@
 #pragma once
 
 #include <aether/core/view.h>
-#include <aether/simd/math.h>
+#include <aether/simd/pow.h>
 
 namespace aether {
 namespace detail {
 struct LanesAccess;
 }
+
+inline namespace AETHER_DETAIL_VECTORS {
 
 /// A register's worth of consecutive samples on a CPU, and one sample on a GPU. As the last index
 /// of a view it reads and writes Packs. In a short last group, the spare lanes read the last
@@ -39,10 +41,11 @@ class Lanes {
   }
   AETHER_INLINE constexpr Lanes operator-(index_t shift) const { return *this + -shift; }
 
-  /// Sum, minimum and maximum over the lanes that hold samples.
+  /// Sum, minimum and maximum over the lanes that hold samples. As in C++, integers narrower than
+  /// `int` add up in `int`.
   template <class U>
-  AETHER_INLINE U sum(const Pack<U, Width>& pack) const {
-    U result = pack[0];
+  AETHER_INLINE auto sum(const Pack<U, Width>& pack) const {
+    auto result = +pack[0];
     for (int lane = 1; lane < count(); ++lane) result += pack[lane];
     return result;
   }
@@ -65,6 +68,8 @@ class Lanes {
   int count_;
   bool readsOnce_ = false;
 };
+
+}  // namespace AETHER_DETAIL_VECTORS
 
 namespace detail {
 

@@ -3,6 +3,7 @@
 #include <aether/simd/register.h>
 
 namespace aether {
+inline namespace AETHER_DETAIL_VECTORS {
 
 /// One truth value for each lane of a Pack<T, Width>. It does not convert to bool: use `select`,
 /// `any` or `all`.
@@ -17,8 +18,8 @@ class Mask {
 
   Mask() = default;
 
-  template <std::same_as<bool> Bool>
-  AETHER_INLINE Mask(Bool value) {
+  template <std::same_as<bool> Truth>
+  AETHER_INLINE Mask(Truth value) {
     if constexpr (Width == 1) {
       bits_ = value;
     } else {
@@ -62,18 +63,23 @@ class Mask {
   AETHER_INLINE Mask operator!() const { return fromNative(bits_ == native_type{}); }
   AETHER_INLINE Mask operator&&(const Mask& other) const { return fromNative(bits_ & other.bits_); }
   AETHER_INLINE Mask operator||(const Mask& other) const { return fromNative(bits_ | other.bits_); }
-  template <std::same_as<bool> Bool>
-  AETHER_INLINE friend Mask operator&&(Bool a, const Mask& b) {
+  AETHER_INLINE Mask operator&(const Mask& other) const { return *this && other; }
+  AETHER_INLINE Mask operator|(const Mask& other) const { return *this || other; }
+  AETHER_INLINE Mask operator^(const Mask& other) const { return fromNative(bits_ ^ other.bits_); }
+  template <std::same_as<bool> Truth>
+  AETHER_INLINE friend Mask operator&&(Truth a, const Mask& b) {
     return b && a;
   }
-  template <std::same_as<bool> Bool>
-  AETHER_INLINE friend Mask operator||(Bool a, const Mask& b) {
+  template <std::same_as<bool> Truth>
+  AETHER_INLINE friend Mask operator||(Truth a, const Mask& b) {
     return b || a;
   }
 
  private:
   native_type bits_;
 };
+
+}  // namespace AETHER_DETAIL_VECTORS
 
 template <class T, int Width>
 AETHER_INLINE bool any(const Mask<T, Width>& mask) {

@@ -1,120 +1,193 @@
 #pragma once
 
-// The math functions, for a Pack and for a plain number alike.
+// The math functions. A plain number and a lane of a Pack get the same value: on a CPU both run the
+// same series, and a GPU build calls Kokkos for both.
 
-#include <aether/simd/pack_series.h>
+#include <aether/simd/complex.h>
+#include <aether/simd/series.h>
+
+// These apply `X` to the name of each function that has one real argument. The C library rounds the
+// first kind correctly, so plain numbers need no series for them.
+// clang-format off
+#define AETHER_DETAIL_FOR_EACH_EXACT_FUNCTION(X) X(sqrt) X(floor) X(ceil) X(trunc) X(round)
+#define AETHER_DETAIL_FOR_EACH_SERIES_FUNCTION(X) \
+  X(exp) X(exp2) X(expm1) X(log) X(log2) X(log10) X(log1p) X(sin) X(cos) X(tan) X(asin) X(acos) \
+  X(atan) X(sinh) X(cosh) X(tanh) X(asinh) X(acosh) X(atanh) X(cbrt) X(rsqrt) X(erf) X(erfc)
+// clang-format on
 
 namespace aether {
 namespace detail {
+inline namespace AETHER_DETAIL_BUILD {
+
+/// The C library's functions.
+namespace standard {
+using namespace Kokkos;
 
 template <class T>
-inline constexpr bool is_complex = false;
-template <class T>
-inline constexpr bool is_complex<Kokkos::complex<T>> = true;
+AETHER_INLINE T rsqrt(T x) {
+  return 1 / Kokkos::sqrt(x);
+}
+}  // namespace standard
 
-template <class T>
-concept Number = Arithmetic<T> || is_complex<T>;
-
-template <class T>
-concept Real = Arithmetic<T> || AnyPack<T>;
-
-/// What a minimum starts from if `Smallest`, and otherwise a maximum.
-template <class T, bool Smallest>
-inline constexpr T farthest =
-    std::numeric_limits<T>::has_infinity
-        ? static_cast<T>((Smallest ? 1 : -1) * std::numeric_limits<T>::infinity())
-    : Smallest ? std::numeric_limits<T>::max()
-               : std::numeric_limits<T>::lowest();
-
-// The series rely on exact rounding, which -ffast-math gives up.
-#ifdef __FAST_MATH__
-template <int Width>
-inline constexpr bool use_series = false;
+#if AETHER_DETAIL_VECTOR_BYTES > 0
+#define AETHER_SERIES(name)                                      \
+  template <class Truth, class... X>                             \
+  AETHER_INLINE static auto series(Truth& fine, const X&... x) { \
+    return series_##name(fine, x...);                            \
+  }
 #else
-template <int Width>
-inline constexpr bool use_series = Width > 1;
+#define AETHER_SERIES(name)
 #endif
+#define AETHER_FUNCTION(name, is_exact)      \
+  struct Function_##name {                   \
+    static constexpr bool exact = is_exact;  \
+    AETHER_SERIES(name)                      \
+    template <class... T>                    \
+    AETHER_INLINE static auto rare(T... x) { \
+      return standard::name(x...);           \
+    }                                        \
+  };
+#define AETHER_EXACT_FUNCTION(name) AETHER_FUNCTION(name, true)
+#define AETHER_SERIES_FUNCTION(name) AETHER_FUNCTION(name, false)
+AETHER_DETAIL_FOR_EACH_EXACT_FUNCTION(AETHER_EXACT_FUNCTION)
+AETHER_DETAIL_FOR_EACH_SERIES_FUNCTION(AETHER_SERIES_FUNCTION)
+AETHER_EXACT_FUNCTION(abs)
+AETHER_EXACT_FUNCTION(copysign)
+AETHER_EXACT_FUNCTION(fmod)
+AETHER_EXACT_FUNCTION(fma)
+AETHER_SERIES_FUNCTION(atan2)
+AETHER_SERIES_FUNCTION(hypot)
+AETHER_SERIES_FUNCTION(pow)
+#undef AETHER_SERIES_FUNCTION
+#undef AETHER_EXACT_FUNCTION
+#undef AETHER_FUNCTION
+#undef AETHER_SERIES
 
-template <class Result, class Function, class... Operand>
-AETHER_INLINE Result each_lane(const Function& function, const Operand&... operands) {
-  Result result(0);
-  for (int lane = 0; lane < Result::width; ++lane) result.set(lane, function(operands[lane]...));
-  return result;
+template <class T>
+using Floating = std::conditional_t<std::is_integral_v<T>, double, Computed<T>>;
+
+template <class First, class... Rest>
+auto floating_type_of() {
+  if constexpr (AnyPack<First> || (AnyPack<Rest> || ...)) {
+    using Common = decltype((detail::computed(std::declval<First>()) + ... +
+                             detail::computed(std::declval<Rest>())));
+    static_assert(std::is_floating_point_v<LaneOf<Common>>,
+                  "aether: a math function needs a floating Pack; use aether::cast");
+    return std::type_identity<Common>{};
+  } else {
+    return std::common_type<Floating<First>, Floating<Rest>...>{};
+  }
 }
+
+/// What a function of these operands gives. Among plain numbers an integer counts as a double.
+template <class... Operand>
+using FloatingOf = typename decltype(floating_type_of<Operand...>())::type;
+
+template <class V, class T>
+AETHER_INLINE V convert(const T& operand) {
+  return static_cast<V>(detail::computed(operand));
+}
+
+template <class Function, class... Operand>
+AETHER_INLINE auto apply_function(const Operand&... operands) {
+  using V = FloatingOf<Operand...>;
+#if AETHER_DETAIL_VECTOR_BYTES > 0
+  if constexpr (AnyPack<V>) {
+    return apply_series(Function{}, convert<V>(operands)...);
+  } else if constexpr (FloatOrDouble<V> && !Function::exact) {
+    return call_series(Function{}, convert<V>(operands)...);
+  } else {
+    return Function::rare(convert<V>(operands)...);
+  }
+#else
+  return detail::each_lane([](auto... x) { return Function::rare(x...); }, convert<V>(operands)...);
+#endif
+}
+
+struct Quotient {
+  template <class Truth, class X>
+  AETHER_INLINE static X series(Truth&, const X& a, const X& b) {
+    return a / b;
+  }
+  template <class T>
+  static T rare(T a, T b) {
+    return a / b;
+  }
+};
+
+/// a / b, correctly rounded even where a compiler may multiply by a reciprocal or its estimate.
+template <class V>
+AETHER_INLINE V quotient(const V& a, const V& b) {
+#ifdef __INTEL_LLVM_COMPILER
+#pragma clang fp reciprocal(off)
+#endif
+#if AETHER_DETAIL_VECTOR_BYTES > 0
+  if constexpr (AnyPack<V>) return apply_series(Quotient{}, a, b);
+  if constexpr (FloatOrDouble<V>) return apply_series(Quotient{}, Pack<V, 1>(a), Pack<V, 1>(b))[0];
+#endif
+  return a / b;
+}
+
+}  // namespace AETHER_DETAIL_BUILD
+
+template <class T>
+concept FloatingOperand = RealNumber<T> || (AnyPack<T> && std::is_floating_point_v<LaneOf<T>>);
 
 }  // namespace detail
 
-#define AETHER_SCALAR_FUNCTION(name)    \
-  template <detail::Number T>           \
-  AETHER_INLINE auto name(const T& x) { \
-    return Kokkos::name(x);             \
+inline namespace AETHER_DETAIL_BUILD {
+
+#define AETHER_UNARY_FUNCTION(name)                            \
+  template <detail::FloatingOperand T>                         \
+  KOKKOS_INLINE_FUNCTION auto name(const T& x) {               \
+    return detail::apply_function<detail::Function_##name>(x); \
   }
+AETHER_DETAIL_FOR_EACH_EXACT_FUNCTION(AETHER_UNARY_FUNCTION)
+AETHER_DETAIL_FOR_EACH_SERIES_FUNCTION(AETHER_UNARY_FUNCTION)
+#undef AETHER_UNARY_FUNCTION
 
-// `whole` computes a whole register where `vectorised`; otherwise each lane calls Kokkos.
-#define AETHER_VECTOR_FUNCTION(name, vectorised, whole)                                 \
-  AETHER_SCALAR_FUNCTION(name)                                                          \
-  template <std::floating_point T, int Width>                                           \
-  KOKKOS_INLINE_FUNCTION Pack<T, Width> name(const Pack<T, Width>& x) {                 \
-    if constexpr (vectorised) {                                                         \
-      return whole(x);                                                                  \
-    } else {                                                                            \
-      return detail::each_lane<Pack<T, Width>>([](T v) { return Kokkos::name(v); }, x); \
-    }                                                                                   \
+#define AETHER_BINARY_FUNCTION(name)                              \
+  template <detail::Real A, detail::Real B>                       \
+  KOKKOS_INLINE_FUNCTION auto name(const A& a, const B& b) {      \
+    return detail::apply_function<detail::Function_##name>(a, b); \
   }
-#define AETHER_LANE_FUNCTION(name) AETHER_VECTOR_FUNCTION(name, Width == 0, (Pack<T, Width>))
-
-namespace detail {
-template <class T, int Width>
-[[gnu::always_inline]] inline Pack<T, Width> register_sqrt(const Pack<T, Width>& x) {
-  auto values = x.native();
-  sqrt_in_place<T, Width>(values);
-  return Pack<T, Width>::fromNative(values);
-}
-}  // namespace detail
-
-AETHER_VECTOR_FUNCTION(sqrt, (Width > 1), detail::register_sqrt)
-AETHER_VECTOR_FUNCTION(abs, (Width > 1), detail::magnitude)
-AETHER_VECTOR_FUNCTION(exp, detail::use_series<Width>, detail::series_exp)
-AETHER_VECTOR_FUNCTION(log, detail::use_series<Width>, detail::series_log)
-AETHER_VECTOR_FUNCTION(sin, detail::use_series<Width>, detail::series_sine<false>)
-AETHER_VECTOR_FUNCTION(cos, detail::use_series<Width>, detail::series_sine<true>)
-
-/// Applies `X` to the name of each function of one argument that is computed lane by lane.
-// clang-format off
-#define AETHER_DETAIL_FOR_EACH_LANE_FUNCTION(X)                                                     \
-  X(tan) X(asin) X(acos) X(atan) X(sinh) X(cosh) X(tanh) X(exp2) X(expm1) X(log2) X(log10) \
-  X(log1p) X(cbrt) X(erf) X(floor) X(ceil) X(trunc) X(round)
-// clang-format on
-AETHER_DETAIL_FOR_EACH_LANE_FUNCTION(AETHER_LANE_FUNCTION)
-
-#undef AETHER_LANE_FUNCTION
-#undef AETHER_VECTOR_FUNCTION
-#undef AETHER_SCALAR_FUNCTION
-
-#define AETHER_BINARY_FUNCTION(name)                                                           \
-  template <class A, class B>                                                                  \
-    requires((detail::Real<A> && detail::Real<B>) || (detail::Number<A> && detail::Number<B>)) \
-  KOKKOS_INLINE_FUNCTION auto name(const A& a, const B& b) {                                   \
-    if constexpr (detail::Number<A> && detail::Number<B>) {                                    \
-      return Kokkos::name(a, b);                                                               \
-    } else {                                                                                   \
-      using P = detail::CommonPack<A, B>;                                                      \
-      using T = typename P::value_type;                                                        \
-      static_assert(std::is_floating_point_v<T>, "aether::" #name " needs a floating Pack");   \
-      return detail::each_lane<P>([](T x, T y) { return Kokkos::name(x, y); }, P(a), P(b));    \
-    }                                                                                          \
-  }
-AETHER_BINARY_FUNCTION(pow)
 AETHER_BINARY_FUNCTION(atan2)
 AETHER_BINARY_FUNCTION(hypot)
 AETHER_BINARY_FUNCTION(fmod)
 AETHER_BINARY_FUNCTION(copysign)
 #undef AETHER_BINARY_FUNCTION
 
-template <std::integral T, int Width>
-AETHER_INLINE Pack<T, Width> abs(const Pack<T, Width>& x) {
-  return aether::select(x < 0, -x, x);
+/// a b + c with one rounding.
+template <detail::Real A, detail::Real B, detail::Real C>
+AETHER_INLINE auto fma(const A& a, const B& b, const C& c) {
+  return detail::apply_function<detail::Function_fma>(a, b, c);
 }
+
+/// The sine and the cosine, for `auto [s, c] = sincos(x)`.
+template <detail::FloatingOperand T>
+KOKKOS_INLINE_FUNCTION auto sincos(const T& x) {
+  using V = detail::FloatingOf<T>;
+  // Inlined side by side, the two share all but their last steps.
+  return Kokkos::pair<V, V>(detail::apply_function<detail::Function_sin>(x),
+                            detail::apply_function<detail::Function_cos>(x));
+}
+
+template <class T>
+  requires(detail::Number<T> || detail::AnyPack<T>)
+AETHER_INLINE auto abs(const T& x) {
+  using Lane = detail::LaneOf<T>;
+  if constexpr (detail::is_complex<T>) {
+    return Kokkos::abs(x);
+  } else if constexpr (std::is_unsigned_v<Lane>) {
+    return +x;
+  } else if constexpr (std::is_integral_v<Lane>) {
+    return aether::select(x < 0, -x, +x);
+  } else {
+    return detail::apply_function<detail::Function_abs>(x);
+  }
+}
+
+}  // namespace AETHER_DETAIL_BUILD
 
 template <class T>
   requires(detail::Number<T> || detail::AnyPack<T>)
@@ -122,7 +195,7 @@ AETHER_INLINE auto real(const T& x) {
   if constexpr (detail::is_complex<T>) {
     return x.real();
   } else {
-    return x * 1;
+    return +x;
   }
 }
 
@@ -132,7 +205,7 @@ AETHER_INLINE auto imag([[maybe_unused]] const T& x) {
   if constexpr (detail::is_complex<T>) {
     return x.imag();
   } else {
-    return decltype(x * 1)(0);
+    return decltype(+x)(0);
   }
 }
 
@@ -142,35 +215,8 @@ AETHER_INLINE auto conj(const T& x) {
   if constexpr (detail::is_complex<T>) {
     return Kokkos::conj(x);
   } else {
-    return x * 1;
+    return +x;
   }
-}
-
-template <detail::Real T>
-AETHER_INLINE auto isnan(const T& x) {
-  return x != x;  // NOLINT(misc-redundant-expression)
-}
-
-template <detail::Real T>
-AETHER_INLINE auto isfinite(const T& x) {
-  return x - x == 0;  // NOLINT(misc-redundant-expression)
-}
-
-/// The smaller of two, and NaN if either is, as in NumPy.
-template <detail::Real A, detail::Real B>
-AETHER_INLINE auto min(const A& a, const B& b) {
-  return aether::select(a < b || aether::isnan(a), a, b);
-}
-
-/// The larger of two, and NaN if either is, as in NumPy.
-template <detail::Real A, detail::Real B>
-AETHER_INLINE auto max(const A& a, const B& b) {
-  return aether::select(a > b || aether::isnan(a), a, b);
-}
-
-template <detail::Real T, detail::Real Low, detail::Real High>
-AETHER_INLINE auto clamp(const T& x, const Low& low, const High& high) {
-  return aether::min(aether::max(x, low), high);
 }
 
 }  // namespace aether

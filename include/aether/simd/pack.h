@@ -1,8 +1,10 @@
 #pragma once
 
 #include <aether/simd/mask.h>
+#include <aether/simd/number.h>
 
 namespace aether {
+inline namespace AETHER_DETAIL_VECTORS {
 
 /// One T for each lane: a vector register on a CPU and a single value on a GPU. Like a plain
 /// number, it is uninitialised by default. A scalar operand takes the Pack's type.
@@ -11,6 +13,9 @@ class Pack {
   static_assert(detail::Vectorisable<T>, "aether::Pack holds integers, float or double");
   static_assert(Width > 0 && (Width & (Width - 1)) == 0, "aether::Pack: Width is a power of two");
   using Unaligned = typename detail::Register<T, Width>::unaligned;
+  static constexpr bool narrow = sizeof(T) < sizeof(int);
+  using Wrapping = std::conditional_t<Width == 1, unsigned,
+                                      std::make_unsigned_t<detail::SignedOfSize<sizeof(T)>>>;
 
  public:
   using value_type = T;
@@ -26,9 +31,10 @@ class Pack {
   AETHER_INLINE explicit(std::is_floating_point_v<U> && std::is_integral_v<T>) Pack(U value)
       : values_(static_cast<T>(value) - native_type{}) {}
 
-  /// Converts each lane; implicit only towards the type that mixed arithmetic gives.
+  /// Converts each lane. That is implicit towards the type that mixed arithmetic gives, and back
+  /// from the `int` in which an expression computes narrower integers.
   template <class U>
-  AETHER_INLINE explicit(!std::is_same_v<std::common_type_t<T, U>, T>)
+  AETHER_INLINE explicit(!std::is_same_v<std::common_type_t<T, U>, T> && !std::is_same_v<U, int>)
       Pack(const Pack<U, Width>& other) {
     if constexpr (Width == 1) {
       values_ = static_cast<T>(other.native());
@@ -79,18 +85,44 @@ class Pack {
   }
 
   AETHER_INLINE Pack operator+() const { return *this; }
-  AETHER_INLINE Pack operator-() const { return fromNative(-values_); }
+  AETHER_INLINE Pack operator-() const {
+    if constexpr (narrow) {
+      return 0 - *this;
+    } else {
+      return fromNative(-values_);
+    }
+  }
+  AETHER_INLINE Pack operator~() const { return fromNative(static_cast<native_type>(~values_)); }
 
-#define AETHER_PACK_ARITHMETIC(op)                                      \
-  AETHER_INLINE friend Pack operator op(const Pack& a, const Pack& b) { \
-    return fromNative(a.values_ op b.values_);                          \
-  }                                                                     \
-  AETHER_INLINE Pack& operator op##=(const Pack & other)& { return *this = *this op other; }
-  AETHER_PACK_ARITHMETIC(+)
-  AETHER_PACK_ARITHMETIC(-)
-  AETHER_PACK_ARITHMETIC(*)
-  AETHER_PACK_ARITHMETIC(/)
-  AETHER_PACK_ARITHMETIC(%)
+  // C++ computes narrow integers in `int`, so they wrap when stored and never overflow. `Safe` is a
+  // type in which a register does the same.
+#define AETHER_PACK_ARITHMETIC(op, Safe)                                                     \
+  AETHER_INLINE friend Pack operator op(const Pack& a, const Pack& b) {                      \
+    if constexpr (narrow && !std::is_same_v<Safe, T>) {                                      \
+      return Pack(Pack<Safe, Width>(a) op Pack<Safe, Width>(b));                             \
+    } else {                                                                                 \
+      return fromNative(static_cast<native_type>(a.values_ op b.values_));                   \
+    }                                                                                        \
+  }                                                                                          \
+  AETHER_INLINE Pack& operator op##=(const Pack & other)& { return *this = *this op other; } \
+  template <std::integral U>                                                                 \
+    requires std::integral<T>                                                                \
+  AETHER_INLINE Pack& operator op##=(U other)& {                                             \
+    return *this = *this op other;                                                           \
+  }                                                                                          \
+  template <std::integral U>                                                                 \
+    requires std::integral<T>                                                                \
+  AETHER_INLINE Pack& operator op##=(const Pack<U, Width>& other)& {                         \
+    return *this = Pack(*this op other);                                                     \
+  }
+  AETHER_PACK_ARITHMETIC(+, Wrapping)
+  AETHER_PACK_ARITHMETIC(-, Wrapping)
+  AETHER_PACK_ARITHMETIC(*, Wrapping)
+  AETHER_PACK_ARITHMETIC(/, int)
+  AETHER_PACK_ARITHMETIC(%, int)
+  AETHER_PACK_ARITHMETIC(&, T)
+  AETHER_PACK_ARITHMETIC(|, T)
+  AETHER_PACK_ARITHMETIC(^, T)
 #undef AETHER_PACK_ARITHMETIC
 
 #define AETHER_PACK_COMPARISON(op)                                           \
@@ -109,6 +141,8 @@ class Pack {
   native_type values_;
 };
 
+}  // namespace AETHER_DETAIL_VECTORS
+
 namespace detail {
 
 template <class T, int Width>
@@ -122,19 +156,90 @@ concept AnyPack = requires(const T& value) { detail::base_pack(value); };
 template <class T>
 concept AnyMask = requires(const T& value) { detail::base_mask(value); };
 
-template <class T>
-concept Arithmetic = std::is_arithmetic_v<T>;
-
 /// The type in which two operands, at least one of them a Pack, are combined.
 template <class A, class B>
 using CommonPack = decltype(std::declval<A>() + std::declval<B>());
+
+template <class T, int Width>
+struct LanesHolder {
+  using type = Pack<T, Width>;
+};
+template <int Width>
+struct LanesHolder<bool, Width> {
+  using type = Mask<std::int8_t, Width>;
+};
+template <int Width>
+struct LanesHolder<Half, Width> {
+  using type = Pack<float, Width>;
+};
+
+/// What holds a T for each lane.
+template <class T, int Width>
+using PackOrMask = typename LanesHolder<T, Width>::type;
+
+template <class T>
+auto lane_type_of() {
+  if constexpr (AnyPack<T>) {
+    return std::type_identity<typename T::value_type>{};
+  } else {
+    return std::type_identity<std::conditional_t<AnyMask<T>, bool, T>>{};
+  }
+}
+
+/// The number type behind a Pack, a Mask or a plain number.
+template <class T>
+using LaneOf = typename decltype(lane_type_of<T>())::type;
+
+template <class T, int Width>
+std::integral_constant<int, Width> count_lanes(const Pack<T, Width>*);
+template <class T, int Width>
+std::integral_constant<int, Width> count_lanes(const Mask<T, Width>*);
+std::integral_constant<int, 0> count_lanes(const void*);
+
+/// Its lanes, or 0 for a plain number.
+template <class T>
+inline constexpr int width_of = decltype(detail::count_lanes(static_cast<T*>(nullptr)))::value;
+
+/// One lane; a plain number stands for all.
+template <class T>
+AETHER_INLINE LaneOf<T> lane_of(const T& value, [[maybe_unused]] int lane) {
+  if constexpr (width_of<T> == 0) {
+    return value;
+  } else {
+    return value[lane];
+  }
+}
+
+/// `function` of plain numbers, called once for each lane.
+AETHER_DETAIL_ANY_CALLABLE
+template <class Function, class... Operand>
+AETHER_INLINE auto each_lane(const Function& function, const Operand&... operands) {
+  constexpr int width = (0 | ... | width_of<Operand>);
+  if constexpr (width == 0) {
+    return function(operands...);
+  } else {
+    using Result = std::remove_cvref_t<decltype(function(detail::lane_of(operands, 0)...))>;
+    PackOrMask<Result, width> result(LaneOf<PackOrMask<Result, width>>{});
+    for (int k = 0; k < width; ++k) result.set(k, function(detail::lane_of(operands, k)...));
+    return result;
+  }
+}
+
+/// What can be chosen between without looking at components.
+template <class A, class B>
+concept Selectable =
+    !requires { typename A::extents_type; } && !requires { typename B::extents_type; };
 
 }  // namespace detail
 
 /// Lane by lane, `mask ? a : b`. Either of a and b may be a scalar.
 template <class T, int Width, class A, class B>
+  requires detail::Selectable<A, B>
 AETHER_INLINE auto select(const Mask<T, Width>& mask, const A& a, const B& b) {
-  if constexpr (detail::Arithmetic<A> && detail::Arithmetic<B>) {
+  if constexpr (detail::AnyMask<A> || detail::AnyMask<B> ||
+                (std::is_same_v<A, bool> && std::is_same_v<B, bool>)) {
+    return (mask && a) || (!mask && b);
+  } else if constexpr (detail::Arithmetic<A> && detail::Arithmetic<B>) {
     return aether::select(mask, Pack<std::common_type_t<A, B>, Width>(a), b);
   } else {
     using Result = detail::CommonPack<A, B>;
@@ -144,21 +249,24 @@ AETHER_INLINE auto select(const Mask<T, Width>& mask, const A& a, const B& b) {
 }
 
 /// The scalar forms, so that one function template serves numbers and Packs.
-template <std::same_as<bool> Bool, class A, class B>
-AETHER_INLINE auto select(Bool condition, const A& a, const B& b) {
+template <std::same_as<bool> Truth, class A, class B>
+  requires(detail::Selectable<A, B> || requires(const A& a, const B& b) { true ? a : b; })
+AETHER_INLINE auto select(Truth condition, const A& a, const B& b) {
   if constexpr (detail::AnyPack<A> || detail::AnyPack<B>) {
     using Result = detail::CommonPack<A, B>;
     return condition ? Result(a) : Result(b);
+  } else if constexpr (std::is_same_v<A, Half> != std::is_same_v<B, Half>) {
+    return condition ? +a : +b;
   } else {
     return condition ? a : b;
   }
 }
-template <std::same_as<bool> Bool>
-AETHER_INLINE bool any(Bool value) {
+template <std::same_as<bool> Truth>
+AETHER_INLINE bool any(Truth value) {
   return value;
 }
-template <std::same_as<bool> Bool>
-AETHER_INLINE bool all(Bool value) {
+template <std::same_as<bool> Truth>
+AETHER_INLINE bool all(Truth value) {
   return value;
 }
 

@@ -3,13 +3,10 @@
 // How Lanes, and a Pack of sample numbers, read and write a view.
 
 #include <aether/simd/lanes.h>
+#include <aether/simd/short_group.h>
 
 namespace aether {
 namespace detail {
-
-template <class T, int Width>
-using PackOrMask =
-    std::conditional_t<std::is_same_v<T, bool>, Mask<std::int8_t, Width>, Pack<T, Width>>;
 
 // A short group is rare, so its code stays out of line and unrolled kernels stay small.
 template <class T>
@@ -29,7 +26,8 @@ template <class T, int Width, bool ManyStreams>
 struct Consecutive {
   using Value = std::remove_const_t<T>;
   using Values = PackOrMask<Value, Width>;
-  static constexpr bool is_register = Width > 1 && !std::is_same_v<Value, bool>;
+  static constexpr bool is_register = Width > 1 && Vectorisable<Value>;
+  static constexpr bool may_repeat = false;
 
   T* first;
   index_t stride;
@@ -57,9 +55,10 @@ struct Consecutive {
         return Values::load(values);
       }
     }
-    Values result(Value{});
+    Values result(LaneOf<Values>{});
     for (int lane = 0; lane < Width; ++lane) {
-      result.set(lane, Accessor{}.access(first + (lane < count ? lane : count - 1) * stride, 0));
+      T* const address = first + (lane < count ? lane : count - 1) * stride;
+      result.set(lane, read_element(Accessor{}.access(address, 0)));
     }
     return result;
   }
@@ -85,6 +84,7 @@ template <class T, class Integer, int Width, bool ManyStreams>
 struct Scattered {
   using Value = std::remove_const_t<T>;
   using Values = PackOrMask<Value, Width>;
+  static constexpr bool may_repeat = Width > 1;
 
   T* zero;
   index_t stride;
@@ -102,21 +102,57 @@ struct Scattered {
         return Values::load(at(0));
       }
     }
-    Values result(Value{});
+    Values result(LaneOf<Values>{});
     AETHER_UNROLL
-    for (int lane = 0; lane < Width; ++lane) result.set(lane, Accessor{}.access(at(lane), 0));
+    for (int lane = 0; lane < Width; ++lane)
+      result.set(lane, read_element(Accessor{}.access(at(lane), 0)));
     return result;
   }
 
   template <class Accessor>
   AETHER_INLINE void store(const Values& pack) const {
-    for (int lane = 0; lane < Width; ++lane) Accessor{}.access(at(lane), 0) = pack[lane];
+    eachInUse([&](int lane) { Accessor{}.access(at(lane), 0) = pack[lane]; });
+  }
+
+  /// Sets each element to `change(element, operand)`, one lane after the other.
+  template <class Accessor, class Operand, class Change>
+  AETHER_INLINE void update(const Operand& operand, const Change& change) const {
+    using One = PackOrMask<Value, 1>;
+    eachInUse([&](int lane) {
+      auto&& element = Accessor{}.access(at(lane), 0);
+      const One old(static_cast<LaneOf<One>>(read_element(element)));
+      if constexpr (width_of<Operand> == 0) {
+        element = One(change(old, operand))[0];
+      } else {
+        element = One(change(old, PackOrMask<LaneOf<Operand>, 1>(operand[lane])))[0];
+      }
+    });
+  }
+
+  template <class Body>
+  AETHER_INLINE static void eachInUse(const Body& body) {
+    if constexpr (Width == 1) {
+      body(0);
+    } else {
+      const int count = lanes_in_use(Width);
+      AETHER_UNROLL
+      for (int lane = 0; lane < Width; ++lane) {
+        if (lane < count) body(lane);
+      }
+    }
   }
 
   AETHER_INLINE T* at(int lane) const {
     return zero + static_cast<index_t>(samples[lane]) * stride;
   }
 };
+
+/// As with plain numbers, integers of any type can be stored in any other.
+template <class Operand, class Values>
+concept OtherIntegers =
+    AnyPack<Values> && std::integral<LaneOf<Values>> && std::integral<LaneOf<Operand>> &&
+    !AnyMask<Operand> && !std::is_same_v<LaneOf<Operand>, LaneOf<Values>> &&
+    (width_of<Operand> == 0 || width_of<Operand> == width_of<Values>);
 
 /// The elements' values, read when it was made, and a way to overwrite them. Only a temporary can
 /// be assigned to: for a named one, `auto x = v(e); x += 1;`, neither meaning would be safe.
@@ -131,17 +167,52 @@ class PackRef : public Place::Values {
   // NOLINTBEGIN(misc-unconventional-assign-operator)
   AETHER_INLINE void operator=(const Values& values) && { write(values); }
   AETHER_INLINE void operator=(const PackRef& other) && { write(other); }
+  template <OtherIntegers<Values> Operand>
+  AETHER_INLINE void operator=(const Operand& other) && {
+    write(Values(other));
+  }
   // NOLINTEND(misc-unconventional-assign-operator)
-  AETHER_INLINE void operator+=(const Values& other) && { write(*this + other); }
-  AETHER_INLINE void operator-=(const Values& other) && { write(*this - other); }
-  AETHER_INLINE void operator*=(const Values& other) && { write(*this * other); }
-  AETHER_INLINE void operator/=(const Values& other) && { write(*this / other); }
+
+#define AETHER_UPDATE(op)                                               \
+  AETHER_INLINE void operator op##=(const Values& other)&& {            \
+    update(other, [](const auto& a, const auto& b) { return a op b; }); \
+  }                                                                     \
+  template <OtherIntegers<Values> Operand>                              \
+  AETHER_INLINE void operator op##=(const Operand& other)&& {           \
+    update(other, [](const auto& a, const auto& b) { return a op b; }); \
+  }
+  AETHER_UPDATE(+)
+  AETHER_UPDATE(-)
+  AETHER_UPDATE(*)
+  AETHER_UPDATE(/)
+  AETHER_UPDATE(%)
+  AETHER_UPDATE(&)
+  AETHER_UPDATE(|)
+  AETHER_UPDATE(^)
+  AETHER_UPDATE(<<)
+  AETHER_UPDATE(>>)
+#undef AETHER_UPDATE
 
  private:
   AETHER_INLINE void write(const Values& values) const { place_.template store<Accessor>(values); }
 
+  template <class Operand, class Change>
+  AETHER_INLINE void update(const Operand& operand, const Change& change) const {
+    if constexpr (Place::may_repeat) {
+      place_.template update<Accessor>(operand, change);
+    } else {
+      write(Values(change(static_cast<const Values&>(*this), operand)));
+    }
+  }
+
   Place place_;
 };
+
+/// Whether several lanes of a reference may be one element.
+template <class Reference>
+inline constexpr bool may_repeat = false;
+template <class Place, class Accessor>
+inline constexpr bool may_repeat<PackRef<Place, Accessor>> = Place::may_repeat;
 
 template <class Accessor, class Place>
 AETHER_INLINE auto access_place(const Place& place) {

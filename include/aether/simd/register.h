@@ -1,23 +1,11 @@
 #pragma once
 
-// Everything that depends on the CPU's vector instructions. The width follows the flags of the
-// including file, not those that Kokkos was built with.
+// Everything that depends on the CPU's vector instructions.
 
 #include <aether/core/config.h>
 
+#include <cmath>
 #include <cstring>
-
-#ifdef AETHER_DETAIL_HAS_GPU
-#define AETHER_DETAIL_VECTOR_BYTES 0
-#elif defined(__AVX512F__)
-#define AETHER_DETAIL_VECTOR_BYTES 64
-#elif defined(__AVX__)
-#define AETHER_DETAIL_VECTOR_BYTES 32
-#elif defined(__ARM_FEATURE_SVE_BITS) && __ARM_FEATURE_SVE_BITS > 128
-#define AETHER_DETAIL_VECTOR_BYTES (__ARM_FEATURE_SVE_BITS / 8)
-#else
-#define AETHER_DETAIL_VECTOR_BYTES 16
-#endif
 
 #if AETHER_DETAIL_VECTOR_BYTES > 0 && defined(__SSE2__)
 #include <immintrin.h>
@@ -54,47 +42,111 @@ using SignedOfSize = std::conditional_t<
     std::conditional_t<Bytes == 2, std::int16_t,
                        std::conditional_t<Bytes == 4, std::int32_t, std::int64_t>>>;
 
-#if AETHER_DETAIL_VECTOR_BYTES > 0
-/// Replaces each of `values` by its square root. A loop over std::sqrt would not vectorise,
-/// because it must set errno.
-template <class T, int Width>
-AETHER_INLINE void sqrt_in_place(typename Register<T, Width>::type& values) {
-  [[maybe_unused]] constexpr bool single = std::is_same_v<T, float>;
-  constexpr std::size_t bytes = sizeof(values);
+/// The most bytes that the instructions below take at once.
 #ifdef __SSE2__
-  constexpr std::size_t widest = vector_bytes;
+inline constexpr std::size_t instruction_bytes = vector_bytes;
 #else
-  constexpr std::size_t widest = 16;
+inline constexpr std::size_t instruction_bytes = 16;
 #endif
-  if constexpr (bytes > widest) {
-    typename Register<T, Width / 2>::type halves[2];
-    std::memcpy(halves, &values, bytes);
-    sqrt_in_place<T, Width / 2>(halves[0]);
-    sqrt_in_place<T, Width / 2>(halves[1]);
-    std::memcpy(&values, halves, bytes);
+
+/// The compiler forgets how `value` came about. It can then neither fuse the operation that made it
+/// with the next, nor reorder the two, nor assume that it is finite. It costs a CPU no instruction.
+template <class Value>
+AETHER_INLINE void forget([[maybe_unused]] Value& value) {
+#if AETHER_DETAIL_VECTOR_BYTES > 0
+  [[maybe_unused]] constexpr bool in_vector_register =
+      std::is_same_v<Value, float> || std::is_same_v<Value, double> ||
+      (!std::is_arithmetic_v<Value> && sizeof(Value) >= 16 && sizeof(Value) <= instruction_bytes);
+  if constexpr (std::is_integral_v<Value>) {
+    __asm__("" : "+r"(value));
 #if defined(__SSE2__)
-  } else if constexpr (bytes == 64 && single) {
-    values = _mm512_maskz_sqrt_ps(0xffff, values);
-  } else if constexpr (bytes == 64) {
-    values = _mm512_maskz_sqrt_pd(0xff, values);
-  } else if constexpr (bytes == 32 && single) {
-    values = _mm256_sqrt_ps(values);
-  } else if constexpr (bytes == 32) {
-    values = _mm256_sqrt_pd(values);
-  } else if constexpr (bytes == 16 && single) {
-    values = _mm_sqrt_ps(values);
-  } else if constexpr (bytes == 16) {
-    values = _mm_sqrt_pd(values);
+  } else if constexpr (in_vector_register) {
+    __asm__("" : "+v"(value));
 #elif defined(__aarch64__)
-  } else if constexpr (bytes == 16 && single) {
-    values = vsqrtq_f32(values);
-  } else if constexpr (bytes == 16) {
-    values = vsqrtq_f64(values);
+  } else if constexpr (in_vector_register) {
+    __asm__("" : "+w"(value));
 #endif
   } else {
-    for (int lane = 0; lane < Width; ++lane) values[lane] = std::sqrt(values[lane]);
+    __asm__("" : "+m"(value));
   }
+#elif AETHER_DETAIL_ASSUMES_FINITE || defined(__ASSOCIATIVE_MATH__)
+  // A GPU's compilers share no such constraint, so there it costs a store, and only in fast math.
+  if constexpr (std::is_same_v<Value, float> || std::is_same_v<Value, double>) {
+    const volatile Value stored = value;
+    value = stored;
+  }
+#endif
 }
+
+#if AETHER_DETAIL_VECTOR_BYTES > 0
+inline namespace AETHER_DETAIL_BUILD {
+
+/// Correctly rounded instructions for one register of floats or doubles. Under -ffast-math a
+/// compiler would replace `/` and the intrinsic square root by estimates.
+template <class T, int Width>
+struct Instructions {
+  using Native = typename Register<T, Width>::type;
+  static constexpr bool single = std::is_same_v<T, float>;
+
+#if defined(__AVX__)
+#define AETHER_SQRT(suffix) __asm__("vsqrtp" suffix " {%1, %0|%0, %1}" : "=v"(a) : "v"(a))
+#define AETHER_DIVIDE(suffix) \
+  __asm__("vdivp" suffix " {%2, %1, %0|%0, %1, %2}" : "=v"(a) : "v"(a), "v"(b))
+#elif defined(__SSE2__)
+#define AETHER_SQRT(suffix) __asm__("sqrtp" suffix " %0, %0" : "+x"(a))
+#define AETHER_DIVIDE(suffix) __asm__("divp" suffix " {%1, %0|%0, %1}" : "+x"(a) : "x"(b))
+#else
+#define AETHER_SQRT(suffix) \
+  for (int lane = 0; lane < Width; ++lane) a[lane] = std::sqrt(a[lane])
+#define AETHER_DIVIDE(suffix) (forget(b), a /= b, forget(a))
+#endif
+
+  AETHER_INLINE static Native sqrt(Native a) {
+#ifdef __aarch64__
+    if constexpr (single) {
+      return vsqrtq_f32(a);
+    } else {
+      return vsqrtq_f64(a);
+    }
+#else
+    if constexpr (single) {
+      AETHER_SQRT("s");
+    } else {
+      AETHER_SQRT("d");
+    }
+    return a;
+#endif
+  }
+
+  AETHER_INLINE static Native divide(Native a, Native b) {
+    if constexpr (single) {
+      AETHER_DIVIDE("s");
+    } else {
+      AETHER_DIVIDE("d");
+    }
+    return a;
+  }
+#undef AETHER_DIVIDE
+#undef AETHER_SQRT
+
+#if AETHER_DETAIL_FUSES
+  AETHER_INLINE static Native fma(Native a, Native b, Native c) {
+#ifdef __aarch64__
+    if constexpr (single) return vfmaq_f32(c, a, b);
+    if constexpr (!single) return vfmaq_f64(c, a, b);
+#else
+    if constexpr (sizeof(a) == 64 && single) return _mm512_fmadd_ps(a, b, c);
+    if constexpr (sizeof(a) == 64 && !single) return _mm512_fmadd_pd(a, b, c);
+    if constexpr (sizeof(a) == 32 && single) return _mm256_fmadd_ps(a, b, c);
+    if constexpr (sizeof(a) == 32 && !single) return _mm256_fmadd_pd(a, b, c);
+    if constexpr (sizeof(a) == 16 && single) return _mm_fmadd_ps(a, b, c);
+    if constexpr (sizeof(a) == 16 && !single) return _mm_fmadd_pd(a, b, c);
+#endif
+  }
+#endif
+};
+
+}  // namespace AETHER_DETAIL_BUILD
 
 /// Whether any bit of a comparison's result is set.
 template <class Bits>
@@ -112,8 +164,6 @@ AETHER_INLINE bool any_bit(const Bits& bits) {
   return merged != 0;
 }
 #else
-template <class T, int Width>
-void sqrt_in_place(typename Register<T, Width>::type& values);
 template <class Bits>
 bool any_bit(const Bits& bits);
 #endif

@@ -17,9 +17,11 @@ class Half {
     requires std::is_arithmetic_v<Number>
   KOKKOS_FUNCTION Half(Number number) {
     const auto value = static_cast<double>(number);
-    const double magnitude = Kokkos::abs(value);
-    int bits = value != value ? 0x7e00 : 0x7c00;  // NOLINT(misc-redundant-expression)
-    if (magnitude < 65520) {
+    // The bits tell NaN from infinity whatever the compiler assumes, and without raising a flag.
+    const auto wide = Kokkos::bit_cast<std::uint64_t>(value);
+    int bits = wide << 1 > std::uint64_t{0x7ff} << 53 ? 0x7e00 : 0x7c00;
+    if (wide << 1 < Kokkos::bit_cast<std::uint64_t>(65520.0) << 1) {
+      const double magnitude = Kokkos::abs(value);
       // Counted in units of the last place, a significand that rounds up carries into the exponent.
       const int exponent = magnitude < 0x1p-14 ? -14 : static_cast<int>(Kokkos::logb(magnitude));
       const double units = magnitude * (1 << (15 - exponent)) / 32;
@@ -27,7 +29,7 @@ class Half {
       const bool up = units - whole > 0.5 || (units - whole == 0.5 && whole % 2 == 1);
       bits = ((exponent + 14) << 10) + whole + (up ? 1 : 0);
     }
-    bits_ = static_cast<std::uint16_t>(Kokkos::signbit(value) ? bits | 0x8000 : bits);
+    bits_ = static_cast<std::uint16_t>(wide >> 63 != 0 ? bits | 0x8000 : bits);
   }
 
   KOKKOS_FUNCTION operator float() const {

@@ -1,0 +1,151 @@
+#pragma once
+
+// What parallel_reduce accumulates: a number, an Item or several of those, and the same in Packs.
+
+#include <aether/core/item_ref.h>
+#include <aether/simd/pack.h>
+
+#include <algorithm>
+
+namespace aether::detail {
+
+template <std::size_t Position, class T>
+struct Member {
+  T value;
+};
+
+template <std::size_t Position, class T>
+AETHER_INLINE T& member(Member<Position, T>& holder) {
+  return holder.value;
+}
+template <std::size_t Position, class T>
+AETHER_INLINE const T& member(const Member<Position, T>& holder) {
+  return holder.value;
+}
+
+/// A tuple that a GPU can copy, in whole words.
+template <class Positions, class... T>
+struct Members;
+template <std::size_t... Position, class... T>
+struct alignas(std::max({std::size_t{4},
+                         alignof(T)...})) Members<std::index_sequence<Position...>, T...>
+    : Member<Position, T>... {};
+
+template <class... T>
+using Several = Members<std::index_sequence_for<T...>, T...>;
+
+/// One Value for each lane: `spread` repeats a value, and `lane` takes one out.
+template <class Value, int Width>
+struct InPacks {
+  using type = Pack<Value, Width>;
+
+  AETHER_INLINE static type spread(const Value& value) { return value; }
+  AETHER_INLINE static Value lane(const type& packs, int k) { return packs[k]; }
+};
+
+template <class T, std::size_t... Extent, int Width>
+struct InPacks<Item<T, Extent...>, Width> {
+  using Value = Item<T, Extent...>;
+  using type = Item<Pack<T, Width>, Extent...>;
+
+  AETHER_INLINE static type spread(const Value& value) { return value; }
+  AETHER_INLINE static Value lane(const type& packs, int k) {
+    Value value(Unset{});
+    for (std::size_t c = 0; c != Value::size(); ++c) value.data()[c] = packs.data()[c][k];
+    return value;
+  }
+};
+
+template <std::size_t... Position, class... T, int Width>
+struct InPacks<Members<std::index_sequence<Position...>, T...>, Width> {
+  using type = Several<typename InPacks<T, Width>::type...>;
+
+  AETHER_INLINE static type spread(const Several<T...>& values) {
+    return {{InPacks<T, Width>::spread(member<Position>(values))}...};
+  }
+  AETHER_INLINE static Several<T...> lane(const type& packs, int k) {
+    return {{InPacks<T, Width>::lane(member<Position>(packs), k)}...};
+  }
+};
+
+/// Kokkos lets a reducer leave out `init`.
+template <class Reducer>
+AETHER_INLINE typename Reducer::value_type identity_of([[maybe_unused]] const Reducer& reducer) {
+  typename Reducer::value_type value{};
+  if constexpr (requires { reducer.init(value); }) reducer.init(value);
+  return value;
+}
+
+/// What Kokkos asks of a reducer whose result is a variable on the host.
+template <class Reducer, class Value>
+struct IntoVariable {
+  using reducer = Reducer;
+  using value_type = Value;
+  using result_view_type = Kokkos::View<Value, HostSpace, Kokkos::MemoryTraits<Kokkos::Unmanaged>>;
+
+  Value* result;
+
+  AETHER_INLINE Value& reference() const { return *result; }
+  AETHER_INLINE result_view_type view() const { return result_view_type(result); }
+  // NOLINTNEXTLINE(readability-identifier-naming): Kokkos's name
+  AETHER_INLINE bool references_scalar() const { return true; }
+};
+
+template <class Value>
+struct ItemSum : IntoVariable<ItemSum<Value>, Value> {
+  AETHER_INLINE void init(Value& total) const { total = Value(); }
+  AETHER_INLINE void join(Value& total, const Value& other) const {
+    AETHER_UNROLL
+    for (std::size_t c = 0; c != Value::size(); ++c) total.data()[c] += other.data()[c];
+  }
+};
+
+/// Several reducers as one.
+template <class Positions, class... Reducer>
+struct JointReducer;
+template <std::size_t... Position, class... Reducer>
+struct JointReducer<std::index_sequence<Position...>, Reducer...>
+    : IntoVariable<JointReducer<std::index_sequence<Position...>, Reducer...>,
+                   Several<typename Reducer::value_type...>> {
+  using Values = Several<typename Reducer::value_type...>;
+
+  Several<Reducer...> reducers;
+
+  AETHER_INLINE void init(Values& totals) const {
+    totals = {{identity_of(member<Position>(reducers))}...};
+  }
+  AETHER_INLINE void join(Values& totals, const Values& others) const {
+    (member<Position>(reducers).join(member<Position>(totals), member<Position>(others)), ...);
+  }
+
+  /// Gives each reducer its part of the result.
+  void handOut() const {
+    (handOut(member<Position>(reducers), member<Position>(*this->result)), ...);
+  }
+
+ private:
+  template <class Part, class Value>
+  static void handOut(const Part& part, Value& total) {
+    if constexpr (requires { part.final(total); }) part.final(total);
+    if constexpr (host_can_access<typename Part::result_view_type::memory_space>) {
+      *part.view().data() = total;
+    } else {
+      Kokkos::deep_copy(part.view(), total);
+    }
+  }
+};
+
+/// Calls a function of several accumulators with the members of one.
+template <class Function, class... Leading>
+struct Unpacking {
+  Function function;
+
+  template <std::size_t... Position, class... T>
+    requires std::is_invocable_v<const Function&, Leading..., T&...>
+  AETHER_INLINE void operator()(Leading... leading,
+                                Members<std::index_sequence<Position...>, T...>& all) const {
+    function(leading..., member<Position>(all)...);
+  }
+};
+
+}  // namespace aether::detail

@@ -1,0 +1,149 @@
+#pragma once
+
+// eigh and polar of Items. A lane that has settled stays as it is while others go on, so its result
+// does not depend on its neighbours.
+
+#include <aether/expr/sample_operations.h>
+#include <aether/linalg/algorithms.h>
+#include <aether/linalg/scaling.h>
+
+namespace aether::linalg {
+namespace detail {
+inline namespace AETHER_DETAIL_BUILD {
+
+template <class V>
+inline constexpr LaneOf<V> epsilon_of = std::numeric_limits<LaneOf<V>>::epsilon();
+
+/// The identity stands in for a matrix that has failed.
+template <class V, std::size_t N>
+AETHER_INLINE void replace_if_failed(Item<V, N, N>& a, const Verdict<V>& verdict) {
+  each_entry(a, [&](V& entry, index_t r, index_t c) {
+    entry = settled(aether::select(verdict.fine(), entry, V(r == c ? 1 : 0)));
+  });
+}
+
+/// Makes a(q, p) zero by a Jacobi rotation, where it is not negligible, and says in which lanes.
+/// `a` is a lower triangle with entries near 1, and p < q.
+template <class V, std::size_t N>
+AETHER_INLINE TruthOf<V> rotate_away(Item<V, N, N>& a, Item<V, N, N>& vectors, index_t p,
+                                     index_t q) {
+  constexpr LaneOf<V> epsilon = epsilon_of<V>;
+  V diagonal = aether::min(aether::abs(a(p, p)), aether::abs(a(q, q)));
+  TruthOf<V> turns = aether::abs(a(q, p)) > epsilon * (diagonal + epsilon);
+  if (!aether::any(turns)) return turns;
+  V twice = aether::select(turns, 2 * a(q, p), V(0));
+  V gap = settled(aether::select(turns, a(q, q) - a(p, p), V(1)));
+  V tangent =
+      quotient<V>(twice, gap + aether::copysign(aether::sqrt(gap * gap + twice * twice), gap));
+  V cosine = quotient<V>(1, settled(aether::sqrt(1 + tangent * tangent)));
+  V sine = tangent * cosine;
+  const auto rotate = [&](V& x, V& y) {
+    V old = x;
+    x = aether::select(turns, cosine * x - sine * y, x);
+    y = aether::select(turns, sine * old + cosine * y, y);
+  };
+  const auto lower = [&](index_t r, index_t c) -> V& {
+    return a(Kokkos::max(r, c), Kokkos::min(r, c));
+  };
+  a(p, p) = aether::select(turns, a(p, p) - tangent * a(q, p), a(p, p));
+  a(q, q) = aether::select(turns, a(q, q) + tangent * a(q, p), a(q, q));
+  a(q, p) = aether::select(turns, V(0), a(q, p));
+  steps<Item<V, N, N>>(0, N, [&](index_t k) {
+    if (k != p && k != q) rotate(lower(k, p), lower(k, q));
+    rotate(vectors(k, p), vectors(k, q));
+  });
+  return turns;
+}
+
+/// `body(p, q)` for all p < q.
+template <class Matrix, class Body>
+AETHER_INLINE void each_pair(const Matrix& a, const Body& body) {
+  share_block<true>(a, {0, a.extent(0)}, {0, a.extent(0)}, [&](index_t q, index_t p) {
+    if (p < q) body(p, q);
+  });
+}
+
+/// Scales a matrix to the Frobenius norm of an orthogonal one.
+template <class V, std::size_t N>
+AETHER_INLINE void scale_as_orthogonal(Item<V, N, N>& a) {
+  bring_near_one(a);
+  V factor = aether::sqrt(over_pivot<V>(N, DoubleDot{}(a, a)));
+  each_entry(a, [&](V& entry, index_t, index_t) { entry *= factor; });
+}
+
+}  // namespace AETHER_DETAIL_BUILD
+}  // namespace detail
+
+inline namespace AETHER_DETAIL_BUILD {
+
+/// The eigenvalues of a symmetric matrix, rising, and its eigenvectors as columns. Only the lower
+/// triangle is read.
+template <class V, std::size_t N>
+AETHER_INLINE auto eigh(Item<V, N, N> a, Item<V, N>& values, Item<V, N, N>& vectors) {
+  detail::each_pair(a, [&](index_t p, index_t q) { a(p, q) = 0; });
+  detail::Verdict<V> verdict;
+  verdict.requireAllFinite(a);
+  detail::replace_if_failed(a, verdict);
+  V scale = detail::bring_near_one(a);
+  detail::set_identity(vectors);
+  detail::TruthOf<V> turned = true;
+  AETHER_DETAIL_ROLLED
+  for (int sweep = 0; sweep < detail::most_sweeps && aether::any(turned); ++sweep) {
+    turned = false;
+    detail::each_pair(
+        a, [&](index_t p, index_t q) { turned = detail::rotate_away(a, vectors, p, q) || turned; });
+  }
+  verdict.requireConverged(!turned);
+  detail::each_pair(a, [&](index_t p, index_t q) {
+    detail::TruthOf<V> falling = a(q, q) < a(p, p);
+    detail::exchange_if(falling, a(p, p), a(q, q));
+    detail::steps<Item<V, N>>(
+        0, N, [&](index_t k) { detail::exchange_if(falling, vectors(k, p), vectors(k, q)); });
+  });
+  detail::each_entry(values, [&](V& value, index_t k, index_t) { value = a(k, k) * scale; });
+  return verdict.conclude(values, vectors);
+}
+
+/// `a = rotation stretch`, where the first is orthogonal and the second symmetric and positive
+/// definite. The rotation includes a reflection if det(a) is negative. A singular `a` fails.
+template <class V, std::size_t N>
+AETHER_INLINE auto polar(Item<V, N, N> a, Item<V, N, N>& rotation, Item<V, N, N>& stretch) {
+  detail::Verdict<V> verdict;
+  verdict.requireAllFinite(a);
+  detail::replace_if_failed(a, verdict);
+  V scale = detail::bring_near_one(a);
+  // Newton's iteration: the mean of a matrix and of its inverse's transpose, each scaled.
+  Item<V, N, N> x = a;
+  detail::TruthOf<V> moving = true;
+  AETHER_DETAIL_ROLLED
+  for (int step = 0; step < detail::most_sweeps && aether::any(moving); ++step) {
+    Item<V, N, N> inverse(detail::Unset{});
+    Item<V, N, N> own = x;
+    detail::set_identity(inverse);
+    detail::eliminate(own, inverse, N, verdict, [](const auto&) {});
+    detail::substitute<false, false>(own, inverse);
+    verdict.requireAllFinite(inverse);
+    detail::replace_if_failed(inverse, verdict);
+    detail::replace_if_failed(x, verdict);
+    own = x;
+    detail::scale_as_orthogonal(own);
+    detail::scale_as_orthogonal(inverse);
+    V distance = 0;
+    detail::each_entry(x, [&](V& entry, index_t r, index_t c) {
+      distance += (own(r, c) - inverse(c, r)) * (own(r, c) - inverse(c, r));
+      entry = aether::select(moving, (own(r, c) + inverse(c, r)) / 2, entry);
+    });
+    moving = moving && distance > detail::epsilon_of<V>;
+  }
+  verdict.requireConverged(!moving);
+  auto product = detail::Matmul{}(detail::Transpose{}(x), a);
+  detail::each_entry(stretch, [&](V& entry, index_t r, index_t c) {
+    entry = detail::settled((detail::settled(product(r, c)) + detail::settled(product(c, r))) / 2) *
+            scale;
+  });
+  rotation = x;
+  return verdict.conclude(rotation, stretch);
+}
+
+}  // namespace AETHER_DETAIL_BUILD
+}  // namespace aether::linalg

@@ -1,0 +1,143 @@
+#pragma once
+
+// The logarithm, and what is built on it.
+
+#include <aether/simd/series_exp.h>
+
+#if AETHER_DETAIL_VECTOR_BYTES > 0
+namespace aether::detail {
+inline namespace AETHER_DETAIL_BUILD {
+
+/// A positive normal number as `2^n (1 + f)`, with 1 + f between sqrt(1/2) and sqrt(2).
+template <class X>
+struct Logarithm {
+  X n;
+  X f;
+
+  AETHER_INLINE static Logarithm of(X x) {
+    using T = typename X::Lane;
+    const auto one = X(1).bits();
+    const auto biased = (x.bits() + (one - X(0x1.6a09e667f3bcdp-1).bits())) >> mantissa_bits<T>;
+    return {X::fromBits(biased + X(X::rounder).bits()) - (X::rounder + exponent_bias<T>),
+            X::fromBits(x.bits() + one - (biased << mantissa_bits<T>)) - 1};
+  }
+  AETHER_INLINE static Logarithm admitted(typename X::Truth& fine, X x) {
+    using Limits = std::numeric_limits<typename X::Lane>;
+    // Any bits give a finite n and f, so the other lanes need no harmless value.
+    fine = fine && x.within(Limits::min(), Limits::max());
+    return of(x);
+  }
+
+  /// f - log(1 + f). With s = f / (2 + f) the logarithm is 2 atanh(s), and 2 s is f - s f, which
+  /// keeps the leading term free of the division's rounding.
+  AETHER_INLINE X deficit() const {
+    const X s = f / (2 + f);
+    const X z = s * s;
+    return s * multiply_add(-z, polynomial<AtanhTail>(z), f);
+  }
+
+  /// The natural logarithm, plus `small` if there is one.
+  template <class... Small>
+  AETHER_INLINE X natural(Small... small) const {
+    return multiply_add(n, ln2_high<X>,
+                        f - (multiply_add(n, -ln2_low<X>, deficit()) - ... - small));
+  }
+
+  /// The same with about twelve more bits.
+  AETHER_INLINE Twofold<X> precise() const {
+    using Two = Twofold<X>;
+    constexpr auto two_thirds = static_cast<typename X::Lane>(2.0 / 3);
+    constexpr double rest_of_two_thirds = X::single ? -0x1.555556p-26 : 0x1.5555555555555p-55;
+    const Two s = Two{f, 0} / Two::orderedSum(2, f);
+    const Two z = s * s;
+    const Two factor = Two::orderedSum(
+        two_thirds, multiply_add(z.high, polynomial<AtanhSecondTail>(z.high), rest_of_two_thirds));
+    const Two cubic = z * s * factor;
+    const Two linear = Two::orderedSum(n * ln2_high<X>, s.high + s.high);
+    return Two::orderedSum(linear.high, cubic.high)
+        .plusSmall((multiply_add(n, ln2_low<X>, s.low + s.low) + linear.low) + cubic.low);
+  }
+};
+
+template <class X>
+AETHER_INLINE X log_of(const Twofold<X>& x) {
+  return Logarithm<X>::of(x.high).natural(x.low / x.high);
+}
+
+template <class X>
+AETHER_INLINE X series_log(typename X::Truth& fine, X x) {
+  return Logarithm<X>::admitted(fine, x).natural();
+}
+
+template <class X>
+AETHER_INLINE X series_log2(typename X::Truth& fine, X x) {
+  constexpr double high = 0x1.71547652b82fep0;
+  constexpr double low = X::single ? 0x1.4ae0cp-26 : 0x1.777d0ffda0d24p-56;
+  const auto parts = Logarithm<X>::admitted(fine, x);
+  const auto main = Twofold<X>::product(parts.f, high);
+  const X rest = multiply_add(parts.deficit(), -high, multiply_add(parts.f, low, main.low));
+  return Twofold<X>::orderedSum(parts.n, main.high).plusSmall(rest).rounded();
+}
+
+template <class X>
+AETHER_INLINE X series_log10(typename X::Truth& fine, X x) {
+  constexpr double high = 0x1.bcb7b1526e50ep-2;
+  constexpr double low = X::single ? -0x1.5b235ep-27 : 0x1.95355baaafad3p-57;
+  // log10(2), split as ln 2 is.
+  constexpr double two_high = X::single ? 0x1.344p-2 : 0x1.3441350ap-2;
+  constexpr double two_low = X::single ? 0x1.3509f8p-18 : -0x1.0c0219dc1da99p-39;
+  const auto parts = Logarithm<X>::admitted(fine, x);
+  const auto main = Twofold<X>::product(parts.f, high);
+  const X small = multiply_add(parts.n, two_low, multiply_add(parts.f, low, main.low));
+  return Twofold<X>::orderedSum(parts.n * two_high, main.high)
+      .plusSmall(multiply_add(parts.deficit(), -high, small))
+      .rounded();
+}
+
+template <class X>
+AETHER_INLINE X series_log1p(typename X::Truth& fine, X x) {
+  x = admit(fine, x.abs().below(1) || x.within(0, X::large), x);
+  return log_of(Twofold<X>::sum(1, x)).abs().flipped(x.sign());
+}
+
+/// log(x + sqrt(x^2 + offset))
+template <class X>
+AETHER_INLINE X log_of_sum_with_root(X x, double offset) {
+  using Two = Twofold<X>;
+  const Two square = Two::product(x, x);
+  const Two root = Two::sum(square.high, offset).plusSmall(square.low).normalised().root();
+  const Two total = offset > 0 ? Two::orderedSum(root.high, x) : Two::orderedSum(x, root.high);
+  return log_of(total.plusSmall(root.low));
+}
+
+template <class X>
+AETHER_INLINE X series_asinh(typename X::Truth& fine, X x) {
+  return log_of_sum_with_root(admit(fine, x.abs().below(X::large), x.abs()), 1).flipped(x.sign());
+}
+
+template <class X>
+AETHER_INLINE X series_acosh(typename X::Truth& fine, X x) {
+  return log_of_sum_with_root(admit(fine, x.within(1, X::large), x, 1), -1);
+}
+
+template <class X>
+AETHER_INLINE X series_atanh(typename X::Truth& fine, X x) {
+  const X size = admit(fine, x.abs().below(1), x.abs());
+  const auto ratio = Twofold<X>::orderedSum(1, size) / Twofold<X>::orderedSum(1, -size);
+  return (0.5 * log_of(ratio.normalised())).flipped(x.sign());
+}
+
+template <class X>
+AETHER_INLINE X series_pow(typename X::Truth& fine, X x, X y) {
+  const auto logarithm = Logarithm<X>::admitted(fine, x).precise();
+  y = admit(fine, y.abs().below(X::large), y);
+  const auto product = Twofold<X>::product(y, logarithm.high);
+  const auto covered = product.high.abs().below(exp_limit<X> - 1);
+  const X low = only_if(covered, multiply_add(y, logarithm.low, product.low));
+  const auto exponent = Twofold<X>::orderedSum(admit(fine, covered, product.high), low);
+  return Exponential<X>::of(exponent.high, exponent.low).value();
+}
+
+}  // namespace AETHER_DETAIL_BUILD
+}  // namespace aether::detail
+#endif

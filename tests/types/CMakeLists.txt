@@ -1,0 +1,12 @@
+# Every pair of element types at every width: one unoptimised file for each left operand.
+foreach(type bool int8_t uint8_t int16_t uint16_t int32_t uint32_t int64_t uint64_t Half float double)
+  configure_file(against_every_type.cpp.in ${type}.cpp @ONLY)
+  list(APPEND files ${CMAKE_CURRENT_BINARY_DIR}/${type}.cpp)
+endforeach()
+aether_add_program(test_types ${files} ../support/main.cpp)
+set_target_properties(test_types PROPERTIES UNITY_BUILD OFF)
+target_include_directories(test_types PRIVATE ..)
+target_link_libraries(test_types PRIVATE GTest::gmock)
+target_compile_options(test_types PRIVATE -O0)
+target_compile_definitions(test_types PRIVATE AETHER_DETAIL_PLAIN_INLINE)
+add_test(NAME types.long.every_pair COMMAND test_types)
