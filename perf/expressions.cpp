@@ -211,41 +211,13 @@ void five_axes(benchmark::State& state) {
              .batch = 100});
 }
 
-template <class T>
-struct Ramp {
-  typename aether::Array<T>::device_view_type x;
-  KOKKOS_FUNCTION void operator()(index_t i) const { x(i) = T(-20) + T(i) * T(40.0 / 65536); }
-};
-
-template <class T, bool Sine>
-void function(benchmark::State& state) {
-  constexpr index_t n = 65536;
-  aether::Array<T> x(n);
-  aether::Array<T> z(n);
-  aether::parallel_for("ramp", n, Ramp<T>{x.deviceView()});
-  const T* in = x.deviceView().data();
-  T* out = z.deviceView().data();
-  const auto libm = KOKKOS_LAMBDA(index_t i) {
-    out[i] = Sine ? Kokkos::sin(in[i]) : Kokkos::exp(in[i]);
-  };
-  perf::run(state,
-            {.aether = [&] { Sine ? z = sin(x) : z = exp(x); },
-             .baselines = {{"libm", [=] { Kokkos::parallel_for("libm", Flat(0, n), libm); }}},
-             .target = 3,
-             .batch = 20});
-}
-
 const perf::Suite suite([] {
   add("a + s * b", axpy);
   add("five operands", five);
   add("x / norm(x)", normalise);
   add("matmul(M, v)", transform);
   add("sum(x * y)", inner_product);
-  perf::add("functions/five axes", five_axes, 101);
-  perf::add("functions/exp, float", function<float, false>, 51);
-  perf::add("functions/exp, double", function<double, false>, 51);
-  perf::add("functions/sin, float", function<float, true>, 51);
-  perf::add("functions/sin, double", function<double, true>, 51);
+  perf::add("expressions/five axes against one", five_axes, 101);
 });
 
 }  // namespace expression_benchmarks

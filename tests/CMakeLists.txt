@@ -21,7 +21,7 @@ aether_add_program(test_fast_math ${sources} support/main.cpp)
 set_target_properties(test_fast_math PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 target_include_directories(test_fast_math PRIVATE .)
 target_link_libraries(test_fast_math PRIVATE GTest::gmock)
-target_compile_options(test_fast_math PRIVATE -ffast-math)
+target_compile_options(test_fast_math PRIVATE -ffast-math $<$<CXX_COMPILER_ID:IntelLLVM>:-Wno-overriding-option>)
 target_link_options(test_fast_math PRIVATE -ffast-math)
 aether_add_test(fast_math test_fast_math)
 

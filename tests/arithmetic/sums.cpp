@@ -26,6 +26,23 @@ void expect_one_value_everywhere(const Function& function) {
 TEST(Position, EqualInputsGiveEqualOutputsInAnyPlaceAndLayout) {
   expect_one_value_everywhere([](const auto& x) { return sin(x) * exp(x) + 0.3 * x * x; });
   expect_one_value_everywhere([](const auto& x) { return x * dot(x, x) - tanh(x) / norm(x); });
+  expect_one_value_everywhere([](const auto& x) { return x * dot(x, x) + cross(x, x + 1) * x; });
+}
+
+KERNEL_TEST(Position, AShortLastGroupRoundsAsTheOthersDo) {
+  test::Random random(62);
+  BasicArray<double, extents<4, dyn>, layout_left> x(67);
+  Array<double> y(67);
+  const auto in = x.deviceView();
+  const auto out = y.deviceView();
+  for (int trial = 0; trial < 20; ++trial) {
+    x = Item<double, 4>{random.real(), random.real(), random.real(), random.real()};
+    parallel_for(
+        "products", lanes<double>(67), KOKKOS_LAMBDA(Lanes<double> e) {
+          out(e) = in(0, e) * in(1, e) + in(2, e) * in(3, e) + in(0, e);
+        });
+    EXPECT_EQ(min(y), max(y));
+  }
 }
 
 TEST(Sums, AlongComponentsStayAccurate) {
@@ -46,7 +63,7 @@ TEST(Sums, KeepWhatEachStepRoundsAway) {
   detail::Compensated<double> total = test::opaque(1e16);
   detail::LongSum<Pack<float>> lanes;
   lanes.add(test::opaque(0x1p30F));
-  for (int k = 1; k < 8; ++k) lanes.add(0);
+  for (int k = 1; k < 8; ++k) lanes.add(0.0F);
   for (int k = 0; k < 1024; ++k) {
     total = total + test::opaque(0.25);
     lanes.add(test::opaque(1.0F));

@@ -78,7 +78,7 @@ KERNEL_TEST(Truths, AnyByteButZeroIsTrue) {
   const auto out = ints.deviceView();
   parallel_for(
       "lanes", lanes<int>(n),
-      KOKKOS_LAMBDA(Lanes<int> e) { out(0, e) = select(!truths(0, e), 0, 1); });
+      KOKKOS_LAMBDA(Lanes<int> e) { out(0, e) = select(!truths(0, e), 0, sum(truths[e]) / 2); });
   parallel_for("samples", n, KOKKOS_LAMBDA(index_t i) { out(1, i) = sum(truths[i]) / 2; });
   test::expect_elements(ints, odd);
 }

@@ -62,7 +62,7 @@ TEST(Linalg, ATeamGivesWhatOneThreadGives) {
     positive = where(aether::isnan(positive), -1.0, positive);
     expect_teams_agree(linalg::detail::Solve{}, 0, std::tie(a, b), b);
     expect_teams_agree(linalg::detail::Inverse{}, 0, std::tie(a), a);
-    expect_teams_agree(linalg::detail::Det{}, 0, std::tie(a), Array<double>(6));
+    expect_teams_agree(linalg::detail::Det{}, n * n, std::tie(a), Array<double>(6));
     expect_teams_agree(linalg::detail::Cholesky{}, 0, std::tie(positive), a);
     expect_teams_agree(linalg::detail::CholeskySolve<linalg::detail::BuiltIn>{}, 0,
                        std::tie(positive, b), b);

@@ -95,8 +95,9 @@ template <class Value>
 struct ItemSum : IntoVariable<ItemSum<Value>, Value> {
   AETHER_INLINE void init(Value& total) const { total = Value(); }
   AETHER_INLINE void join(Value& total, const Value& other) const {
+    constexpr std::size_t size = Value::size();
     AETHER_UNROLL
-    for (std::size_t c = 0; c != Value::size(); ++c) total.data()[c] += other.data()[c];
+    for (std::size_t c = 0; c != size; ++c) total.data()[c] += other.data()[c];
   }
 };
 

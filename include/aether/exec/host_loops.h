@@ -99,12 +99,13 @@ class HostNest {
 
   // NOLINTBEGIN(performance-unnecessary-value-param)
   template <std::size_t... Axis, class Function, class... Extra>
-  [[gnu::noinline, gnu::cold]] static std::tuple<Extra...> callShort(std::index_sequence<Axis...>,
-                                                                     Loops loops,
-                                                                     Shape<rank> counter,
-                                                                     Function function,
-                                                                     Extra... extra) {
-    const ShortGroupScope scope({Loops::width, static_cast<int>(loops.remaining(counter.data()))});
+  [[gnu::noinline, gnu::cold, gnu::flatten]] static std::tuple<Extra...> callShort(
+      std::index_sequence<Axis...>, Loops loops, Shape<rank> counter, Function function,
+      Extra... extra) {
+    const auto count = static_cast<int>(loops.remaining(counter.data()));
+    // Without branches at its loads, a short group has its products fused as a whole one has.
+    if (count >= Loops::width) __builtin_unreachable();
+    const ShortGroupScope scope({Loops::width, count});
     function(loops.template argument<Axis, true>(counter.data())..., extra...);
     return {extra...};
   }

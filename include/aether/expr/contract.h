@@ -54,7 +54,8 @@ struct Contract : PerSample {
       const index_t row = ((Axis == Along ? index : 0) + ...);
       return sum_of_terms<ExtentsOf<Matrix>::static_extent(1), ExtentsOf<X>::static_extent(Along)>(
           x.extents().extent(Along), [&](index_t m) {
-            return component_of(matrix, row, m) * component_of(x, (Axis == Along ? m : index)...);
+            return product_of(component_of(matrix, row, m),
+                              component_of(x, (Axis == Along ? m : index)...));
           });
     }
   };

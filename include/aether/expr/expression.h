@@ -2,7 +2,7 @@
 
 #include <aether/array/array_link.h>
 #include <aether/array/bound.h>
-#include <aether/expr/tree.h>
+#include <aether/expr/fusion.h>
 
 namespace aether {
 namespace detail {
@@ -116,7 +116,7 @@ decltype(auto) as_operand(const T& operand) {
 /// Each of `operands` is what as_operand returns: the user's const Expression, or a temporary one.
 template <class Operation, class... Child>
 auto make_node(const char* function, const Operation& operation, Child&&... operands) {
-  using Result = Node<Operation, std::index_sequence_for<Child...>, decltype(operands.tree)...>;
+  using Result = decltype(detail::join_trees(operation, operands.tree...));
   constexpr std::size_t arrays = (decltype(operands.arrays)::count + ...);
   const char* unmet = nullptr;
   if constexpr (!Operation::elementwise) {
@@ -130,7 +130,7 @@ auto make_node(const char* function, const Operation& operation, Child&&... oper
   if (unmet != nullptr || (needs_check(operands.tree) || ...)) {
     check_shapes(function, {shape_of_tree(operands.tree)...}, Operation::elementwise, unmet);
   }
-  Expression<Result, arrays> result{{{operands.tree}..., operation}, {}};
+  Expression<Result, arrays> result{detail::join_trees(operation, operands.tree...), {}};
   [[maybe_unused]] ArrayLink* next = result.arrays.data();
   if constexpr (arrays > 0) ((next = append_links(operands.arrays.span(), next)), ...);
   return result;

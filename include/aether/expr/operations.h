@@ -25,13 +25,37 @@ struct Elementwise {
 AETHER_OPERATION(Negate, -a, const A& a)
 AETHER_OPERATION(Add, a + b, const A& a, const B& b)
 AETHER_OPERATION(Subtract, a - b, const A& a, const B& b)
-AETHER_OPERATION(Multiply, (a * b), const A& a, const B& b)
+AETHER_OPERATION(Multiply, detail::times(a, b), const A& a, const B& b)
 AETHER_OPERATION(Divide, a / b, const A& a, const B& b)
 AETHER_OPERATION(Remainder, a % b, const A& a, const B& b)
 AETHER_OPERATION(ShiftLeft, detail::shift<true>(a, b), const A& a, const B& b)
 AETHER_OPERATION(ShiftRight, detail::shift<false>(a, b), const A& a, const B& b)
 AETHER_OPERATION(Clamp, aether::clamp(a, b, c), const A& a, const B& b, const C& c)
 #undef AETHER_OPERATION
+
+/// `x y + z` if `ProductFirst`, and otherwise `x + y z`, or the same with a minus.
+template <bool ProductFirst, bool Subtracts>
+struct AddProduct : Elementwise {
+  template <class X, class Y, class Z>
+  AETHER_INLINE auto operator()(const X& x, const Y& y, const Z& z) const {
+    if constexpr (!ProductFirst) {
+      return detail::with_term<Subtracts>(x, detail::product_of(y, z));
+    } else if constexpr (Subtracts) {
+      return detail::with_term(-z, detail::product_of(x, y));
+    } else {
+      return detail::with_term(z, detail::product_of(x, y));
+    }
+  }
+};
+
+/// `a b + c d`, or the same with a minus.
+template <bool Subtracts>
+struct AddProducts : Elementwise {
+  template <class A, class B, class C, class D>
+  AETHER_INLINE auto operator()(const A& a, const B& b, const C& c, const D& d) const {
+    return detail::two_terms<Subtracts>(detail::product_of(a, b), detail::product_of(c, d));
+  }
+};
 
 // As in NumPy, two truth values give a truth value.
 #define AETHER_BIT_OPERATION(Name, op)                                    \

@@ -226,7 +226,9 @@ template <class Reducer, class A>
 AETHER_INLINE auto reduce_sample(const A& sample) {
   auto value = adapt<void>(sample);
   using Component = ComponentOf<decltype(value)>;
-  if constexpr (width_of<Component> > 0) {
+  if constexpr (AnyMask<Component> && std::is_same_v<Reducer, SumReducer>) {
+    return reduce_components<Reducer, Pack<SumOf<bool>, width_of<Component>>>(value);
+  } else if constexpr (width_of<Component> > 0) {
     return reduce_components<Reducer, Component>(value);
   } else {
     return reduce_components<Reducer, typename Reducer::template Result<Component>>(value);

@@ -14,10 +14,7 @@ struct SumReducer : Add {
   static constexpr bool needs_elements = false;
 
   template <class T>
-  using Result =
-      std::conditional_t<!std::is_integral_v<T>, Computed<T>,
-                         std::conditional_t<std::is_signed_v<T> || std::is_same_v<T, bool>,
-                                            std::int64_t, std::uint64_t>>;
+  using Result = SumOf<T>;
   template <class T>
   using Partial = std::conditional_t<std::is_same_v<Computed<T>, float>, double,
                                      std::conditional_t<std::is_same_v<T, Kokkos::complex<float>>,

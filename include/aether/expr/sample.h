@@ -160,7 +160,7 @@ AETHER_INLINE constexpr Value fold_components(const Combine& combine, const Valu
   return folder.value;
 }
 
-/// The sum of `term(component)`, which is a Sum, over all components.
+/// The sum of `term(component)`, a value or a Product, over all components.
 template <class Sum, class Term, class T>
 AETHER_INLINE Sum sum_components(const Term& term, const T& sample) {
   if constexpr (!unrolls<ExtentsOf<T>>(ExtentsOf<T>::rank())) {
@@ -172,7 +172,9 @@ AETHER_INLINE Sum sum_components(const Term& term, const T& sample) {
       return detail::fold_components(add, LongSum<Sum>{}, sample).value();
     }
   }
-  const auto add = [&](const Sum& sum, const auto& x) -> Sum { return sum + term(x); };
+  const auto add = [&](const Sum& sum, const auto& x) -> Sum {
+    return detail::with_term(sum, term(x));
+  };
   return detail::fold_components(add, Sum(0), sample);
 }
 

@@ -20,19 +20,22 @@ struct PerSample {
   }
 };
 
-/// The sum of `term(k)` for k below `count`, which is A or B where those are static.
+/// The sum of `term(k)`, a value or a Product, for k below `count`, which is A or B where those are
+/// static.
 template <std::size_t A, std::size_t B, class Term>
 AETHER_INLINE auto sum_of_terms([[maybe_unused]] index_t count, const Term& term) {
   constexpr std::size_t fixed = A == dyn ? B : A;
-  using Sum = decltype(term(0) + term(0));
-  if constexpr (fixed > 0 && fixed <= longest_plain_sum) {
-    Sum sum = term(0);
+  using Sum = decltype(term_value(term(0)) + term_value(term(0)));
+  if constexpr (fixed == 1) {
+    return Sum(rounded_product(term_value(term(0))));
+  } else if constexpr (fixed > 0 && fixed <= longest_plain_sum) {
+    Sum sum = two_terms(term(0), term(1));
     AETHER_UNROLL
-    for (index_t k = 1; k < index_t{fixed}; ++k) sum += term(k);
+    for (index_t k = 2; k < index_t{fixed}; ++k) sum = with_term(sum, term(k));
     return sum;
   } else if (count <= longest_plain_sum) {
     Sum sum(0);
-    for (index_t k = 0; k < count; ++k) sum += term(k);
+    for (index_t k = 0; k < count; ++k) sum = with_term(sum, term(k));
     return sum;
   } else {
     LongSum<Sum> sum;
@@ -75,8 +78,9 @@ struct Matmul : PerSample {
     return make_sample(shape(extents_of(a), extents_of(b)), [=](auto... index) {
       const index_t at[] = {index..., 0};
       return sum_of_terms<Left::static_extent(Left::rank() - 1), Right::static_extent(0)>(
-          b.extents().extent(0),
-          [&](index_t k) { return entry(a, at[0], k, k) * entry(b, k, at[Left::rank() - 1], k); });
+          b.extents().extent(0), [&](index_t k) {
+            return product_of(entry(a, at[0], k, k), entry(b, k, at[Left::rank() - 1], k));
+          });
     });
   }
 
@@ -102,11 +106,11 @@ struct Norm : PerSample {
   AETHER_INLINE auto operator()(const A& a) const {
     // Integers are squared as the floating type of the result, so that they cannot overflow.
     using Result = decltype(aether::sqrt(aether::abs(std::declval<ComponentOf<A>>())));
-    const auto square = [](const auto& x) -> Result {
+    const auto square = [](const auto& x) {
       if constexpr (is_complex<ComponentOf<A>>) {
         return x.real() * x.real() + x.imag() * x.imag();
       } else {
-        return Result(x) * x;
+        return product_of(Result(x), Result(x));
       }
     };
     return aether::sqrt(sum_components<Result>(square, a));
@@ -138,10 +142,14 @@ struct DoubleDot : PerSample {
   template <class A, class B>
   AETHER_INLINE auto operator()(const A& a, const B& b) const {
     return make_sample(shape(extents_of(a), extents_of(b)), [=](auto... index) {
-      auto products = make_sample(extents_of(b), [&](index_t k, index_t l) {
-        return component_of(a, index..., k, l) * component_of(b, k, l);
+      constexpr std::size_t rows = ExtentsOf<B>::static_extent(0);
+      constexpr std::size_t size =
+          ExtentsOf<B>::rank_dynamic() > 0 ? dyn : rows * ExtentsOf<B>::static_extent(1);
+      return sum_of_terms<size, size>(size_of(b.extents()), [&](index_t flat) {
+        const index_t k = flat % b.extents().extent(0);
+        const index_t l = flat / b.extents().extent(0);
+        return product_of(component_of(a, index..., k, l), component_of(b, k, l));
       });
-      return sum_components<ComponentOf<decltype(products)>>([](auto x) { return x; }, products);
     });
   }
 };
@@ -166,7 +174,8 @@ struct Cross : PerSample {
     return make_sample(shape(extents_of(a), extents_of(b)), [&](index_t c) {
       const index_t next = c == 2 ? 0 : c + 1;
       const index_t last = c == 0 ? 2 : c - 1;
-      return a(next) * b(last) - a(last) * b(next);
+      return two_terms<true>(product_of(component_of(a, next), component_of(b, last)),
+                             product_of(component_of(a, last), component_of(b, next)));
     });
   }
 };
@@ -180,8 +189,9 @@ struct Outer : PerSample {
 
   template <class A, class B>
   AETHER_INLINE auto operator()(const A& a, const B& b) const {
-    return make_sample(shape(extents_of(a), extents_of(b)),
-                       [=](index_t r, index_t c) { return a(r) * b(c); });
+    return make_sample(shape(extents_of(a), extents_of(b)), [=](index_t r, index_t c) {
+      return times(component_of(a, r), component_of(b, c));
+    });
   }
 };
 

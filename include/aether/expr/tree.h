@@ -210,8 +210,27 @@ template <class Operation, std::size_t... Position, class... Child>
 struct Node<Operation, std::index_sequence<Position...>, Child...> : Branch<Position, Child>... {
   Operation operation;
 
+  /// A product of Packs that has not become part of an AddProduct is rounded.
+  template <class Values>
+  AETHER_INLINE static Values rounded(const Values& values) {
+    constexpr bool multiplies =
+        std::is_same_v<Operation, Multiply> || std::is_same_v<Operation, Outer>;
+    if constexpr (multiplies && may_fuse<ComponentOf<Values>> &&
+                  ExtentsOf<Values>::rank_dynamic() == 0) {
+      return detail::map_components([](const auto& x) { return detail::rounded_product(x); },
+                                    values);
+    } else {
+      return values;
+    }
+  }
+
   template <class Index>
   AETHER_INLINE auto sample(const Index& index) const {
+    return rounded(compute(index));
+  }
+
+  template <class Index>
+  AETHER_INLINE auto compute(const Index& index) const {
     if constexpr (Operation::elementwise && SampleGroup<Index>) {
       return detail::map_components(
           Promoting<Operation, std::index_sequence<Position...>, typename Child::value_type...>{
@@ -235,9 +254,9 @@ struct Node<Operation, std::index_sequence<Position...>, Child...> : Branch<Posi
           Branch<Position, Child>::tree.template element<First + leaves_before<Position>>(row,
                                                                                           k)...);
     } else {
-      return operation(
-          Branch<Position, Child>::tree.template element<First + leaves_before<Position>>(row,
-                                                                                          k)...);
+      return rounded(
+          operation(Branch<Position, Child>::tree.template element<First + leaves_before<Position>>(
+              row, k)...));
     }
   }
 

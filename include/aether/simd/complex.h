@@ -48,7 +48,7 @@ struct ComplexFormulas {
     if (a > T{0.5} && a < 2) return {Kokkos::log1p((a - 1) * (a + 1) + b * b) / 2, angle};
     return {Kokkos::log(a) + (a == 0 ? 0 : Kokkos::log1p(b / a * (b / a)) / 2), angle};
   }
-  KOKKOS_FUNCTION static C log10(C z) { return log(z) / Kokkos::numbers::ln10_v<T>; }
+  KOKKOS_FUNCTION static C log10(C z) { return log(z) / T{Kokkos::numbers::ln10_v<T>}; }
   KOKKOS_FUNCTION static C pow(C z, C w) {
     if (longer(w) == 0) return {1, 0};
     return longer(z) == 0 && w.real() > 0 ? C(0, 0) : exp(w * log(z));

@@ -41,11 +41,10 @@ class Lanes {
   }
   AETHER_INLINE constexpr Lanes operator-(index_t shift) const { return *this + -shift; }
 
-  /// Sum, minimum and maximum over the lanes that hold samples. As in C++, integers narrower than
-  /// `int` add up in `int`.
+  /// Sum, minimum and maximum over the lanes that hold samples. Integers add up in 64 bits.
   template <class U>
   AETHER_INLINE auto sum(const Pack<U, Width>& pack) const {
-    auto result = +pack[0];
+    detail::SumOf<U> result = +pack[0];
     for (int lane = 1; lane < count(); ++lane) result += pack[lane];
     return result;
   }

@@ -30,6 +30,12 @@ concept FloatOrDouble = std::is_same_v<T, float> || std::is_same_v<T, double>;
 template <class T>
 using Computed = std::conditional_t<std::is_same_v<T, Half>, float, T>;
 
+/// What a sum of many T gives.
+template <class T>
+using SumOf = std::conditional_t<!std::is_integral_v<T>, Computed<T>,
+                                 std::conditional_t<std::is_signed_v<T> || std::is_same_v<T, bool>,
+                                                    std::int64_t, std::uint64_t>>;
+
 /// What a minimum starts from if `Smallest`, and otherwise a maximum.
 template <class T, bool Smallest>
 inline constexpr T farthest =

@@ -56,6 +56,7 @@ struct Consecutive {
       }
     }
     Values result(LaneOf<Values>{});
+    AETHER_UNROLL
     for (int lane = 0; lane < Width; ++lane) {
       T* const address = first + (lane < count ? lane : count - 1) * stride;
       result.set(lane, read_element(Accessor{}.access(address, 0)));

@@ -2,7 +2,7 @@
 
 // Sums whose error does not grow with their length, of numbers and of Packs.
 
-#include <aether/simd/compare.h>
+#include <aether/simd/product.h>
 
 namespace aether::detail {
 
@@ -54,8 +54,9 @@ inline constexpr index_t longest_plain_sum = 64;
 template <class V>
 class LongSum {
  public:
-  AETHER_INLINE void add(const V& term) {
-    run_ += term;
+  template <class Term>
+  AETHER_INLINE void add(const Term& term) {
+    run_ = detail::with_term(run_, term);
     if (++count_ % 8 == 0) run_ = detail::add_and_return_error(total_, run_);
   }
   AETHER_INLINE V value() const { return total_ + run_; }
