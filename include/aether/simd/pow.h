@@ -78,6 +78,7 @@ AETHER_INLINE P power_of_pack(const P& x, const Exponent& y) {
   if constexpr (AnyPack<Exponent>) {
     return call_series(MixedPower{}, x, y);
   } else {
+    if (detail::bits_of(y) == detail::bits_of(Exponent{2})) return multiplied_out(x, 2);
     if (is_small_and_whole(y)) return multiplied_out(x, static_cast<int>(y));
     return call_series(Function_pow{}, x, P(y));
   }

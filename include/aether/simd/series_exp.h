@@ -35,7 +35,7 @@ struct Exponential {
   /// Of x, plus `small` if there is one.
   template <class... Small>
   AETHER_INLINE static Exponential of(X x, Small... small) {
-    const X shifted = multiply_add(x, 0x1.71547652b82fep0, X::rounder);
+    const X shifted = multiply_add((x + ... + small), 0x1.71547652b82fep0, X::rounder);
     const X n = shifted - X::rounder;
     return reduced(shifted, multiply_add(n, -ln2_high<X>, x), ((n * -ln2_low<X>)+... + small));
   }

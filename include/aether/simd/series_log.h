@@ -43,19 +43,16 @@ struct Logarithm {
                         f - (multiply_add(n, -ln2_low<X>, deficit()) - ... - small));
   }
 
-  /// The same with about twelve more bits.
-  AETHER_INLINE Twofold<X> precise() const {
-    using Two = Twofold<X>;
-    constexpr auto two_thirds = static_cast<typename X::Lane>(2.0 / 3);
-    constexpr double rest_of_two_thirds = X::single ? -0x1.555556p-26 : 0x1.5555555555555p-55;
-    const Two s = Two{f, 0} / Two::orderedSum(2, f);
-    const Two z = s * s;
-    const Two factor = Two::orderedSum(
-        two_thirds, multiply_add(z.high, polynomial<AtanhSecondTail>(z.high), rest_of_two_thirds));
-    const Two cubic = z * s * factor;
-    const Two linear = Two::orderedSum(n * ln2_high<X>, s.high + s.high);
-    return Two::orderedSum(linear.high, cubic.high)
-        .plusSmall((multiply_add(n, ln2_low<X>, s.low + s.low) + linear.low) + cubic.low);
+  /// The same as an exact part and a rest, which is under a hundredth of it.
+  AETHER_INLINE Twofold<X> split() const {
+    const X s = f / (2 + f);
+    const X z = s * s;
+    // What the division rounded away changes 2 atanh(s) by its residue over 1 + s.
+    const X residue = -excess(s, f, multiply_add(s, -2, f));
+    const auto linear = Twofold<X>::orderedSum(n * ln2_high<X>, s + s);
+    const X slight = multiply_add(residue, (1 - s) + z, multiply_add(n, ln2_low<X>, linear.low));
+    const X factor = multiply_add(z, polynomial<AtanhSecondTail>(z), 2.0 / 3);
+    return {linear.high, multiply_add(s * z, factor, slight)};
   }
 };
 
@@ -74,9 +71,7 @@ AETHER_INLINE X series_log2(typename X::Truth& fine, X x) {
   constexpr double high = 0x1.71547652b82fep0;
   constexpr double low = X::single ? 0x1.4ae0cp-26 : 0x1.777d0ffda0d24p-56;
   const auto parts = Logarithm<X>::admitted(fine, x);
-  const auto main = Twofold<X>::product(parts.f, high);
-  const X rest = multiply_add(parts.deficit(), -high, multiply_add(parts.f, low, main.low));
-  return Twofold<X>::orderedSum(parts.n, main.high).plusSmall(rest).rounded();
+  return parts.n + multiply_add(parts.f, high, multiply_add(parts.deficit(), -high, parts.f * low));
 }
 
 template <class X>
@@ -105,9 +100,15 @@ template <class X>
 AETHER_INLINE X log_of_sum_with_root(X x, double offset) {
   using Two = Twofold<X>;
   const Two square = Two::product(x, x);
-  const Two root = Two::sum(square.high, offset).plusSmall(square.low).normalised().root();
-  const Two total = offset > 0 ? Two::orderedSum(root.high, x) : Two::orderedSum(x, root.high);
-  return log_of(total.plusSmall(root.low));
+  const Two sum =
+      (offset > 0 ? Two::sum(square.high, offset) : Two::orderedSum(square.high, offset))
+          .plusSmall(square.low);
+  const X root = sum.rounded().root();
+  const Two total = offset > 0 ? Two::orderedSum(root, x) : Two::orderedSum(x, root);
+  // The errors of the root and of the total, relative to the total.
+  const X twice = multiply_add(root, 2, 1 / X::large);
+  const X lost = multiply_add(twice, total.low, sum.low - excess(root, root, sum.high));
+  return Logarithm<X>::of(total.high).natural(lost / (twice * total.high));
 }
 
 template <class X>
@@ -129,13 +130,13 @@ AETHER_INLINE X series_atanh(typename X::Truth& fine, X x) {
 
 template <class X>
 AETHER_INLINE X series_pow(typename X::Truth& fine, X x, X y) {
-  const auto logarithm = Logarithm<X>::admitted(fine, x).precise();
+  const auto logarithm = Logarithm<X>::admitted(fine, x).split();
   y = admit(fine, y.abs().below(X::large), y);
   const auto product = Twofold<X>::product(y, logarithm.high);
-  const auto covered = product.high.abs().below(exp_limit<X> - 1);
-  const X low = only_if(covered, multiply_add(y, logarithm.low, product.low));
-  const auto exponent = Twofold<X>::orderedSum(admit(fine, covered, product.high), low);
-  return Exponential<X>::of(exponent.high, exponent.low).value();
+  const X rest = multiply_add(y, logarithm.low, product.low);
+  // The rest's rounding errors become the result's, so it must stay small.
+  const auto covered = product.high.abs().below(exp_limit<X> - 1) && rest.abs().below(0.25);
+  return Exponential<X>::of(admit(fine, covered, product.high), only_if(covered, rest)).value();
 }
 
 }  // namespace AETHER_DETAIL_BUILD
