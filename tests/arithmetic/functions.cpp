@@ -31,23 +31,25 @@ void in_packs(const T* x, const T* y, T* result) {
 }
 
 template <class T, int OtherWidth, class Ours, class Library>
-Forms<T> forms(const char* name, double most_ulp, Ours, Library) {
+Forms<T> forms(const char* name, double most_ulp, Ours, Library, Wide (*exact)(Wide, Wide)) {
   return {name,
           most_ulp,
-          [](Wide x, Wide y) { return Library{}(x, y); },
+          exact,
           [](T x, T y) { return Library{}(x, y); },
           [](T x, T y) { return Ours{}(x, y); },
           {in_packs<T, std::min(group, Pack<T>::width), Ours>, in_packs<T, OtherWidth, Ours>}};
 }
 
-#define FORMS_OF_ONE(name, ulp)                                               \
-  forms<T, 1 << __COUNTER__ % 5>(                                             \
-      #name, ulp, [](const auto& x, const auto&) { return aether::name(x); }, \
-      []<class U>(U x, U) { return test::opaque<U (*)(U)>(library::name)(x); }),
-#define FORMS_OF_TWO(name, ulp)                                                    \
-  forms<T, 1 << __COUNTER__ % 5>(                                                  \
-      #name, ulp, [](const auto& x, const auto& y) { return aether::name(x, y); }, \
-      []<class U>(U x, U y) { return test::opaque<U (*)(U, U)>(library::name)(x, y); }),
+#define FORMS_OF_ONE(name, ulp)                                                 \
+  forms<T, 1 << __COUNTER__ % 5>(                                               \
+      #name, ulp, [](const auto& x, const auto&) { return aether::name(x); },   \
+      []<class U>(U x, U) { return test::opaque<U (*)(U)>(library::name)(x); }, \
+      [](Wide x, Wide) { return test::opaque(name##l)(x); }),
+#define FORMS_OF_TWO(name, ulp)                                                         \
+  forms<T, 1 << __COUNTER__ % 5>(                                                       \
+      #name, ulp, [](const auto& x, const auto& y) { return aether::name(x, y); },      \
+      []<class U>(U x, U y) { return test::opaque<U (*)(U, U)>(library::name)(x, y); }, \
+      [](Wide x, Wide y) { return test::opaque(name##l)(x, y); }),
 #define FORMS_OF_EXACT(name) FORMS_OF_ONE(name, test::fast_math ? 4 : 0.501)
 #define FORMS_OF_SERIES(name) FORMS_OF_ONE(name, 4)
 
@@ -58,6 +60,11 @@ T rsqrt(T x) {
   return 1 / test::opaque<T (*)(T)>(std::sqrt)(x);
 }
 }  // namespace library
+
+// Under fast math, std::sin of a long double is an x87 instruction. So the references are C's own
+// functions, and these are the two that it lacks.
+Wide absl(Wide x) { return std::abs(x); }
+Wide rsqrtl(Wide x) { return 1 / test::opaque(sqrtl)(x); }
 
 template <class T>
 std::vector<T> arguments(unsigned seed) {
@@ -201,15 +208,16 @@ TEST(Functions, ComparisonsAndSumsOfNaNAndInfinityRaiseNoFlag) {
   aether::Array<float> y(67);
   for (const float value : {test::infinity<float>(), test::nan<float>()}) {
     x.fill(value);
-    EXPECT_EQ(test::traps_of([&] {
-                EXPECT_FALSE(any(isfinite(x)));
-                EXPECT_EQ(all(aether::isnan(x)), test::is_nan(value));
-                y = clamp(x, 0, x);
-                EXPECT_TRUE(test::identical(sum(y), value));
-                EXPECT_TRUE(test::identical(max(y), value));
-                EXPECT_TRUE(test::identical(min(y), value));
-              }),
-              0);
+    const int raised = test::traps_of([&] {
+      EXPECT_FALSE(any(isfinite(x)));
+      EXPECT_EQ(all(aether::isnan(x)), test::is_nan(value));
+      y = clamp(x, 0, x);
+      EXPECT_TRUE(test::identical(sum(y), value));
+      EXPECT_TRUE(test::identical(max(y), value));
+      EXPECT_TRUE(test::identical(min(y), value));
+    });
+    // Fast math tells the compiler that no flag matters.
+    EXPECT_TRUE(test::fast_math || raised == 0) << raised;
   }
 }
 

@@ -4,6 +4,9 @@ namespace sum_tests {
 
 using namespace aether;
 
+/// Fast math lets the compiler reorder each copy of a loop in its own way.
+constexpr double slack = test::fast_math ? 1e-11 : 0;
+
 template <class Function>
 void expect_one_value_everywhere(const Function& function) {
   test::Random random(60);
@@ -16,10 +19,10 @@ void expect_one_value_everywhere(const Function& function) {
     left = value;
     const auto first = eval(function(x));
     const auto wanted = first.hostView(aether::read)[0].load();
-    EXPECT_TRUE(all(first == wanted));
-    EXPECT_TRUE(all(eval(function(left)) == wanted));
+    EXPECT_LE(max(abs(first - wanted)), slack);
+    EXPECT_LE(max(abs(eval(function(left)) - wanted)), slack);
     x = function(left);
-    EXPECT_TRUE(all(x == wanted));
+    EXPECT_LE(max(abs(x - wanted)), slack);
   }
 }
 
@@ -41,7 +44,7 @@ KERNEL_TEST(Position, AShortLastGroupRoundsAsTheOthersDo) {
         "products", lanes<double>(67), KOKKOS_LAMBDA(Lanes<double> e) {
           out(e) = in(0, e) * in(1, e) + in(2, e) * in(3, e) + in(0, e);
         });
-    EXPECT_EQ(min(y), max(y));
+    EXPECT_LE(max(y) - min(y), slack);
   }
 }
 
