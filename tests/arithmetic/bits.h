@@ -36,7 +36,7 @@ inline constexpr auto infinite_bits =
     static_cast<Bits<T>>(sizeof(T) == 4 ? 0x7f800000 : 0x7ffULL << 52);
 
 template <class T>
-T infinity() {
+T endless() {
   return std::bit_cast<T>(opaque(infinite_bits<T>));
 }
 template <class T>

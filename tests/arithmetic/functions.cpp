@@ -83,7 +83,7 @@ std::vector<T> arguments(unsigned seed) {
                                746,
                                1e15,
                                Limits::max(),
-                               test::infinity<T>(),
+                               test::endless<T>(),
                                test::nan<T>()};
   // Two seeds of unlike parity give every pair.
   for (std::size_t k = 0; k < 4 * special.size() * special.size(); ++k) {
@@ -206,7 +206,7 @@ TEST(Functions, SincosGivesBoth) {
 TEST(Functions, ComparisonsAndSumsOfNaNAndInfinityRaiseNoFlag) {
   aether::Array<float> x(67);
   aether::Array<float> y(67);
-  for (const float value : {test::infinity<float>(), test::nan<float>()}) {
+  for (const float value : {test::endless<float>(), test::nan<float>()}) {
     x.fill(value);
     const int raised = test::traps_of([&] {
       EXPECT_FALSE(any(isfinite(x)));

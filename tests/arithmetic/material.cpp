@@ -96,7 +96,7 @@ TEST(Material, ADecompositionThatFailsSaysSoAndGivesNaN) {
   EXPECT_NEAR(values(1), 3, 1e-15);
   EXPECT_EQ(linalg::eigh(Matrix(), values, first), 0);
   EXPECT_EQ(values(1), 0);
-  const Matrix broken{{1, 0}, {test::infinity<double>(), 1}};
+  const Matrix broken{{1, 0}, {test::endless<double>(), 1}};
   EXPECT_EQ(linalg::eigh(broken, values, first), linalg::not_finite);
   EXPECT_TRUE(test::is_nan(values(0)) && test::is_nan(first(1, 1)));
   EXPECT_EQ(linalg::polar(broken, first, second), linalg::not_finite);

@@ -52,7 +52,7 @@ auto shifted(A a, B count) {
 OPERATION(Add, true, a + b, +a + +b)
 OPERATION(Subtract, true, a - b, +a - +b)
 OPERATION(Multiply, true, (a * b), +a * +b)
-OPERATION(Divide, true, a / b, +a / +b)
+OPERATION(Divide, true, a / b, +a / +b)  // NOLINT(bugprone-integer-division)
 OPERATION(Remainder, (Integers<A, B>), a % b, +a % +b)
 OPERATION(BitAnd, (Integers<A, B>), (a & b), +a & +b)
 OPERATION(BitOr, (Integers<A, B>), a | b, +a | +b)

@@ -20,7 +20,8 @@ auto with_stream_first(const Use& use, Argument&&... arguments) {
   if constexpr (StreamLike<std::tuple_element_t<last, std::tuple<Argument...>>>) {
     auto all = std::forward_as_tuple(std::forward<Argument>(arguments)...);
     return [&]<std::size_t... Other>(std::index_sequence<Other...>) {
-      return use(std::get<last>(all), std::get<Other>(std::move(all))...);
+      return use(std::get<last>(all),
+                 std::forward<std::tuple_element_t<Other, decltype(all)>>(std::get<Other>(all))...);
     }(std::make_index_sequence<last>{});
   } else {
     return use(StreamRef(), std::forward<Argument>(arguments)...);
