@@ -38,6 +38,7 @@ endif()
 
 if(AETHER_BUILD_TESTS OR AETHER_BUILD_EXAMPLES OR AETHER_BUILD_BENCHMARKS)
   add_subdirectory(examples/euler3d)
+  add_subdirectory(examples/lennard_jones)
 endif()
 if(AETHER_BUILD_TESTS)
   add_subdirectory(tests)

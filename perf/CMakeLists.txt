@@ -11,7 +11,7 @@ endfunction()
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 aether_add_benchmarks(aether_perf ${sources})
-target_link_libraries(aether_perf PRIVATE euler3d_method)
+target_link_libraries(aether_perf PRIVATE euler3d_method lennard_jones_melt)
 # Otherwise the hand-written loops could not vectorise a square root.
 set_source_files_properties(expressions.cpp PROPERTIES COMPILE_OPTIONS -fno-math-errno)
 

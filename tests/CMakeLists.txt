@@ -8,7 +8,7 @@ function(aether_test_folder folder)
   aether_add_test(${folder} test_${folder})
 endfunction()
 
-foreach(folder core simd memory exec copy array expr algorithm interop linalg arithmetic)
+foreach(folder core simd memory exec copy array expr algorithm random interop linalg arithmetic)
   aether_test_folder(${folder})
 endforeach()
 if(TARGET aether::kernels)
@@ -16,8 +16,16 @@ if(TARGET aether::kernels)
   aether_test_folder(kernels aether::kernels LAPACK::LAPACK)
 endif()
 
+add_test(NAME algorithm.long.huge_counts COMMAND test_algorithm --gtest_also_run_disabled_tests
+         --gtest_filter=*DISABLED_*)
+set_tests_properties(algorithm.long.huge_counts PROPERTIES TIMEOUT 900 RUN_SERIAL ON
+                     ENVIRONMENT "AETHER_MIRROR=auto;${AETHER_TEST_ENVIRONMENT}")
+add_test(NAME algorithm.check COMMAND test_algorithm)
+set_tests_properties(algorithm.check PROPERTIES TIMEOUT 600
+                     ENVIRONMENT "AETHER_MIRROR=check;${AETHER_TEST_ENVIRONMENT}")
+
 file(GLOB sources CONFIGURE_DEPENDS arithmetic/*.cpp)
-aether_add_program(test_fast_math ${sources} support/main.cpp)
+aether_add_program(test_fast_math ${sources} random/pinned.cpp support/main.cpp)
 set_target_properties(test_fast_math PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 target_include_directories(test_fast_math PRIVATE .)
 target_link_libraries(test_fast_math PRIVATE GTest::gmock)
@@ -41,6 +49,9 @@ endif()
 set(scripts ${CMAKE_CURRENT_SOURCE_DIR}/euler3d)
 aether_add_test(euler3d.command_line ${scripts}/command_line $<TARGET_FILE:euler3d> ${AETHER_MPIEXEC})
 aether_add_test(euler3d.long.errors ${scripts}/errors $<TARGET_FILE:euler3d> ${AETHER_MPIEXEC})
+set(scripts_of_melt ${CMAKE_CURRENT_SOURCE_DIR}/lennard_jones)
+aether_add_test(lennard_jones ${scripts_of_melt}/command_line $<TARGET_FILE:lennard_jones>)
+aether_add_test(lennard_jones.long.energies ${scripts_of_melt}/energies $<TARGET_FILE:lennard_jones>)
 
 if(NOT AETHER_GPU_BUILD)
   aether_add_program(test_checked_teams exec/teams.cpp exec/team_checker.cpp exec/accumulators.cpp

@@ -1,7 +1,6 @@
-#include <unistd.h>
-
 #include <cstdio>
 
+#include "../command_line.h"
 #include "options.h"
 #include "solver.h"
 #include "vtk.h"
@@ -17,16 +16,12 @@ void print_norm(const char* name, const State<double>& values) {
 
 /// Steps to the final time, on a terminal with a line of progress. Returns the seconds it took.
 double advance(Solver& solver, double final_time, bool shows_progress) {
-  const Kokkos::Timer timer;
-  for (double shown = -1; !solver.finished(); solver.step()) {
-    if (!shows_progress || timer.seconds() < shown + 0.1) continue;
-    shown = timer.seconds();
-    // The cursor returns to the start, so that whatever comes next replaces the line.
-    std::fprintf(stderr, "\033[Kstep %lld, time %.4g of %g\r",
-                 static_cast<long long>(solver.steps()), solver.time(), final_time);
+  examples::Progress progress(shows_progress);
+  for (; !solver.finished(); solver.step()) {
+    progress.show("step %lld, time %.4g of %g", static_cast<long long>(solver.steps()),
+                  solver.time(), final_time);
   }
-  if (shows_progress) std::fprintf(stderr, "\033[K");
-  return timer.seconds();
+  return progress.seconds();
 }
 
 void run(const Options& options, const World& world) {
@@ -41,7 +36,7 @@ void run(const Options& options, const World& world) {
 
   Solver solver(setup, world.communicator,
                 options.gpuAwareMpi ? mpi::Route::gpu_aware : mpi::Route::through_host);
-  const double seconds = advance(solver, setup.finalTime, speaks && isatty(STDERR_FILENO) != 0);
+  const double seconds = advance(solver, setup.finalTime, speaks);
   const Norms errors = solver.errors();
   if (speaks) {
     const double updates = static_cast<double>(setup.elements() * solver.steps()) *

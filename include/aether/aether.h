@@ -1,7 +1,15 @@
 #pragma once
 
+#include <aether/algorithm/accumulator.h>
+#include <aether/algorithm/argsort.h>
+#include <aether/algorithm/bins.h>
 #include <aether/algorithm/erase_if.h>
 #include <aether/algorithm/gather.h>
+#include <aether/algorithm/histogram.h>
+#include <aether/algorithm/nonzero.h>
+#include <aether/algorithm/scan.h>
+#include <aether/algorithm/scatter_add.h>
+#include <aether/algorithm/zip.h>
 #include <aether/array/array.h>
 #include <aether/array/copy.h>
 #include <aether/core/broadcast.h>
@@ -28,3 +36,4 @@
 #include <aether/interop/kokkos.h>
 #include <aether/linalg/values.h>
 #include <aether/memory/chunk.h>
+#include <aether/random/random.h>

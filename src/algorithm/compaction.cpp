@@ -1,11 +1,13 @@
-// erase_if's data movement. Each thread compacts its own stretch in place. Only the samples that
+// Erasing samples. Each thread compacts its own stretch in place. Only the samples that
 // belong in an earlier stretch, which its thread may still be reading, wait in a scratch buffer.
 
 #include <aether/algorithm/erase_if.h>
+#include <aether/algorithm/prefix_sums.h>
 
 #include <cstring>
 
 #include "../array/words.h"
+#include "moving.h"
 
 namespace aether::detail {
 
@@ -41,14 +43,13 @@ struct CountKept {
   }
 };
 
-struct CountsToStarts {
+/// Turns counts into starts, in place.
+struct KeptBefore {
   index_t* starts;
-  index_t stretches;
 
-  AETHER_INLINE void operator()(index_t stretch, index_t& before, bool final) const {
-    const index_t count = stretch < stretches ? starts[stretch] : 0;
-    if (final) starts[stretch] = before;
-    before += count;
+  AETHER_INLINE index_t operator()(index_t stretch) const { return starts[stretch]; }
+  AETHER_INLINE void operator()(index_t stretch, index_t before, index_t) const {
+    starts[stretch] = before;
   }
 };
 
@@ -109,56 +110,61 @@ struct CompactRows {
 
 namespace {
 
-BufferPtr device_bytes(index_t bytes, const char* label) {
-  return allocate_bytes("erase_if", Device::current(), static_cast<std::size_t>(bytes), label);
+void compact_rows(const Buffers& buffers, const Stretches& stretches, index_t count, index_t kept,
+                  const Buffer& scratch, const DeviceExecutionSpace& space) {
+  const index_t cell_bytes = buffers.format().cellBytes;
+  if (cell_bytes == 0) return;
+  const Footprint data = buffers.rows(Side::device, {0, stretches.samples}).footprint;
+  with_word(data.data, cell_bytes, [&]<class Word>(Word) {
+    for (const bool returning : {false, true}) {
+      aether::parallel_for("aether::erase_if::move", count,
+                           CompactRows<Word>{stretches, WordRows<Word>(data),
+                                             WordRows<Word>(buffers.rows(scratch, kept, {0, kept})),
+                                             cell_bytes / index_t{sizeof(Word)}, returning},
+                           space);
+    }
+  });
+}
+
+/// Moves the kept samples of the device sides to the front, and returns their number.
+index_t compact(const char* function, std::span<Mirror* const> arrays, const std::uint8_t* keep,
+                const StreamRef& stream, const DeviceExecutionSpace& space) {
+  const index_t samples = arrays[0]->buffers().samples();
+  const index_t length = gpu_build ? 1 : samples / space.concurrency() + 1;
+  const index_t count = (samples + length - 1) / length;
+  const BufferPtr starts =
+      device_bytes(function, (count + 1) * index_t{sizeof(index_t)}, "aether::erase_if::starts");
+  const Stretches stretches{keep, samples, length, reinterpret_cast<index_t*>(starts->data())};
+  // One more stretch, which is empty, starts at the end.
+  aether::parallel_for("aether::erase_if::count", count + 1, CountKept{stretches}, space);
+  const KeptBefore scan{stretches.starts};
+  const index_t kept = PrefixSums(label<"erase_if::scan">(), scan, count + 1, space).run(scan);
+  if (kept == samples || kept == 0) return kept;
+
+  // On a CPU, the pages of it that no sample passes through are never touched.
+  const BufferPtr scratch =
+      scratch_for_largest(function, arrays, kept, "aether::erase_if::scratch");
+  for (Mirror* array : arrays) array->prepare(function, Side::device, Intent::read_write, stream);
+  for (const Mirror* array : arrays) {
+    compact_rows(array->buffers(), stretches, count, kept, *scratch, space);
+  }
+  if (gpu_build) space.fence("aether::erase_if");
+  return kept;
 }
 
 }  // namespace
 
-Compaction::Compaction(Mirror& mirror)
-    : mirror_(mirror), keep_(device_bytes(mirror.buffers().samples(), "aether::erase_if::keep")) {}
-
-index_t Compaction::run(const StreamRef& stream, const DeviceExecutionSpace& space) const {
-  const Buffers& buffers = mirror_.buffers();
-  const index_t samples = buffers.samples();
-  const index_t length = gpu_build ? 1 : samples / space.concurrency() + 1;
-  const index_t count = (samples + length - 1) / length;
-  const BufferPtr starts =
-      device_bytes((count + 1) * index_t{sizeof(index_t)}, "aether::erase_if::starts");
-  const Stretches stretches{keep(), samples, length, reinterpret_cast<index_t*>(starts->data())};
-  aether::parallel_for("aether::erase_if::count", count, CountKept{stretches}, space);
-  const CountsToStarts scan{stretches.starts, count};
+std::size_t erase_unmarked(const char* function, std::span<Mirror* const> arrays,
+                           const Array<std::uint8_t>& keep, const StreamRef& stream) {
+  const index_t samples = arrays[0]->buffers().samples();
+  const auto flags = bind_input(keep);
+  const auto operands = drain_for_moving(arrays, flags.operand("flags", Intent::read));
   index_t kept = 0;
-  if constexpr (gpu_build) {
-    const std::string& name = label<"erase_if::scan">();
-    launch_checked(name, [&] {
-      Kokkos::parallel_scan(name, FlatPolicy<DeviceExecutionSpace>(space, 0, count + 1), scan,
-                            kept);
-    });
-  } else {
-    // There is one stretch for each thread.
-    for (index_t stretch = 0; stretch <= count; ++stretch) scan(stretch, kept, true);
-  }
-  const StorageFormat& format = buffers.format();
-  if (kept == samples || kept * format.rows * format.cellBytes == 0) return kept;
-
-  // On a CPU, the pages of it that no sample passes through are never touched.
-  const BufferPtr scratch =
-      device_bytes(kept * format.rows * format.cellBytes, "aether::erase_if::scratch");
-  mirror_.prepare("erase_if", Side::device, Intent::read_write, stream);
-  const Footprint data = buffers.rows(Side::device, {0, samples}).footprint;
-  with_word(data.data, format.cellBytes, [&]<class Word>(Word) {
-    for (const bool returning : {false, true}) {
-      aether::parallel_for(
-          "aether::erase_if::move", count,
-          CompactRows<Word>{stretches, WordRows<Word>(data),
-                            WordRows<Word>(buffers.rows(*scratch, kept, {0, kept})),
-                            format.cellBytes / index_t{sizeof(Word)}, returning},
-          space);
-    }
+  run_and_wait(function, operands, stream, [&](const DeviceExecutionSpace& space) {
+    kept = compact(function, arrays, flags.view.data(), stream, space);
   });
-  if (gpu_build) space.fence("aether::erase_if");
-  return kept;
+  Mirror::resize(function, arrays, kept);
+  return static_cast<std::size_t>(samples - kept);
 }
 
 }  // namespace aether::detail

@@ -13,12 +13,26 @@ struct ClearSearch {
   }
 };
 
-IndexSearch::IndexSearch(const char* function, index_t samples, bool distinct, bool signed_indices)
-    : function_(function),
-      samples_(samples),
-      words_(distinct ? samples / 32 + 1 : 0),
+namespace {
+
+/// Such as "7", or "(2, 7)" where a sample has several indices.
+std::string position_text(const Footprint& indices, index_t position) {
+  if (indices.rank == 1) return join({position});
+  Shape<max_rank> at{};
+  for (std::size_t axis = 0; axis < indices.rank; position /= indices.extents[axis++]) {
+    at[axis] = position % indices.extents[axis];
+  }
+  return join({std::span<const index_t>(at.data(), indices.rank)});
+}
+
+}  // namespace
+
+IndexSearch::IndexSearch(const IndexRule& rule, const Footprint& indices, bool signed_indices)
+    : rule_(rule),
+      indices_(indices),
+      words_(rule.distinct ? rule.count / 32 + 1 : 0),
       signedIndices_(signed_indices),
-      memory_(allocate_bytes(function, Device::current(),
+      memory_(allocate_bytes(rule.function, Device::current(),
                              sizeof(IndexReport) + static_cast<std::size_t>(words_) * 4,
                              label<"indices::search">())) {}
 
@@ -36,16 +50,19 @@ void IndexSearch::raise(const StreamRef& stream) const {
   const auto bytes = [](const void* data) {
     return make_footprint<1>(data, 1, {index_t{sizeof(IndexReport)}}, {1});
   };
-  copy_bytes(function_, {bytes(report()), memory_->device(), 1, memory_},
+  copy_bytes(rule_.function, {bytes(report()), memory_->device(), 1, memory_},
              {bytes(found.get()), Device::host(), 1, found}, stream);
-  stream.submitHost([found, function = function_, samples = samples_, sign = signedIndices_] {
+  stream.submitHost([found, rule = rule_, indices = indices_, sign = signedIndices_] {
     const auto [position, index] = *found;
     if (position == IndexReport::none) return;
-    if (index >= 0 && index < samples) {
-      refuse(function, {"the index ", index, " appears twice, once at position ", position});
+    const std::string where = position_text(indices, position);
+    if (index >= 0 && index < rule.count) {
+      refuse(rule.function,
+             {"the ", rule.index, " ", index, " appears twice, once at position ", where});
     }
-    refuse(function, {"the index ", sign ? Phrase(index) : static_cast<std::uint64_t>(index),
-                      " at position ", position, " is out of range for ", samples, " samples"});
+    refuse(rule.function,
+           {"the ", rule.index, " ", sign ? Phrase(index) : static_cast<std::uint64_t>(index),
+            " at position ", where, " is out of range for ", rule.count, " ", rule.counted});
   });
 }
 

@@ -128,7 +128,7 @@ void Buffers::copyFrom(const Buffers& source, Side newest) {
   hostFillSamples_ = source.hostFillSamples_;
 }
 
-Buffers::Pair Buffers::reallocate(const char* function, index_t capacity) {
+Buffers::Reallocation Buffers::reallocated(const char* function, index_t capacity) const {
   const index_t pitch = pitchFor(function, capacity);
   Pair fresh;
   for (const Side side : {Side::device, Side::host}) {
@@ -141,9 +141,13 @@ Buffers::Pair Buffers::reallocate(const char* function, index_t capacity) {
                  {rows(*buffer, pitch, {0, samples_}), buffer->device(), 1, buffer}, {});
     }
   }
-  pitch_ = pitch;
-  capacity_ = capacity;
-  return std::exchange(held_, std::move(fresh));
+  return {std::move(fresh), capacity, pitch};
+}
+
+Buffers::Pair Buffers::take(Reallocation fresh) noexcept {
+  pitch_ = fresh.pitch;
+  capacity_ = fresh.capacity;
+  return std::exchange(held_, std::move(fresh.buffers));
 }
 
 void Buffers::resize(index_t samples) {

@@ -9,25 +9,43 @@ void Mirror::beginGrowth(const char* function) {
   log_.drain();
 }
 
-void Mirror::reallocate(const char* function, index_t capacity) {
-  const Buffers::Pair old = buffers_.reallocate(function, capacity);
+void Mirror::take(Buffers::Reallocation fresh) noexcept {
+  const Buffers::Pair old = buffers_.take(std::move(fresh));
   log_.keep({old[0], old[1]});
   record_.stopSharing();  // An adopted DualView keeps the old buffers, and so its own record.
 }
 
-void Mirror::reserve(const char* function, index_t capacity) {
-  buffers_.requireCount(function, capacity);
-  beginGrowth(function);
-  if (capacity > buffers_.capacity()) reallocate(function, capacity);
+void Mirror::makeRoom(const char* function, std::span<Mirror* const> arrays, index_t needed,
+                      bool amortised) {
+  std::vector<std::pair<Mirror*, Buffers::Reallocation>> grown;
+  for (Mirror* array : arrays) {
+    const Buffers& buffers = array->buffers_;
+    if (needed <= buffers.capacity()) continue;
+    const index_t capacity = amortised ? buffers.grownCapacity(needed) : needed;
+    grown.emplace_back(array, buffers.reallocated(function, capacity));
+  }
+  for (auto& [array, fresh] : grown) array->take(std::move(fresh));
 }
 
-void Mirror::resize(const char* function, index_t samples) {
-  buffers_.requireCount(function, samples);
-  beginGrowth(function);
-  checker_.requireBothUnchanged(function, "resizing would hide the change");
-  if (samples > buffers_.capacity()) reallocate(function, buffers_.grownCapacity(samples));
-  buffers_.resize(samples);
-  checker_.rememberBoth();
+void Mirror::reserve(const char* function, std::span<Mirror* const> arrays, index_t capacity) {
+  for (Mirror* array : arrays) {
+    array->buffers_.requireCount(function, capacity);
+    array->beginGrowth(function);
+  }
+  makeRoom(function, arrays, capacity, false);
+}
+
+void Mirror::resize(const char* function, std::span<Mirror* const> arrays, index_t samples) {
+  for (Mirror* array : arrays) {
+    array->buffers_.requireCount(function, samples);
+    array->beginGrowth(function);
+    array->checker_.requireBothUnchanged(function, "resizing would hide the change");
+  }
+  makeRoom(function, arrays, samples, true);
+  for (Mirror* array : arrays) {
+    array->buffers_.resize(samples);
+    array->checker_.rememberBoth();
+  }
 }
 
 void Mirror::append() {
@@ -36,7 +54,7 @@ void Mirror::append() {
   if (gpu_build || log_.hasStreams()) log_.drain();
   if (record_.state() != MirrorState::host_newer) prepare(function, Side::host, Intent::read, {});
   if (buffers_.samples() == buffers_.capacity()) {
-    reallocate(function, buffers_.grownCapacity(buffers_.samples() + 1));
+    take(buffers_.reallocated(function, buffers_.grownCapacity(buffers_.samples() + 1)));
   }
   record_.set(MirrorState::host_newer);
   buffers_.append();
@@ -45,7 +63,8 @@ void Mirror::append() {
 void Mirror::shrinkToFit() {
   const char* const function = "Array::shrink_to_fit";
   beginGrowth(function);
-  if (buffers_.capacity() > buffers_.samples()) reallocate(function, buffers_.samples());
+  if (buffers_.capacity() == buffers_.samples()) return;
+  take(buffers_.reallocated(function, buffers_.samples()));
 }
 
 }  // namespace aether::detail

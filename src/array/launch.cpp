@@ -1,4 +1,5 @@
 #include <aether/array/launch.h>
+#include <aether/exec/label.h>
 
 namespace aether::detail {
 namespace {
@@ -52,6 +53,16 @@ void launch_and_wait(const char* function, std::span<const Operand> operands,
   launch(function, operands, stream, [&] {
     if (stream.deferred()) StreamAccess::settle(stream);
     work();
+  });
+}
+
+void run_and_wait(const char* function, std::span<const Operand> operands, const StreamRef& stream,
+                  FunctionRef<const DeviceExecutionSpace&> work) {
+  launch_and_wait(function, operands, stream, [&] {
+    StreamAccess::runHere(stream, [&](const DeviceExecutionSpace& space) {
+      work(space);
+      if (gpu_build) space.fence(label<"wait">());
+    });
   });
 }
 

@@ -3,14 +3,9 @@
 namespace reorder_tests {
 
 using aether::Array;
+using test::array_of;
 using test::peek;
 using testing::ElementsAre;
-
-Array<int> array_of(std::initializer_list<int> values) {
-  Array<int> array;
-  for (const int value : values) array.push_back(value);
-  return array;
-}
 
 TEST(Reorder, ABadIndexThrowsAndWritesNothing) {
   const Array<int> source = array_of({5, 6, 7});
@@ -42,6 +37,34 @@ TEST(Reorder, TakesViewsWhereItTakesArrays) {
   EXPECT_THAT(peek(aether::gather(odd, chosen).deviceView(aether::read)), ElementsAre(8, 6));
   EXPECT_REFUSED(aether::gather(slice(all, range(0, 2)), chosen, slice(all, range(1, 3))),
                  "also an input");
+}
+
+TEST(Reorder, GathersAndScattersThroughAConnectivity) {
+  test::Random random(1);
+  const auto nodes = test::randomised(Array<double, 3>(200), random);
+  Array<int, 4> corners(50);
+  auto shuffled = test::counting<int>(200);
+  std::ranges::shuffle(shuffled, random.engine());
+  aether::copy(aether::make_view<int, 4, dyn>(shuffled.data(), 50), corners);
+  const auto node = nodes.hostView(aether::read);
+  const auto corner = corners.hostView(aether::read);
+
+  const Array<double, 3, 4> elements = aether::gather(nodes, corners);
+  test::expect_elements(elements, [&](int c, int a, int e) { return node(c, corner(a, e)); }, 0);
+  Array<double, 3> back(200);
+  aether::scatter(2 * elements, corners, back);
+  test::expect_elements(back, [&](int c, int i) { return 2 * node(c, i); }, 0);
+
+  corners.hostView(aether::read_write)(2, 17) = 200;
+  EXPECT_REFUSED(aether::gather(nodes, corners),
+                 "the index 200 at position (2, 17) is out of range");
+  EXPECT_REFUSED(aether::scatter(elements, Array<int, 4>(50), back), "appears twice");
+  EXPECT_REFUSED(aether::scatter(elements, Array<int, 4>(49), back), "there are (4, 49) indices");
+}
+
+TEST(Reorder, ReadsExpressions) {
+  const Array<int> source = array_of({5, 6, 7});
+  EXPECT_THAT(test::values_of(aether::gather(source * 2, 7 - source)), ElementsAre(14, 12, 10));
 }
 
 KERNEL_TEST(Reorder, EraseIfIsStableAcrossManyRounds) {

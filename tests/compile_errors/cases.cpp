@@ -37,5 +37,10 @@ void misuse([[maybe_unused]] Array<double, 3>& x, [[maybe_unused]] Array<double,
       "policy", Kokkos::TeamPolicy<>(3, 1), [](const auto&, double&) {}, total, Stream());
 #elif CASE == 15  // negate a truth value with !
   ~(x > 0);
+#elif CASE == 16  // a mask holds no indices; write aether::nonzero
+  gather(x, norm(x) > 1);
+#elif CASE == 17  // this sum would truncate floating values
+  Array<int> counts(1);
+  Accumulator(counts).view()(0) += 0.5;
 #endif
 }

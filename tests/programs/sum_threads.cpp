@@ -1,4 +1,5 @@
-// Prints the bits of sums of many shapes. They must be the same for any number of threads.
+// Prints the bits of sums, scans and draws of many shapes. They must be the same for any number of
+// threads.
 
 #include <aether/aether.h>
 
@@ -23,6 +24,13 @@ void print_sums(aether::index_t components, aether::index_t samples) {
                              sum_samples(first * aether::Item<T, 2>{1, 3})(1)}) {
     std::printf("%a\n", value);
   }
+
+  aether::Array<T> running(samples);
+  aether::inclusive_scan(first, running);
+  aether::Array<T> added(50);
+  aether::scatter_add(running, argsort(first) % 50, added, aether::deterministic);
+  aether::Random<T>(1).fillNormal(x);
+  for (const double value : {sum(running), sum(added * added), sum(x)}) std::printf("%a\n", value);
 }
 
 }  // namespace sum_threads

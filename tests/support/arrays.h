@@ -35,6 +35,25 @@ std::vector<int> peek(const View& view) {
   return values;
 }
 
+template <class T>
+aether::Array<T> array_of(const std::vector<T>& values) {
+  aether::Array<T> array(values.size(), aether::uninitialized);
+  std::ranges::copy(values, array.hostView(aether::write).data());
+  return array;
+}
+inline aether::Array<int> array_of(std::initializer_list<int> values) {
+  return array_of(std::vector(values));
+}
+
+template <class T>
+std::vector<T> values_of(const aether::Array<T>& array) {
+  const T* const first = array.hostView(aether::read).data();
+  return {first, first + array.samples()};
+}
+
+/// Lengths around those at which an algorithm changes its way.
+inline constexpr index_t awkward_lengths[] = {0, 1, 7, 1000, 1001, 4096, 4097, 40'003};
+
 /// Compares each element of an Array with `expected(index...)`.
 template <class Owner, class Expected>
 void expect_elements(const Owner& array, const Expected& expected, double tolerance = 1e-13) {

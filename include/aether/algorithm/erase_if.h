@@ -5,22 +5,10 @@
 namespace aether {
 namespace detail {
 
-/// Removes samples in place, in order and in parallel. If it throws, nothing has moved.
-class Compaction {
- public:
-  explicit Compaction(Mirror& mirror);
-
-  /// One byte for each sample, in device memory, for the caller to set to 1 (keep) or 0.
-  std::uint8_t* keep() const { return reinterpret_cast<std::uint8_t*>(keep_->data()); }
-
-  /// Moves the kept samples of the device side to the front, and returns their number. `space`
-  /// is the instance of `stream`, which has no work left.
-  index_t run(const StreamRef& stream, const DeviceExecutionSpace& space) const;
-
- private:
-  Mirror& mirror_;
-  BufferPtr keep_;
-};
+/// Removes from Arrays of equally many samples those whose flag in `keep` is 0 and not 1, and
+/// returns how many went. The rest keep their order. If it throws, nothing has moved.
+std::size_t erase_unmarked(const char* function, std::span<Mirror* const> arrays,
+                           const Array<std::uint8_t>& keep, const StreamRef& stream);
 
 template <class Samples, class Predicate>
 struct MarkKept {
@@ -41,20 +29,17 @@ struct MarkKeptByIndex {
 
 template <class Owner, class MakeKernel>
 std::size_t erase_marked(Owner& array, const StreamRef& stream, const MakeKernel& make_kernel) {
-  const auto bound = bind_input(array);
-  const auto& samples = bound.view;
-  bound.array->drainStreams();
-  const Compaction compaction(*bound.array);
-  index_t kept = 0;
-  launch_and_wait("erase_if", std::array{bound.operand("Array", Intent::read)}, stream, [&] {
-    StreamAccess::runHere(stream, [&](const DeviceExecutionSpace& space) {
-      aether::parallel_for(label<"erase_if::mark">(), samples.samples(),
-                           make_kernel(samples, compaction.keep()), space);
-      kept = compaction.run(stream, space);
-    });
+  const auto samples = bind_input(array);
+  samples.array->drainStreams();
+  Array<std::uint8_t> keep("aether::erase_if::keep", array.samples(), uninitialized);
+  const auto flags = bind_output(keep);
+  const std::array operands{samples.operand("Array", Intent::read),
+                            flags.operand("flags", Intent::write)};
+  run_and_wait("erase_if", operands, stream, [&](const DeviceExecutionSpace& space) {
+    aether::parallel_for(label<"erase_if::mark">(), array.samples(),
+                         make_kernel(samples.view, flags.view.data()), space);
   });
-  array.resize(kept);
-  return samples.samples() - array.samples();
+  return erase_unmarked("erase_if", std::array{&ArrayAccess::growable(array)}, keep, stream);
 }
 
 }  // namespace detail

@@ -206,12 +206,14 @@ class BasicArray {
   /// Growth keeps the values of both sides, and changes nothing if it throws.
   template <detail::Integer Count>
   void reserve(Count capacity) {
-    growable().reserve("Array::reserve", detail::to_size("Array::reserve", capacity));
+    detail::Mirror::reserve("Array::reserve", std::array{&growable()},
+                            detail::to_size("Array::reserve", capacity));
   }
   /// New samples are zero.
   template <detail::Integer Count>
   void resize(Count samples) {
-    growable().resize("Array::resize", detail::to_size("Array::resize", samples));
+    detail::Mirror::resize("Array::resize", std::array{&growable()},
+                           detail::to_size("Array::resize", samples));
   }
   void clear() { resize(0); }
   void shrink_to_fit() { growable().shrinkToFit(); }
@@ -324,6 +326,12 @@ struct ArrayAccess {
   static const std::shared_ptr<Mirror>& mirror(const Owner& array) {
     array.mirror();
     return array.mirror_;
+  }
+
+  /// For an Array whose number of samples is about to change.
+  template <AnyArray Owner>
+  static Mirror& growable(Owner& array) {
+    return array.growable();
   }
 
   /// The device side, with nothing moved or recorded.

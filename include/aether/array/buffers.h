@@ -59,8 +59,15 @@ class Buffers {
   /// Throws for a number of samples that cannot be stored.
   void requireCount(const char* function, index_t samples) const;
   index_t grownCapacity(index_t needed) const { return std::max(needed, 2 * samples_); }
-  /// Returns the old buffers. If it throws, nothing has changed.
-  Pair reallocate(const char* function, index_t capacity);
+  /// New buffers that hold the same values.
+  struct Reallocation {
+    Pair buffers;
+    index_t capacity = 0;
+    index_t pitch = 0;
+  };
+  Reallocation reallocated(const char* function, index_t capacity) const;
+  /// Returns the old buffers.
+  Pair take(Reallocation fresh) noexcept;
   /// Within the capacity. New samples are zero.
   void resize(index_t samples);
   /// Within the capacity. The caller writes the new sample.

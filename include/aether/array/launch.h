@@ -39,4 +39,8 @@ void launch(const char* function, std::span<const Operand> operands, const Strea
 void launch_and_wait(const char* function, std::span<const Operand> operands,
                      const StreamRef& stream, FunctionRef<> work);
 
+/// launch_and_wait for kernels: `work` gets the stream's instance, which is then fenced.
+void run_and_wait(const char* function, std::span<const Operand> operands, const StreamRef& stream,
+                  FunctionRef<const DeviceExecutionSpace&> work);
+
 }  // namespace aether::detail

@@ -66,8 +66,9 @@ class Mirror {
   /// Gives the host side the value that the caller has filled the device side with.
   void fillHost(std::span<const std::byte> element, const StreamRef& stream);
 
-  void reserve(const char* function, index_t capacity);
-  void resize(const char* function, index_t samples);
+  /// These change all the Arrays or, if they throw, none.
+  static void reserve(const char* function, std::span<Mirror* const> arrays, index_t capacity);
+  static void resize(const char* function, std::span<Mirror* const> arrays, index_t samples);
   /// Adds one sample, which the caller writes on the host side.
   void append();
   void shrinkToFit();
@@ -99,7 +100,10 @@ class Mirror {
   bool uploadEarlySlowly();
   void move(const char* function, Side to, Range range, const StreamRef& stream);
   void beginGrowth(const char* function);
-  void reallocate(const char* function, index_t capacity);
+  /// Gives room for `needed` samples to those that lack it, and to spare if `amortised`.
+  static void makeRoom(const char* function, std::span<Mirror* const> arrays, index_t needed,
+                       bool amortised);
+  void take(Buffers::Reallocation fresh) noexcept;
 
   Buffers buffers_;
   SyncRecord record_;

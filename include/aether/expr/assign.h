@@ -253,11 +253,9 @@ template <class Target, class Source, class Update>
 AETHER_INLINE void update_components(const Target& target, const Source& source,
                                      const Update& update) {
   auto value = plain(adapt<Precision<Target, Source>>(source));
-  static_cast<void>(
-      make_sample(joint_extents(target.extents(), extents_of(value)), [&](auto... index) {
-        update(target(index...), component_of(value, index...));
-        return true;
-      }));
+  for_each_component(joint_extents(target.extents(), extents_of(value)), [&](auto... index) {
+    update(target(index...), component_of(value, index...));
+  });
 }
 
 }  // namespace detail

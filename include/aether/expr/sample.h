@@ -132,6 +132,18 @@ AETHER_INLINE constexpr auto map_components(const Operation& operation,
   }
 }
 
+/// Calls `visit(c...)` for every index of `shape`, the first fastest.
+template <class Extents, class Visit>
+AETHER_INLINE constexpr void for_each_component(const Extents& shape, const Visit& visit) {
+  int ignored = 0;
+  const auto nowhere = [&](auto...) -> int& { return ignored; };
+  const auto visited = [&](auto... index) {
+    visit(index...);
+    return 0;
+  };
+  detail::copy_components<Extents::rank()>(shape, visited, nowhere);
+}
+
 /// Takes part in copy_components as a destination that combines what it is assigned.
 template <class Combine, class Value>
 struct Folder {

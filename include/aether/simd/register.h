@@ -148,6 +148,22 @@ struct Instructions {
 
 }  // namespace AETHER_DETAIL_BUILD
 
+/// The whole products of the low halves of unsigned 64-bit lanes. GCC would multiply all 64 bits.
+template <class Native>
+AETHER_INLINE Native low_halves_product(const Native& a, const Native& b) {
+#ifdef __AVX512F__
+  if constexpr (sizeof(a) == 64)
+    return (Native)_mm512_maskz_mul_epu32(0xff, (__m512i)a, (__m512i)b);
+#endif
+#ifdef __AVX2__
+  if constexpr (sizeof(a) == 32) return (Native)_mm256_mul_epu32((__m256i)a, (__m256i)b);
+#endif
+#ifdef __SSE2__
+  if constexpr (sizeof(a) == 16) return (Native)_mm_mul_epu32((__m128i)a, (__m128i)b);
+#endif
+  return (a & 0xffffffff) * (b & 0xffffffff);
+}
+
 /// Whether any bit of a comparison's result is set.
 template <class Bits>
 AETHER_INLINE bool any_bit(const Bits& bits) {
@@ -164,6 +180,8 @@ AETHER_INLINE bool any_bit(const Bits& bits) {
   return merged != 0;
 }
 #else
+template <class Native>
+Native low_halves_product(const Native& a, const Native& b);
 template <class Bits>
 bool any_bit(const Bits& bits);
 #endif

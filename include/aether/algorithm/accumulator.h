@@ -1,0 +1,125 @@
+#pragma once
+
+#include <aether/algorithm/accumulator_view.h>
+
+namespace aether {
+
+/// Lets kernels add to any samples of an Array or a device view, from any thread and with repeats.
+/// From `view` to `finish`, nothing else may use the destination. It refers to an Array as a
+/// reference does, and follows its growth between those rounds.
+template <class Destination, class Order = detail::AnyOrder>
+class Accumulator {
+  static constexpr bool of_array = detail::is_array<Destination>;
+  using ViewType = decltype(detail::bind_output(std::declval<Destination&>()).view);
+  using Argument = std::conditional_t<of_array, Destination&, const Destination&>;
+
+ public:
+  using view_type = AccumulatorView<ViewType, Order>;
+
+  explicit Accumulator(Argument destination, Order = Order()) : destination_(destination) {}
+
+  Accumulator(Accumulator&& other) noexcept
+      : destination_(other.destination_), round_(std::exchange(other.round_, std::nullopt)) {}
+  Accumulator& operator=(Accumulator&& other) noexcept {
+    if (this == &other) return *this;
+    finishQuietly();
+    destination_ = other.destination_;
+    round_ = std::exchange(other.round_, std::nullopt);
+    return *this;
+  }
+  /// Finishes a round that is still open.
+  ~Accumulator() { finishQuietly(); }
+
+  /// For kernels on `stream`. It brings an Array's device side up to date.
+  view_type view(const StreamRef& stream = {}) {
+    const char* const function = "Accumulator::view";
+    detail::require_kokkos(function);
+    const auto bound = detail::bind_output(static_cast<Argument>(destination_));
+    detail::require_on_device(bound);
+    detail::check_operands(function, std::array{bound.operand("destination", Intent::read_write)});
+    if (round_ && !round_->addsTo(bound.view)) {
+      if (round_->open) abandon(function);
+      if (round_->destination.extents() != bound.view.extents()) round_.reset();
+    }
+    if (!round_) round_.emplace(Round{{bound.view, stream.space()}});
+    round_->destination = bound.view;
+    if constexpr (of_array) {
+      destination_.get().deviceView(read_write, stream);
+      round_->array = detail::ArrayAccess::mirror(destination_.get());
+    }
+    // A bare instance may end before this does.
+    round_->stream = detail::StreamAccess::reportsAtSync(stream) ? stream : StreamRef();
+    round_->open = true;
+    return view_type(round_->sums.adder(bound.view));
+  }
+
+  /// After the kernels, leaves the destination with its old values plus the sums.
+  void finish(const StreamRef& stream = {}) {
+    if (!round_) return;
+    const char* const function = "Accumulator::finish";
+    const std::shared_ptr<detail::Mirror> array = round_->array.lock();
+    if (of_array && !(array && round_->isIn(array->buffers()))) {
+      if (round_->open) abandon(function);
+      return;
+    }
+    const detail::Bound bound(round_->destination, array.get());
+    const std::array operands{bound.operand("destination", Intent::read_write)};
+    detail::launch(function, operands, stream, [&] {
+      stream.submit([sums = round_->sums, to = bound.view](const DeviceExecutionSpace& space) {
+        sums.finish(to, space);
+      });
+    });
+    round_->open = false;
+    round_->stream = {};
+  }
+
+ private:
+  struct Round {
+    detail::PendingSums<ViewType, Order> sums;
+    ViewType destination = {};
+    std::weak_ptr<detail::Mirror> array = {};
+    StreamRef stream = {};
+    /// Whether `view` has been called since `finish`.
+    bool open = false;
+
+    bool addsTo(const ViewType& view) const {
+      return view.data() == destination.data() && view.mapping() == destination.mapping();
+    }
+    bool isIn(const detail::Buffers& buffers) const {
+      return buffers.held(detail::Side::device)->data() ==
+                 reinterpret_cast<std::byte*>(destination.data()) &&
+             buffers.samples() == destination.extent(ViewType::rank() - 1);
+    }
+  };
+
+  [[noreturn]] void abandon(const char* function) {
+    drop();
+    detail::refuse(function,
+                   {"the Array was resized or reallocated between view and finish, so its "
+                    "sums are incomplete; call finish first"});
+  }
+
+  /// Queued kernels may still use the round's memory.
+  void drop() {
+    const Round dropped = *std::exchange(round_, std::nullopt);
+    if (dropped.stream.deferred()) dropped.stream.submit([sums = dropped.sums](const auto&) {});
+  }
+
+  void finishQuietly() noexcept {
+    try {
+      if (round_ && round_->open) finish(StreamRef(round_->stream));
+    } catch (...) {  // NOLINT(bugprone-empty-catch): the Array has gone, or Kokkos has.
+    }
+  }
+
+  std::conditional_t<of_array, std::reference_wrapper<Destination>, Destination> destination_;
+  std::optional<Round> round_;
+};
+
+template <detail::ArrayOrView Destination>
+Accumulator(Destination&&) -> Accumulator<std::remove_cvref_t<Destination>>;
+template <detail::ArrayOrView Destination>
+Accumulator(Destination&&, Deterministic)
+    -> Accumulator<std::remove_cvref_t<Destination>, Deterministic>;
+
+}  // namespace aether

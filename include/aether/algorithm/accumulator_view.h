@@ -1,0 +1,134 @@
+#pragma once
+
+// How a kernel adds to an Accumulator.
+
+#include <aether/algorithm/pending_sums.h>
+
+namespace aether {
+namespace detail {
+
+/// Calls `visit(lane, sample)` for an index, or for each lane of a group that stands for a sample.
+template <class Index, class Visit>
+AETHER_INLINE void for_each_sample(const Index& index, const Visit& visit) {
+  if constexpr (!SampleGroup<Index>) {
+    static_assert(Integer<Index>, "aether::Accumulator: indices are integers");
+    visit(0, static_cast<index_t>(index));
+  } else if constexpr (Index::width == 1) {
+    visit(0, static_cast<index_t>(index[0]));
+  } else {
+    int count = 0;
+    if constexpr (AnyPack<Index>) {
+      count = lanes_in_use(Index::width);
+    } else {
+      count = index.count();
+    }
+    AETHER_DETAIL_ROLLED
+    for (int lane = 0; lane < count; ++lane) visit(lane, static_cast<index_t>(index[lane]));
+  }
+}
+
+/// Components of an Accumulator's samples, which can only be added to: the one that
+/// `ChosenAxes` picks, or all if it is empty.
+template <class Adder, class Index, class ChosenAxes>
+class SumRef;
+template <class Adder, class Index, std::size_t... Axis>
+class SumRef<Adder, Index, std::index_sequence<Axis...>> {
+ public:
+  AETHER_INLINE SumRef(const Adder& adder, const Index& index, IndexFor<Axis>... component)
+      : adder_(adder), index_(index), component_{component..., 0} {}
+
+  template <class Term>
+  AETHER_INLINE void operator+=(const Term& term) const {
+    add<false>(term);
+  }
+  template <class Term>
+  AETHER_INLINE void operator-=(const Term& term) const {
+    add<true>(term);
+  }
+
+ private:
+  using T = typename Adder::T;
+  using Shape = std::conditional_t<sizeof...(Axis) == 0, typename Adder::Sample::type, extents<>>;
+
+  template <bool Subtracts, class Term>
+  AETHER_INLINE void add(const Term& term) const {
+    static_assert(ExtentsOf<Term>::rank() == 0 || matches<ExtentsOf<Term>, Shape>,
+                  "aether::Accumulator: the term and the sample have different static extents");
+    constexpr int term_width = width_of<ComponentOf<Term>>;
+    static_assert(term_width == 0 || term_width == width_of<typename ValueAt<int, Index>::type>,
+                  "aether::Accumulator: a Pack of terms needs Lanes, or a Pack of indices, of its "
+                  "width; for one sample, add e.sum(pack)");
+    if constexpr (ExtentsOf<Term>::rank() > 0) {
+      if (extents_of(term) != shape()) {
+        AETHER_DETAIL_REFUSE_ANYWHERE(
+            refuse("Accumulator", {"the term is ", shape_of(extents_of(term)), " and the sample ",
+                                   shape_of(shape())}),
+            "aether::Accumulator: the term and the sample have different extents")
+      }
+    }
+    auto values = map_components([](const auto& value) { return value; }, term);
+    for_each_sample(index_, [&](int lane, index_t sample) {
+      adder_(sample, [&](const auto& add_term) {
+        for_each_component(shape(), [&](auto... component) {
+          const T value = as_term<T>(lane_of(component_of(values, component...), lane));
+          add_term(Subtracts ? static_cast<T>(-value) : value, component_[Axis]..., component...);
+        });
+      });
+    });
+  }
+
+  AETHER_INLINE Shape shape() const {
+    if constexpr (sizeof...(Axis) == 0) {
+      return adder_.components();
+    } else {
+      return {};
+    }
+  }
+
+  Adder adder_;
+  Index index_;
+  index_t component_[sizeof...(Axis) + 1];
+};
+
+template <class Adder, class AllAxes = Axes<Adder::Sample::type::rank()>>
+struct ComponentSums;
+template <class Adder, std::size_t... Axis>
+struct ComponentSums<Adder, std::index_sequence<Axis...>> {
+  template <class Index>
+  AETHER_INLINE static auto at(const Adder& adder, IndexFor<Axis>... component,
+                               const Index& sample) {
+    return SumRef<Adder, decltype(plain(sample)), std::index_sequence<Axis...>>(adder, sample,
+                                                                                component...);
+  }
+};
+
+}  // namespace detail
+
+/// What a kernel captures of an Accumulator. It is indexed like a view, and takes `+=` and `-=`.
+template <class ViewType, class Order = detail::AnyOrder>
+class AccumulatorView {
+  using Adder = detail::SampleAdder<ViewType, Order>;
+  static constexpr std::size_t last = ViewType::rank() - 1;
+
+ public:
+  explicit AccumulatorView(const Adder& adder) : adder_(adder) {}
+
+  /// One component. The last index is an integer, Lanes or a Pack of integers.
+  template <class... Index>
+  AETHER_INLINE auto operator()(const Index&... index) const {
+    static_assert(sizeof...(Index) == last + 1,
+                  "aether::Accumulator: give one index for each axis");
+    return detail::ComponentSums<Adder>::at(adder_, index...);
+  }
+
+  /// A whole sample.
+  template <class Index>
+  AETHER_INLINE auto operator[](const Index& sample) const {
+    return detail::SumRef<Adder, decltype(detail::plain(sample)), detail::Axes<0>>(adder_, sample);
+  }
+
+ private:
+  Adder adder_;
+};
+
+}  // namespace aether

@@ -1,0 +1,104 @@
+#pragma once
+
+// What gather, scatter and scatter_add share. One side is the table that the indices point into.
+// The other is listed: it has the table's components, and then the axes of the indices.
+
+#include <aether/algorithm/index_check.h>
+#include <aether/algorithm/input.h>
+
+namespace aether::detail {
+
+template <std::size_t... Component, std::size_t... Position>
+extents<Component..., Position...> join_extents(const extents<Component...>&,
+                                                const extents<Position...>&);
+
+template <class Table, class Indices>
+Shape<Table::rank() - 1 + Indices::rank()> listed_shape(const Table& table,
+                                                        const Indices& indices) {
+  Shape<Table::rank() - 1 + Indices::rank()> shape{};
+  for (std::size_t axis = 0; axis < shape.size(); ++axis) {
+    shape[axis] =
+        axis + 1 < Table::rank() ? table.extent(axis) : indices.extent(axis + 1 - Table::rank());
+  }
+  return shape;
+}
+
+template <class Table, class Indices>
+using ListedExtents = decltype(join_extents(
+    typename Components<typename Table::extents_type>::type{}, typename Indices::extents_type{}));
+
+[[noreturn]] void refuse_listed_shape(const char* function, const Footprint& source,
+                                      const Footprint& indices, const Footprint& destination);
+
+/// The destination is the listed side if `Gather`.
+template <bool Gather, class Source, class Indices, class Destination>
+void check_listed_shape(const char* function, const Bound<Source>& source,
+                        const Bound<Indices>& indices, const Bound<Destination>& destination) {
+  using Table = std::conditional_t<Gather, Source, Destination>;
+  using Listed = std::conditional_t<Gather, Destination, Source>;
+  static_assert(can_match<ListedExtents<Table, Indices>, typename Listed::extents_type>(),
+                "aether::gather and scatter: the samples' static extents differ; the listed side "
+                "has the other's components, and then the axes of the indices");
+  const auto sides = std::tie(source.view, destination.view);
+  if (shape_of(std::get<Gather ? 1 : 0>(sides).extents()) !=
+      listed_shape(std::get<Gather ? 0 : 1>(sides), indices.view)) {
+    refuse_listed_shape(function, source.footprint, indices.footprint, destination.footprint);
+  }
+}
+
+/// A GPU's stream finds bad indices without the host, so its kernel must look at the report.
+template <class Kernel>
+struct UnlessReported {
+  Kernel kernel;
+  const IndexReport* report;
+
+  template <class... Index>
+  AETHER_INLINE void operator()(Index... index) const {
+    if (report == nullptr || report->position == IndexReport::none) kernel(index...);
+  }
+};
+
+template <class Range, class Kernel>
+void run_unless_reported(const std::string& label, const Range& range, const Kernel& kernel,
+                         const DeviceExecutionSpace& space,
+                         [[maybe_unused]] const IndexReport* report) {
+  if constexpr (gpu_build) {
+    aether::parallel_for(label, range, UnlessReported<Kernel>{kernel, report}, space);
+  } else {
+    aether::parallel_for(label, range, kernel, space);
+  }
+}
+
+/// Checks the indices, which are the first operand, and then runs `work(space, report)`. A Stream
+/// checks later, so there the destination's values must survive a failure.
+template <class Indices, class Work>
+void launch_indexed(const IndexRule& rule, const Indices& indices,
+                    std::span<const Operand> operands, const StreamRef& stream, const Work& work) {
+  const auto check = [=](const DeviceExecutionSpace& space) {
+    check_indices(rule, indices, space);
+  };
+  const bool checks_later = StreamAccess::reportsAtSync(stream);
+  if (!checks_later) {
+    launch_and_wait(rule.function, operands.first(1), stream,
+                    [&] { StreamAccess::runHere(stream, check); });
+  }
+  launch(rule.function, operands, stream, [&] {
+    if (!checks_later) {
+      stream.submit([work](const DeviceExecutionSpace& space) { work(space, nullptr); });
+    } else if constexpr (gpu_build) {
+      const IndexSearch search(rule, indices);
+      stream.submit([search, indices, work](const DeviceExecutionSpace& space) {
+        search_indices(search, indices, space);
+        work(space, search.report());
+      });
+      search.raise(stream);
+    } else {
+      stream.submit([check, work](const DeviceExecutionSpace& space) {
+        check(space);
+        work(space, nullptr);
+      });
+    }
+  });
+}
+
+}  // namespace aether::detail

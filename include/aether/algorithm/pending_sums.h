@@ -1,0 +1,184 @@
+#pragma once
+
+// The terms that have been added to a view, and have perhaps not reached it yet.
+
+#include <aether/algorithm/binned_sum.h>
+#include <aether/algorithm/input.h>
+#include <aether/algorithm/thread_sums.h>
+
+namespace aether {
+
+/// The type of `deterministic`.
+struct Deterministic {
+  explicit Deterministic() = default;
+};
+/// Asks for sums whose bits do not depend on the order of their terms.
+inline constexpr Deterministic deterministic{};
+
+namespace detail {
+
+struct AnyOrder {};
+
+/// A kernel's way to add to the samples of a view.
+template <class ViewType, class Order>
+struct SampleAdder {
+  using T = typename ViewType::value_type;
+  using Sample = Components<typename ViewType::extents_type>;
+  static_assert(Vectorisable<T> || is_complex<T>,
+                "aether::Accumulator and scatter_add: the destination must hold integers, floats, "
+                "doubles or complex numbers");
+  /// Integer sums never depend on their order.
+  static constexpr bool binned = std::is_same_v<Order, Deterministic> && !std::is_integral_v<T>;
+  static constexpr int parts = is_complex<T> ? 2 : 1;
+
+  ViewType destination;
+  ThreadSums* threads = nullptr;
+  BinnedSum* bins = nullptr;
+
+  AETHER_INLINE typename Sample::type components() const {
+    return Sample::from(destination.extents());
+  }
+
+  /// Where a component lies if each sample's are together.
+  template <class... Component>
+  AETHER_INLINE index_t offset(index_t sample, Component... component) const {
+    index_t result = 0;
+    index_t stride = 1;
+    [[maybe_unused]] std::size_t axis = 0;
+    ((check_index(axis, component, destination.extent(axis)), result += stride * component,
+      stride *= destination.extent(axis++)),
+     ...);
+    return result + stride * sample;
+  }
+
+  /// Calls `terms(add)`, which calls `add(term, component...)` for each term of this sample.
+  template <class Terms>
+  AETHER_INLINE void operator()(index_t sample, const Terms& terms) const {
+    check_index(ViewType::rank() - 1, sample, destination.extent(ViewType::rank() - 1));
+    if constexpr (binned) {
+      terms([&](const T& term, auto... component) {
+        BinnedSum* const sums = bins + parts * offset(sample, component...);
+        sums[0].add(aether::real(term));
+        if constexpr (is_complex<T>) sums[1].add(term.imag());
+      });
+    } else {
+      if constexpr (!gpu_build) {
+        if (addPlainly(sample, terms)) return;
+      }
+      terms([&](const T& term, auto... component) {
+        T& element = destination(component..., sample);
+        if constexpr (is_complex<T>) {
+          Kokkos::atomic_add(&element.real(), term.real());
+          Kokkos::atomic_add(&element.imag(), term.imag());
+        } else {
+          Kokkos::atomic_add(&element, term);
+        }
+      });
+    }
+  }
+
+  /// Returns false if this thread has no memory of its own for the sample.
+  template <class Terms>
+  [[gnu::always_inline]] bool addPlainly(index_t sample, const Terms& terms) const {
+    const SumBlock* const blocks = threads->blocks();
+    if (blocks == nullptr) {
+      terms([&](const T& term, auto... component) { destination(component..., sample) += term; });
+      return true;
+    }
+    const auto number = static_cast<std::uint64_t>(sample);
+    std::byte* block = blocks[number / ThreadSums::block_samples].get();
+    if (block == nullptr) [[unlikely]] {
+      block = threads->request(number / ThreadSums::block_samples);
+      if (block == nullptr) return false;
+    }
+    const auto within = static_cast<index_t>(number % ThreadSums::block_samples);
+    terms([&](const T& term, auto... component) {
+      reinterpret_cast<T*>(block)[offset(within, component...)] += term;
+    });
+    return true;
+  }
+};
+
+template <class Adder>
+struct MoveBinnedSums {
+  Adder adder;
+
+  template <class... Index>
+  AETHER_INLINE void operator()(Index... index) const {
+    const index_t at[] = {index...};
+    BinnedSum* const sums = adder.bins + Adder::parts * offset(Axes<sizeof...(Index) - 1>{}, at);
+    auto& element = adder.destination(index...);
+    if constexpr (Adder::parts == 2) {
+      sums[0].moveInto(element.real());
+      sums[1].moveInto(element.imag());
+    } else {
+      sums[0].moveInto(element);
+    }
+  }
+
+  template <std::size_t... Axis>
+  AETHER_INLINE index_t offset(std::index_sequence<Axis...>, const index_t* at) const {
+    return adder.offset(at[sizeof...(Axis)], at[Axis]...);
+  }
+};
+
+/// The memory behind a SampleAdder, for any destination of one shape. Copies share it.
+template <class ViewType, class Order>
+class PendingSums {
+ public:
+  using Adder = SampleAdder<ViewType, Order>;
+
+  PendingSums(const ViewType& shaped, [[maybe_unused]] const DeviceExecutionSpace& space) {
+    if constexpr (Adder::binned) {
+      bins_ = std::make_shared<const Array<BinnedSum>>("aether::Accumulator::sums",
+                                                       Adder::parts * shaped.size());
+    } else if constexpr (!gpu_build) {
+      const index_t sample_bytes =
+          size_of(Adder{shaped}.components()) * index_t{sizeof(typename Adder::T)};
+      threads_ = std::make_shared<ThreadSums>(shaped.extent(ViewType::rank() - 1), sample_bytes,
+                                              space.concurrency());
+    }
+  }
+
+  Adder adder(const ViewType& destination) const {
+    return {destination, threads_.get(), bins_ ? ArrayAccess::deviceView(*bins_).data() : nullptr};
+  }
+
+  /// Brings every term to the destination, and leaves none pending.
+  void finish([[maybe_unused]] const ViewType& destination,
+              [[maybe_unused]] const DeviceExecutionSpace& space) const {
+    if constexpr (Adder::binned) {
+      aether::parallel_for(label<"Accumulator::finish">(), aether::indices(destination),
+                           MoveBinnedSums<Adder>{adder(destination)}, space);
+    } else if constexpr (!gpu_build) {
+      threads_->collect(space, [&](index_t first, index_t end, const std::byte* copy) {
+        addCopy(Adder{destination}, first, end, reinterpret_cast<const typename Adder::T*>(copy));
+      });
+    }
+  }
+
+ private:
+  [[gnu::flatten]] static void addCopy(Adder to, index_t first, index_t end,
+                                       const typename Adder::T* copy) {
+    AETHER_DETAIL_INDEPENDENT
+    for (index_t sample = first; sample < end; ++sample) {
+      for_each_component(to.components(), [&](auto... component) {
+        to.destination(component..., sample) += copy[to.offset(sample - first, component...)];
+      });
+    }
+  }
+
+  std::shared_ptr<ThreadSums> threads_;
+  std::shared_ptr<const Array<BinnedSum>> bins_;
+};
+
+/// A term as an element of type T.
+template <class T, class Term>
+AETHER_INLINE T as_term(const Term& term) {
+  static_assert(!std::is_integral_v<T> || std::is_integral_v<Term>,
+                "aether: this sum would truncate floating values; use aether::cast");
+  return static_cast<T>(+term);
+}
+
+}  // namespace detail
+}  // namespace aether

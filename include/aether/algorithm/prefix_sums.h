@@ -1,0 +1,127 @@
+#pragma once
+
+// Running sums. Kokkos scans on a GPU. On a CPU its floating results would depend on the number of
+// threads, so there the terms are cut into blocks of a fixed length.
+
+#include <aether/exec/label.h>
+#include <aether/exec/parallel_reduce.h>
+
+#include <vector>
+
+namespace aether::detail {
+
+template <class Terms, class Sum>
+struct AddTerms {
+  Terms terms;
+
+  AETHER_INLINE void operator()(index_t k, Sum& total) const { total += terms(k); }
+};
+
+template <class Terms, class Emit, class Sum>
+struct ScanTerms {
+  using value_type = Sum;
+  Terms terms;
+  Emit emit;
+
+  AETHER_INLINE void operator()(index_t k, Sum& running, bool final) const {
+    const Sum before = running;
+    running += terms(k);
+    if (final) emit(k, before, running);
+  }
+};
+
+/// The sums of `terms(0)` to `terms(count - 1)`. The host waits for each member.
+template <class Terms, bool OnDevice = gpu_build>
+class PrefixSums {
+ public:
+  using Sum = decltype(std::declval<const Terms&>()(index_t{}));
+
+  PrefixSums(const std::string& label, const Terms& terms, index_t count,
+             const DeviceExecutionSpace& space)
+      : label_(label), terms_(terms), count_(count), space_(space) {
+    if constexpr (!OnDevice) {
+      starts_.resize(static_cast<std::size_t>(blocks()) + 1);
+      forEachBlock([&](index_t block) {
+        starts_[block + 1] = walk(terms_, block, Sum{}, [](index_t, const Sum&, const Sum&) {});
+      });
+      for (std::size_t k = 1; k < starts_.size(); ++k) starts_[k] += starts_[k - 1];
+    }
+  }
+
+  Sum total() const {
+    if constexpr (OnDevice) {
+      Sum result{};
+      device_reduce<Sum>(label_, policy(), AddTerms<Terms, Sum>{terms_}, result);
+      space_.fence(label_);
+      return result;
+    } else {
+      return starts_.back();
+    }
+  }
+
+  /// Calls `emit(k, sum before term k, sum with it)`, which may overwrite that term, for each k.
+  /// Returns the total.
+  template <class Emit>
+  Sum run(const Emit& emit) const {
+    if constexpr (OnDevice) {
+      Sum result{};
+      launch_checked(label_, [&] {
+        Kokkos::parallel_scan(label_, policy(), ScanTerms<Terms, Emit, Sum>{terms_, emit}, result);
+      });
+      space_.fence(label_);
+      return result;
+    } else {
+      forEachBlock([&](index_t block) { walk(terms_, block, starts_[block], emit); });
+      return total();
+    }
+  }
+
+ private:
+  static constexpr index_t block_length = 4096;
+
+  index_t blocks() const { return (count_ + block_length - 1) / block_length; }
+  FlatPolicy<DeviceExecutionSpace> policy() const { return {space_, 0, count_}; }
+
+  template <class Work>
+  void forEachBlock(const Work& work) const {
+    const auto chunks = static_cast<int>(std::min<index_t>(space_.concurrency(), blocks()));
+    run_chunks(label_, space_, chunks, [&](int chunk) {
+      const index_t end = part_begin(blocks(), chunks, chunk + 1);
+      for (index_t block = part_begin(blocks(), chunks, chunk); block < end; ++block) work(block);
+    });
+  }
+
+  /// Returns the block's own sum. With copies of the functors, a store changes none of their
+  /// members.
+  template <class Emit>
+  [[gnu::flatten]] Sum walk(Terms terms, index_t block, Sum start, Emit emit) const {
+    index_t k = block * block_length;
+    const index_t end = std::min(k + block_length, count_);
+    Sum own{};
+    // Floating terms are added in short runs, which need not wait for each other. Both passes round
+    // alike, so the sums of terms that are not negative never fall.
+    constexpr index_t run_length = std::is_floating_point_v<Sum> ? 8 : 1;
+    const auto add_run = [&](index_t length) {
+      Sum few{};
+      Sum before = start + own;
+      for (index_t step = 0; step < length; ++step) {
+        few += terms(k + step);
+        const Sum after = start + (own + few);
+        emit(k + step, before, after);
+        before = after;
+      }
+      own += few;
+    };
+    for (; k + run_length <= end; k += run_length) add_run(run_length);
+    add_run(end - k);
+    return own;
+  }
+
+  const std::string& label_;
+  Terms terms_;
+  index_t count_;
+  const DeviceExecutionSpace& space_;
+  std::vector<Sum> starts_;
+};
+
+}  // namespace aether::detail

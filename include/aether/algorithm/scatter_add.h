@@ -1,0 +1,116 @@
+#pragma once
+
+#include <aether/algorithm/indexed.h>
+#include <aether/algorithm/pending_sums.h>
+
+namespace aether {
+namespace detail {
+
+template <class Source, class Indices, class Adder>
+struct ScatterAddKernel {
+  /// A view, or one term for all.
+  Source source;
+  Indices indices;
+  Adder adder;
+
+  template <class... Position>
+  AETHER_INLINE void operator()(Position... position) const {
+    adder(static_cast<index_t>(read_element(indices(position...))), [&](const auto& add_term) {
+      for_each_component(adder.components(), [&](auto... component) {
+        using T = typename Adder::T;
+        if constexpr (is_view<Source>) {
+          add_term(as_term<T>(read_element(source(component..., position...))), component...);
+        } else {
+          add_term(as_term<T>(component_of(source, component...)), component...);
+        }
+      });
+    });
+  }
+};
+
+/// `source` is a Bound, a number or an Item.
+template <Name Call, class Order, class Source, class Indices, class Destination>
+void add_at_indices(const IndexRule& rule, const Source& source, const Bound<Indices>& indices,
+                    const Bound<Destination>& destination, const StreamRef& stream) {
+  require_on_device(indices, destination);
+  std::array<Operand, 3> operands{indices.operand("indices", Intent::read),
+                                  destination.operand("destination", Intent::read_write)};
+  bool overlaps = may_overlap(destination.footprint, indices.footprint);
+  const auto terms = [&] {
+    if constexpr (requires { source.footprint; }) {
+      require_on_device(source);
+      check_listed_shape<false>(rule.function, source, indices, destination);
+      overlaps = overlaps || may_overlap(destination.footprint, source.footprint);
+      operands[2] = source.operand("source", Intent::read);
+      return source.view;
+    } else {
+      if constexpr (ExtentsOf<Source>::rank() > 0) {
+        const auto sample =
+            Components<typename Destination::extents_type>::from(destination.view.extents());
+        static_assert(
+            matches<ExtentsOf<Source>, std::remove_const_t<decltype(sample)>>,
+            "aether::scatter_add: the Item and the samples have different static extents");
+        if (source.extents() != sample) {
+          refuse(rule.function, {"the shapes do not fit: the Item is ", shape_of(source.extents()),
+                                 ", and the destination ", destination.footprint.shape()});
+        }
+      }
+      return source;
+    }
+  }();
+  if (overlaps) refuse(rule.function, {"the destination is also an input; clone the input first"});
+
+  using Sums = PendingSums<Destination, Order>;
+  using Kernel =
+      ScatterAddKernel<std::remove_const_t<decltype(terms)>, Indices, typename Sums::Adder>;
+  require_kokkos(rule.function);
+  launch_indexed(
+      rule, indices.view, operands, stream,
+      [sums = Sums(destination.view, stream.space()), terms, chosen = indices.view,
+       to = destination.view](const DeviceExecutionSpace& space, const IndexReport* report) {
+        run_unless_reported(label<Call>(), aether::indices(chosen),
+                            Kernel{terms, chosen, sums.adder(to)}, space, report);
+        sums.finish(to, space);
+      });
+}
+
+template <class Order, class Source, class Indices, class Destination>
+void scatter_add_in(const Source& source, const Indices& indices, Destination& destination,
+                    const StreamRef& stream) {
+  require_indices<Indices>();
+  const auto& chosen = in_memory(indices, stream);
+  const auto add = [&](const auto& terms) {
+    add_at_indices<"scatter_add", Order>(
+        {"scatter_add", static_cast<index_t>(destination.samples())}, terms, bind_input(chosen),
+        bind_output(destination), stream);
+  };
+  if constexpr (Batch<Source>) {
+    const auto& values = in_memory(source, stream);
+    add(bind_input(values));
+  } else {
+    add(source);
+  }
+}
+
+template <class T>
+concept Summands = Batch<T> || Number<T> || is_item<T>;
+
+}  // namespace detail
+
+/// `destination[indices[k]] += source[k]`, with the shapes of `scatter`. Repeated indices add up.
+/// The source may also be one number or Item for all. An index out of range throws, and nothing is
+/// written.
+template <detail::Summands Source, detail::Batch Indices, detail::ArrayOrView Destination>
+void scatter_add(const Source& source, const Indices& indices, Destination&& destination,
+                 const StreamRef& stream = {}) {
+  detail::scatter_add_in<detail::AnyOrder>(source, indices, destination, stream);
+}
+
+/// The same, with bits that do not depend on the order of the terms.
+template <detail::Summands Source, detail::Batch Indices, detail::ArrayOrView Destination>
+void scatter_add(const Source& source, const Indices& indices, Destination&& destination,
+                 Deterministic, const StreamRef& stream = {}) {
+  detail::scatter_add_in<Deterministic>(source, indices, destination, stream);
+}
+
+}  // namespace aether

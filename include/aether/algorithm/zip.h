@@ -1,0 +1,161 @@
+#pragma once
+
+// Several Arrays as the fields of one set of samples.
+
+#include <aether/algorithm/erase_if.h>
+#include <aether/algorithm/input.h>
+#include <aether/array/copy.h>
+
+namespace aether {
+namespace detail {
+
+/// Returns the number of samples. Refuses unequal ones, and Arrays that share memory.
+index_t check_fields(const char* function, std::span<Mirror* const> arrays);
+
+/// Refuses `what` unless it has one entry for each sample.
+void require_one_for_each(const char* function, const char* what, std::size_t entries,
+                          index_t samples);
+
+/// Sample k of each Array becomes its sample `order[k]`, which is a permutation.
+void permute_samples(const char* function, std::span<Mirror* const> arrays,
+                     const Array<index_t>& order, const StreamRef& stream);
+
+/// Some consecutive samples of a view.
+template <class ViewType, std::size_t... Axis>
+auto samples_of(const ViewType& view, Range part, std::index_sequence<Axis...>) {
+  return aether::slice(view, (static_cast<void>(Axis), full_extent)..., part);
+}
+
+}  // namespace detail
+
+/// Refers to Arrays with equally many samples, as references do. Each member changes all of them
+/// or, if it throws, none, and never lowers a capacity.
+template <class... Field>
+class Zip {
+  using Mirrors = std::array<detail::Mirror*, sizeof...(Field)>;
+
+ public:
+  explicit Zip(Field&... fields) : fields_(&fields...) { samples(); }
+
+  std::size_t samples() const {
+    return static_cast<std::size_t>(detail::check_fields("zip", mirrors()));
+  }
+
+  /// Sample k becomes the old sample `order[k]`, in place. `order` names each sample once, and may
+  /// read the fields. It waits for `stream`.
+  template <detail::Batch Order>
+  void reorder(const Order& order, const StreamRef& stream = {}) const {
+    static_assert(detail::rank_of<Order> == 1, "aether::zip: give one index for each sample");
+    detail::require_indices<Order>();
+    requireWritable();
+    const char* const function = "zip::reorder";
+    const index_t count = detail::check_fields(function, mirrors());
+    detail::require_one_for_each(function, "order", order.samples(), count);
+    Array<index_t> own("aether::zip::order", count, uninitialized);
+    aether::assign(own, aether::cast<index_t>(order), stream);
+    detail::permute_samples(function, mirrors(), own, stream);
+  }
+
+  /// Removes the samples where `mask` is true, keeps the order of the rest, and returns how many
+  /// went. The mask may read the fields. It waits for `stream`.
+  template <detail::Batch Mask>
+  std::size_t erase(const Mask& mask, const StreamRef& stream = {}) const {
+    static_assert(detail::rank_of<Mask> == 1 && std::is_same_v<typename Mask::value_type, bool>,
+                  "aether::zip: the mask needs one bool for each sample, as from id < 0");
+    const char* const function = "zip::erase";
+    const index_t count = detail::check_fields(function, mirrors());
+    detail::require_one_for_each(function, "mask", mask.samples(), count);
+    Array<std::uint8_t> keep("aether::zip::keep", count, uninitialized);
+    aether::assign(keep, aether::cast<std::uint8_t>(!mask), stream);
+    return detail::erase_unmarked(function, growable(), keep, stream);
+  }
+
+  /// New samples are zero.
+  template <detail::Integer Count>
+  void resize(Count samples) const {
+    const char* const function = "zip::resize";
+    detail::check_fields(function, mirrors());
+    detail::Mirror::resize(function, growable(), detail::to_size(function, samples));
+  }
+
+  template <detail::Integer Count>
+  void reserve(Count capacity) const {
+    const char* const function = "zip::reserve";
+    detail::check_fields(function, mirrors());
+    detail::Mirror::reserve(function, growable(), detail::to_size(function, capacity));
+  }
+
+  /// Adds the samples of `more` on the device, field by field as `copy` does. They may be these.
+  template <class... Other>
+  void append(const Zip<Other...>& more) const {
+    static_assert(sizeof...(Other) == sizeof...(Field),
+                  "aether::zip: append needs as many fields, in the same order");
+    const char* const function = "zip::append";
+    const index_t before = detail::check_fields(function, mirrors());
+    const index_t added = detail::check_fields(function, more.mirrors());
+    forEachPair(more, [&](const auto& source, auto& field) {
+      checkAppend(source, field);
+      // Uploads may fail, so they come before any change.
+      source.deviceView(read);
+      field.deviceView(read);
+    });
+    if (added == 0) return;
+    detail::Mirror::resize(function, growable(), detail::checked_sum(function, before, added));
+    forEachPair(more, [&](const auto& source, auto& field) {
+      const detail::Axes<std::remove_cvref_t<decltype(field)>::rank() - 1> components;
+      aether::copy(
+          detail::samples_of(source.deviceView(read), {0, added}, components),
+          detail::samples_of(field.deviceView(read_write), {before, before + added}, components));
+    });
+  }
+
+ private:
+  template <class...>
+  friend class Zip;
+
+  static constexpr void requireWritable() {
+    static_assert(!(std::is_const_v<Field> || ...), "aether::zip: a field is const");
+  }
+
+  Mirrors mirrors() const {
+    return std::apply(
+        [](auto*... field) { return Mirrors{detail::ArrayAccess::mirror(*field).get()...}; },
+        fields_);
+  }
+
+  Mirrors growable() const {
+    requireWritable();
+    return std::apply(
+        [](auto*... field) { return Mirrors{&detail::ArrayAccess::growable(*field)...}; }, fields_);
+  }
+
+  template <class Other, class Visit>
+  void forEachPair(const Other& other, const Visit& visit) const {
+    [&]<std::size_t... K>(std::index_sequence<K...>) {
+      (visit(*std::get<K>(other.fields_), *std::get<K>(fields_)), ...);
+    }(std::index_sequence_for<Field...>{});
+  }
+
+  template <class Source, class Destination>
+  static void checkAppend(const Source& source, const Destination& field) {
+    using From = detail::Components<typename Source::extents_type>;
+    using To = detail::Components<typename Destination::extents_type>;
+    static_assert(detail::matches<typename From::type, typename To::type>,
+                  "aether::zip: the appended samples have different static extents");
+    if (From::from(source.extents()) != To::from(field.extents())) {
+      detail::refuse("zip::append", {"the shapes differ: \"", source.label(), "\" is ",
+                                     detail::shape_of(source.extents()), ", and \"", field.label(),
+                                     "\" is ", detail::shape_of(field.extents())});
+    }
+  }
+
+  std::tuple<Field*...> fields_;
+};
+
+/// Refuses unequal numbers of samples, and an Array that is given twice.
+template <detail::AnyArray First, detail::AnyArray... Rest>
+Zip<First, Rest...> zip(First& first, Rest&... rest) {
+  return Zip<First, Rest...>(first, rest...);
+}
+
+}  // namespace aether

@@ -1,0 +1,103 @@
+#pragma once
+
+// From Philox's words to numbers. docs/random.md states this mapping, which never changes.
+
+#include <aether/random/box_muller.h>
+#include <aether/random/philox.h>
+
+namespace aether::detail {
+inline namespace AETHER_DETAIL_BUILD {
+
+/// The draws of type T that share one block of Philox, for an id or a Pack of them.
+template <class T, bool Normal, class Ids>
+class DrawBlock {
+  static constexpr int width = width_of<Ids>;
+  static constexpr bool single = std::is_same_v<T, float>;
+  /// A Pack of ids may take several registers.
+  static constexpr int pieces =
+      width > native_width<std::uint64_t> ? width / native_width<std::uint64_t> : 1;
+  using Word = std::conditional_t<pieces == 1, Ids, Pack<std::uint64_t>>;
+  using Bits = Relaned<Ids, std::conditional_t<single, std::uint32_t, std::uint64_t>>;
+  using Values = Relaned<Ids, T>;
+
+ public:
+  static constexpr std::uint64_t draws = 16 / sizeof(T);
+
+  /// The block that holds `draw`.
+  AETHER_INLINE DrawBlock(std::uint64_t seed, const Ids& ids, std::uint64_t draw) {
+    const std::uint64_t high = draw / draws | std::uint64_t{Normal} << 63;
+    if constexpr (pieces == 1) {
+      take(philox(seed, ids, high), bits_);
+    } else {
+      using Part = Relaned<Word, LaneOf<Bits>>;
+      std::uint64_t all_ids[width];
+      LaneOf<Bits> all_bits[draws][width];
+      ids.store(all_ids);
+      AETHER_UNROLL
+      for (int first = 0; first < width; first += Word::width) {
+        Part part[draws];
+        take(philox(seed, Word::load(all_ids + first), high), part);
+        AETHER_UNROLL
+        for (std::uint64_t k = 0; k < draws; ++k) part[k].store(all_bits[k] + first);
+      }
+      AETHER_UNROLL
+      for (std::uint64_t k = 0; k < draws; ++k) bits_[k] = Bits::load(all_bits[k]);
+    }
+  }
+
+  AETHER_INLINE Values operator()(std::uint64_t draw) const {
+    if constexpr (Normal) {
+      const std::uint64_t pair = draw & (draws - 2);
+      // The sine is the cosine of a quarter turn less.
+      const auto quarter = static_cast<LaneOf<Bits>>((draw & 1) << (8 * sizeof(T) - 2));
+      return settled(apply_function<Radius>(aboveZero(bits(pair))) *
+                     apply_function<CosineOfTurns>(belowOne(bits(pair + 1) - quarter)));
+    } else {
+      return belowOne(bits(draw % draws));
+    }
+  }
+
+ private:
+  template <class Part>
+  AETHER_INLINE static void take(const PhiloxBlock<Word>& block, Part* bits) {
+    AETHER_UNROLL
+    for (std::uint64_t k = 0; k < draws; ++k) {
+      if constexpr (single) {
+        bits[k] = static_cast<Part>(block.words[k]);
+      } else {
+        bits[k] = (block.words[2 * k] & 0xffffffff) | block.words[2 * k + 1] << 32;
+      }
+    }
+  }
+
+  /// bits_[k], without the indexing that would keep them in memory.
+  AETHER_INLINE Bits bits(std::uint64_t k) const {
+    if constexpr (single) {
+      if (k >= 2) return k == 2 ? bits_[2] : bits_[3];
+    }
+    return k == 0 ? bits_[0] : bits_[1];
+  }
+
+  /// The highest 24 or 52 bits as a fraction. Nothing is rounded.
+  AETHER_INLINE static Values belowOne(const Bits& bits) {
+    if constexpr (single) {
+      return settled(static_cast<Values>(recast<std::int32_t>(bits >> 8)) * 0x1p-24F);
+    } else {
+      return settled(recast<double>(bits >> 12 | 0x3ff0000000000000U) - 1.0);
+    }
+  }
+
+  /// A fraction above 0 and at most 1. A float rounds 31 bits, so that its tail reaches further.
+  AETHER_INLINE static Values aboveZero(const Bits& bits) {
+    if constexpr (single) {
+      return static_cast<Values>(recast<std::int32_t>(bits >> 1 | 1U)) * 0x1p-31F;
+    } else {
+      return 1.0 - belowOne(bits);
+    }
+  }
+
+  Bits bits_[draws];
+};
+
+}  // namespace AETHER_DETAIL_BUILD
+}  // namespace aether::detail
