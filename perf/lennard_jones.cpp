@@ -59,8 +59,8 @@ struct ScalarForces {
       const bool near = square < lennard_jones::cutoff * lennard_jones::cutoff;
       if (Branches && !near) continue;
       const double inverse = (Branches ? 1 : static_cast<double>(near)) / square;
-      const double sixth = inverse * inverse * inverse;
-      const double pull = (48 * sixth - 24) * sixth * inverse;
+      const double fourth = inverse * inverse;
+      const double pull = (48 * inverse * fourth - 24) * (fourth * fourth);
       for (int c = 0; c < 3; ++c) total[c] += pull * apart[c];
     }
     for (int c = 0; c < 3; ++c) force(i, c) = total[c];

@@ -40,8 +40,8 @@ struct Pairs {
       aether::Item<Real, 3> apart = own - x[list(k, i)];
       AETHER_UNROLL
       for (int axis = 0; axis < 3; ++axis) apart[axis] = box.nearest(apart[axis]);
-      Real square = select(count > k, dot(apart, apart), reach * reach);
-      pair(apart, select(square < cutoff * cutoff, 1 / square, 0));
+      Real square = dot(apart, apart);
+      pair(apart, select(square < cutoff * cutoff && count > k, 1 / square, 0));
     }
   }
 };
@@ -122,8 +122,8 @@ void Melt::computeForces() {
       "forces", aether::lanes<double>(f.samples()), KOKKOS_LAMBDA(Atoms i) {
         aether::Item<Real, 3> total;
         pairs(i, [&](const aether::Item<Real, 3>& apart, const Real& inverse) {
-          Real sixth = inverse * inverse * inverse;
-          total += (48 * sixth - 24) * sixth * inverse * apart;
+          Real fourth = inverse * inverse;
+          total += (48 * inverse * fourth - 24) * (fourth * fourth) * apart;
         });
         f[i] = total;
       });

@@ -18,33 +18,35 @@ void find_neighbours(const Box& box, const Vectors& x, const aether::Array<index
   const auto start = offsets.deviceView(aether::read);
   const auto counts = neighbours.counts.deviceView(aether::write);
   const auto list = neighbours.list.deviceView(aether::read_write);
+  const index_t atoms = x.extent(1);
   const auto room = static_cast<int>(list.extent(0));
   aether::parallel_for(
       "find neighbours", x.samples(), KOKKOS_LAMBDA(index_t i) {
+        using Candidates = aether::Lanes<double>;
+        constexpr int width = Candidates::width;
+        const auto lane_numbers = Candidates(0).indices();
         int count = 0;
-        for (int around = 0; around < 27; ++around) {
-          // Beyond a face lie the cells of the far side, which see an image of this atom.
-          const int step[] = {around % 3 - 1, around / 3 % 3 - 1, around / 9 - 1};
-          Vector image = position[i];
-          int cell = 0;
-          for (int axis = 2; axis >= 0; --axis) {
-            const int along = box.cellAlong(image[axis]) + step[axis];
-            const int wraps = along < 0 ? -1 : along / box.cells;
-            image[axis] -= wraps * box.width;
-            cell = cell * box.cells + along - wraps * box.cells;
-          }
-          for (index_t j = start(cell); j < start(cell + 1); ++j) {
-            const Vector apart = image - position[j];
+        box.forEachCellNear(position[i], [&](int cell, const Vector& image) {
+          const index_t end = start(cell + 1);
+          for (index_t first = start(cell); first < end; first += width) {
+            const Candidates j(first, static_cast<int>(Kokkos::min<index_t>(width, atoms - first)));
+            aether::Item<aether::Pack<double>, 3> apart = image - position[j];
+            auto near = dot(apart, apart) < reach * reach && lane_numbers < end - first &&
+                        lane_numbers != i - first;
+            const bool fits = count + width <= room;
             // Every candidate is written and few are kept, which leaves no branch to mispredict.
-            if (count < room) list(count, i) = static_cast<int>(j);
-            count += (dot(apart, apart) < reach * reach) & (j != i);
+            AETHER_UNROLL
+            for (int lane = 0; lane < width; ++lane) {
+              if (fits) list(count, i) = static_cast<int>(Kokkos::min(first + lane, atoms - 1));
+              count += near[lane];
+            }
           }
-        }
+        });
         counts(i) = count;
       });
-  const int most = max(neighbours.counts);
+  const int most = max(neighbours.counts) + aether::Lanes<double>::width;
   if (most <= room) return;
-  neighbours.list = aether::Array<int, aether::dyn>("neighbours", most + most / 4, x.samples());
+  neighbours.list = aether::Array<int, aether::dyn>("neighbours", most + most / 8, x.samples());
   find_neighbours(box, x, offsets, neighbours);
 }
 

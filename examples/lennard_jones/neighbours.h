@@ -19,13 +19,40 @@ struct Box {
 
   /// The shortest of the images of a distance along one axis.
   template <class Real>
-  KOKKOS_FORCEINLINE_FUNCTION Real nearest(const Real& distance) const {
+  AETHER_INLINE Real nearest(const Real& distance) const {
     return aether::select(aether::abs(distance) > width / 2,
                           distance - aether::copysign(width, distance), distance);
   }
 
   KOKKOS_FUNCTION int cellAlong(double coordinate) const {
     return Kokkos::clamp(static_cast<int>(coordinate / width * cells), 0, cells - 1);
+  }
+
+  /// Calls `visit(cell, image)` for each cell that lies within reach of an image of `point`.
+  template <class Visit>
+  AETHER_INLINE void forEachCellNear(const Vector& point, const Visit& visit) const {
+    struct {
+      int cell;
+      double image, gap;
+    } near[3][3];
+    for (int axis = 0; axis < 3; ++axis) {
+      const int own = cellAlong(point[axis]);
+      const double above_face = point[axis] - own * width / cells;
+      // Beyond a face of the box lie the cells of its far side.
+      near[axis][0] = {own > 0 ? own - 1 : cells - 1, point[axis] + (own > 0 ? 0 : width),
+                       above_face};
+      near[axis][1] = {own, point[axis], 0};
+      near[axis][2] = {own + 1 < cells ? own + 1 : 0, point[axis] - (own + 1 < cells ? 0 : width),
+                       width / cells - above_face};
+    }
+    for (const auto& z : near[2]) {
+      for (const auto& y : near[1]) {
+        for (const auto& x : near[0]) {
+          if (x.gap * x.gap + y.gap * y.gap + z.gap * z.gap >= reach * reach) continue;
+          visit(x.cell + cells * (y.cell + cells * z.cell), Vector{x.image, y.image, z.image});
+        }
+      }
+    }
   }
 };
 

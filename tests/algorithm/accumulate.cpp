@@ -98,6 +98,23 @@ KERNEL_TEST(Accumulator, TakesLanesAndViewsOfAnyLayout) {
   });
 }
 
+KERNEL_TEST(Accumulator, AssemblesFromTeams) {
+  constexpr int elements = 37;
+  Array<int, 2> ends(elements);
+  test::for_each_index(ends.extents(),
+                       [end = ends.hostView(aether::write)](int a, int e) { end(a, e) = e + a; });
+  Array<double> shares(elements + 1);
+  aether::Accumulator sums(shares);
+  const auto add = sums.view();
+  const auto end = ends.deviceView(aether::read);
+  aether::parallel_for(
+      "assemble", aether::teams<double>(elements), KOKKOS_LAMBDA(aether::Team<double> team) {
+        team.forEach(2, [&](int a) { add(end(a, team.lanes())) += 0.5; });
+      });
+  sums.finish();
+  test::expect_elements(shares, [](int i) { return i % elements == 0 ? 0.5 : 1; }, 0);
+}
+
 /// Counts the residues of 600 numbers.
 template <class Add>
 void count_residues(const Add& add, int modulus) {

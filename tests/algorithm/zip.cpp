@@ -74,6 +74,8 @@ TEST(Zip, ReordersAndErasesInPlaceByItsOwnFields) {
   particles.expectIds({3, 2, 1, 0, 3, 2, 1, 0});
   EXPECT_EQ(particles.all().erase(aether::component<0>(particles.x) > 0.9), 4U);
   particles.expectIds({1, 0, 1, 0});
+  EXPECT_EQ(particles.all().erase(eval(particles.id == 0)), 2U);
+  particles.expectIds({1, 1});
   EXPECT_EQ(particles.x.deviceView(aether::read).data(), memory);
   EXPECT_EQ(particles.tags.capacity(), 50U);
 }

@@ -28,7 +28,9 @@ void print_sums(aether::index_t components, aether::index_t samples) {
   aether::Array<T> running(samples);
   aether::inclusive_scan(first, running);
   aether::Array<T> added(50);
-  aether::scatter_add(running, argsort(first) % 50, added, aether::deterministic);
+  const auto order = argsort(first);
+  aether::scatter_add(1, order % 3, added);  // Whole numbers add up alike in any order.
+  aether::scatter_add(running, order % 50, added, aether::deterministic);
   aether::Random<T>(1).fillNormal(x);
   for (const double value : {sum(running), sum(added * added), sum(x)}) std::printf("%a\n", value);
 }

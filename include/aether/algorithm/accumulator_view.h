@@ -37,6 +37,9 @@ class SumRef<Adder, Index, std::index_sequence<Axis...>> {
   AETHER_INLINE SumRef(const Adder& adder, const Index& index, IndexFor<Axis>... component)
       : adder_(adder), index_(index), component_{component..., 0} {}
 
+  SumRef(const SumRef&) = default;
+  SumRef& operator=(const SumRef&) = delete;  // An Accumulator takes only += and -=.
+
   template <class Term>
   AETHER_INLINE void operator+=(const Term& term) const {
     add<false>(term);

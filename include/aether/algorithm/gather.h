@@ -94,8 +94,7 @@ auto array_for_gather(const Source& source, const Indices& indices) {
   if constexpr (Indices::rank() == 1) {
     return array_like("gather", source, shape);
   } else {
-    using Sample = typename Components<ListedExtents<Source, Indices>>::type;
-    using Extents = decltype(with_any_samples(Sample{}));
+    using Extents = ListedExtents<Source, Indices>;
     return BasicArray<typename Source::value_type, Extents,
                       OwnedLayout<typename Source::layout_type>>(
         "aether::gather", checked_extents<Extents>("gather", shape), uninitialized);

@@ -8,9 +8,9 @@
 
 namespace aether::detail {
 
-template <std::size_t... Component, std::size_t... Position>
-extents<Component..., Position...> join_extents(const extents<Component...>&,
-                                                const extents<Position...>&);
+template <std::size_t... Component, std::size_t... Slot>
+extents<Component..., Slot..., dyn> join_extents(const extents<Component...>&,
+                                                 const extents<Slot...>&);
 
 template <class Table, class Indices>
 Shape<Table::rank() - 1 + Indices::rank()> listed_shape(const Table& table,
@@ -24,8 +24,9 @@ Shape<Table::rank() - 1 + Indices::rank()> listed_shape(const Table& table,
 }
 
 template <class Table, class Indices>
-using ListedExtents = decltype(join_extents(
-    typename Components<typename Table::extents_type>::type{}, typename Indices::extents_type{}));
+using ListedExtents =
+    decltype(join_extents(typename Components<typename Table::extents_type>::type{},
+                          typename Components<typename Indices::extents_type>::type{}));
 
 [[noreturn]] void refuse_listed_shape(const char* function, const Footprint& source,
                                       const Footprint& indices, const Footprint& destination);

@@ -80,6 +80,8 @@ struct SampleAdder {
   /// Returns false if this thread has no memory of its own for the sample.
   template <class Terms>
   [[gnu::always_inline]] bool addPlainly(index_t sample, const Terms& terms) const {
+    // Loops promise the compiler that their steps are independent, which these are not.
+    stay_scalar();
     const SumBlock* const blocks = threads->blocks();
     if (blocks == nullptr) {
       terms([&](const T& term, auto... component) { destination(component..., sample) += term; });

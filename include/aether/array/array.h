@@ -162,7 +162,8 @@ class BasicArray {
   }
 
   /// deviceView and hostView, with the same arguments, as a Kokkos::View that shares ownership. For
-  /// layout_soa it is LayoutLeft and indexed (sample, components...).
+  /// layout_soa it is LayoutLeft and indexed (sample, components...). Kokkos's ScatterView loses
+  /// sums on a padded view, as this may be: use an Accumulator.
   template <class... Argument>
   auto kokkosView(const Argument&... arguments) {
     return asKokkos(deviceView(arguments...), Side::device);

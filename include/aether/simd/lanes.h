@@ -32,7 +32,8 @@ class Lanes {
 
   /// Each lane's sample number. A Pack of integers can index a view too, to reach any samples.
   AETHER_INLINE Pack<index_t, Width> indices() const {
-    return Pack<index_t, Width>::generate([this](int lane) { return (*this)[lane]; });
+    auto steps = Pack<index_t, Width>::generate([](int lane) { return lane; });
+    return (count() == Width ? steps : aether::min(steps, index_t{count() - 1})) + first_;
   }
 
   /// The neighbours at a fixed distance.

@@ -54,10 +54,7 @@ class Pack {
   AETHER_DETAIL_ANY_CALLABLE
   template <class Function>
   AETHER_INLINE static Pack generate(const Function& function) {
-    Pack result(T{});
-    AETHER_UNROLL
-    for (int lane = 0; lane < Width; ++lane) result.set(lane, static_cast<T>(function(lane)));
-    return result;
+    return fromLanes(function, std::make_integer_sequence<int, Width>{});
   }
 
   /// Reads or writes `width` adjacent values, aligned as T.
@@ -138,6 +135,14 @@ class Pack {
 #undef AETHER_PACK_COMPARISON
 
  private:
+  /// Setting the lanes in turn would make each wait for the last.
+  AETHER_DETAIL_ANY_CALLABLE
+  template <class Function, int... Lane>
+  AETHER_INLINE static Pack fromLanes(const Function& function,
+                                      std::integer_sequence<int, Lane...>) {
+    return fromNative(native_type{static_cast<T>(function(Lane))...});
+  }
+
   native_type values_;
 };
 

@@ -93,21 +93,26 @@ struct Scattered {
 
   template <class Accessor>
   AETHER_INLINE Values load() const {
-    // The neighbours of consecutive samples are mostly consecutive too. The compiler makes this
-    // test once for all the components that one Pack of indices reaches.
     if constexpr (Consecutive<T, Width, ManyStreams>::is_register && is_transparent<Accessor>) {
-      using Indices = Pack<index_t, Width>;
-      Indices first = Indices(samples) - Indices::generate([](int lane) { return lane; });
-      if (stride == 1 && aether::all(first == first[0])) {
-        Consecutive<T, Width, ManyStreams>{at(0), 1, Width, true}.fetchAhead();
-        return Values::load(at(0));
+      // The neighbours of consecutive samples are mostly consecutive too. The compiler makes this
+      // test once for all the components that one Pack of indices reaches. It would take a third of
+      // the time of a few scattered loads, so small samples go without it.
+      if constexpr (ManyStreams) {
+        using Indices = Pack<index_t, Width>;
+        Indices first = Indices(samples) - Indices::generate([](int lane) { return lane; });
+        if (stride == 1 && aether::all(first == first[0])) {
+          Consecutive<T, Width, ManyStreams>{at(0), 1, Width, true}.fetchAhead();
+          return Values::load(at(0));
+        }
       }
+      return Values::generate([&](int lane) { return *at(lane); });
+    } else {
+      Values result(LaneOf<Values>{});
+      AETHER_UNROLL
+      for (int lane = 0; lane < Width; ++lane)
+        result.set(lane, read_element(Accessor{}.access(at(lane), 0)));
+      return result;
     }
-    Values result(LaneOf<Values>{});
-    AETHER_UNROLL
-    for (int lane = 0; lane < Width; ++lane)
-      result.set(lane, read_element(Accessor{}.access(at(lane), 0)));
-    return result;
   }
 
   template <class Accessor>

@@ -167,6 +167,12 @@ AETHER_INLINE Native low_halves_product(const Native& a, const Native& b) {
 /// Whether any bit of a comparison's result is set.
 template <class Bits>
 AETHER_INLINE bool any_bit(const Bits& bits) {
+#ifdef __AVX512F__
+  if constexpr (sizeof(Bits) == 64) {
+    return _mm512_test_epi32_mask(reinterpret_cast<__m512i>(bits),
+                                  reinterpret_cast<__m512i>(bits)) != 0;
+  }
+#endif
 #ifdef __AVX__
   if constexpr (sizeof(Bits) == 32) {
     return _mm256_testz_si256(reinterpret_cast<__m256i>(bits), reinterpret_cast<__m256i>(bits)) ==
