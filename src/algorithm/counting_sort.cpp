@@ -16,7 +16,7 @@ struct BinSizes {
 };
 
 StretchCounters::StretchCounters(const std::string& label, index_t items, index_t bins,
-                                 const DeviceExecutionSpace& space)
+                                 const HostExecutionSpace& space)
     : label_(label),
       space_(space),
       items_(items),
@@ -31,13 +31,12 @@ StretchCounters::StretchCounters(const std::string& label, index_t items, index_
 void StretchCounters::countsToPlaces(index_t* offsets) const {
   index_t* const counters = of(0);
   const BinSizes sizes{counters, pitch_, stretches_};
-  PrefixSums<BinSizes, false>(label_, sizes, bins_, space_)
-      .run([=](index_t bin, index_t place, index_t) {
-        if (offsets != nullptr) offsets[bin] = place;
-        for (int stretch = 0; stretch < sizes.stretches; ++stretch) {
-          place += std::exchange(counters[stretch * sizes.pitch + bin], place);
-        }
-      });
+  PrefixSums(label_, sizes, bins_, space_).run([=](index_t bin, index_t place, index_t) {
+    if (offsets != nullptr) offsets[bin] = place;
+    for (int stretch = 0; stretch < sizes.stretches; ++stretch) {
+      place += std::exchange(counters[stretch * sizes.pitch + bin], place);
+    }
+  });
   if (offsets != nullptr) offsets[bins_] = items_;
 }
 

@@ -35,11 +35,11 @@ struct FindBinStarts {
 };
 
 /// The keys have been checked.
-template <class Keys>
+template <class Keys, class Space>
 void fill_bins(const Keys& keys, index_t bins, index_t* offsets, index_t* order,
-               const DeviceExecutionSpace& space) {
+               const Space& space) {
   const std::string& name = label<"bin_by_key">();
-  if constexpr (gpu_build) {
+  if constexpr (!runs_on_host<Space>) {
     const EntrySort sort = sort_keys<std::uint64_t>(name, keys, order, space);
     aether::parallel_for(name, bins + 1, FindBinStarts{sort.entries(), keys.extent(0), offsets},
                          space);

@@ -15,7 +15,7 @@ class StretchCounters {
  public:
   /// There are fewer stretches where the counters would be more than twice the items.
   StretchCounters(const std::string& label, index_t items, index_t bins,
-                  const DeviceExecutionSpace& space);
+                  const HostExecutionSpace& space);
 
   int stretches() const { return stretches_; }
   index_t begin(int stretch) const { return part_begin(items_, stretches_, stretch); }
@@ -29,7 +29,7 @@ class StretchCounters {
 
  private:
   const std::string& label_;
-  const DeviceExecutionSpace& space_;
+  const HostExecutionSpace& space_;
   index_t items_;
   index_t bins_;
   index_t pitch_;
@@ -40,7 +40,7 @@ class StretchCounters {
 /// Calls `put(item, place)` with the places that order the items by `bin_of(item)`.
 template <class BinOf, class Put>
 void counting_sort(const std::string& label, index_t items, index_t bins, const BinOf& bin_of,
-                   const Put& put, index_t* offsets, const DeviceExecutionSpace& space) {
+                   const Put& put, index_t* offsets, const HostExecutionSpace& space) {
   const StretchCounters counters(label, items, bins, space);
   run_chunks(label, space, counters.stretches(), [&](int stretch) {
     const BinOf bin = bin_of;  // A store to a counter cannot change a copy.

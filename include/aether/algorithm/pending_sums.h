@@ -147,8 +147,9 @@ class PendingSums {
   }
 
   /// Brings every term to the destination, and leaves none pending.
+  template <class Space>
   void finish([[maybe_unused]] const ViewType& destination,
-              [[maybe_unused]] const DeviceExecutionSpace& space) const {
+              [[maybe_unused]] const Space& space) const {
     if constexpr (Adder::binned) {
       aether::parallel_for(label<"Accumulator::finish">(), aether::indices(destination),
                            MoveBinnedSums<Adder>{adder(destination)}, space);

@@ -31,15 +31,16 @@ struct ScanTerms {
 };
 
 /// The sums of `terms(0)` to `terms(count - 1)`. The host waits for each member.
-template <class Terms, bool OnDevice = gpu_build>
+template <class Terms, class Space = DeviceExecutionSpace>
 class PrefixSums {
+  static constexpr bool on_device = !runs_on_host<Space>;
+
  public:
   using Sum = decltype(std::declval<const Terms&>()(index_t{}));
 
-  PrefixSums(const std::string& label, const Terms& terms, index_t count,
-             const DeviceExecutionSpace& space)
+  PrefixSums(const std::string& label, const Terms& terms, index_t count, const Space& space)
       : label_(label), terms_(terms), count_(count), space_(space) {
-    if constexpr (!OnDevice) {
+    if constexpr (!on_device) {
       starts_.resize(static_cast<std::size_t>(blocks()) + 1);
       forEachBlock([&](index_t block) {
         starts_[block + 1] = walk(terms_, block, Sum{}, [](index_t, const Sum&, const Sum&) {});
@@ -49,7 +50,7 @@ class PrefixSums {
   }
 
   Sum total() const {
-    if constexpr (OnDevice) {
+    if constexpr (on_device) {
       Sum result{};
       device_reduce<Sum>(label_, policy(), AddTerms<Terms, Sum>{terms_}, result);
       space_.fence(label_);
@@ -63,7 +64,7 @@ class PrefixSums {
   /// Returns the total.
   template <class Emit>
   Sum run(const Emit& emit) const {
-    if constexpr (OnDevice) {
+    if constexpr (on_device) {
       Sum result{};
       launch_checked(label_, [&] {
         Kokkos::parallel_scan(label_, policy(), ScanTerms<Terms, Emit, Sum>{terms_, emit}, result);
@@ -80,7 +81,7 @@ class PrefixSums {
   static constexpr index_t block_length = 4096;
 
   index_t blocks() const { return (count_ + block_length - 1) / block_length; }
-  FlatPolicy<DeviceExecutionSpace> policy() const { return {space_, 0, count_}; }
+  FlatPolicy<Space> policy() const { return {space_, 0, count_}; }
 
   template <class Work>
   void forEachBlock(const Work& work) const {
@@ -120,7 +121,7 @@ class PrefixSums {
   const std::string& label_;
   Terms terms_;
   index_t count_;
-  const DeviceExecutionSpace& space_;
+  const Space& space_;
   std::vector<Sum> starts_;
 };
 

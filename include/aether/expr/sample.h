@@ -132,18 +132,6 @@ AETHER_INLINE constexpr auto map_components(const Operation& operation,
   }
 }
 
-/// Calls `visit(c...)` for every index of `shape`, the first fastest.
-template <class Extents, class Visit>
-AETHER_INLINE constexpr void for_each_component(const Extents& shape, const Visit& visit) {
-  int ignored = 0;
-  const auto nowhere = [&](auto...) -> int& { return ignored; };
-  const auto visited = [&](auto... index) {
-    visit(index...);
-    return 0;
-  };
-  detail::copy_components<Extents::rank()>(shape, visited, nowhere);
-}
-
 /// Takes part in copy_components as a destination that combines what it is assigned.
 template <class Combine, class Value>
 struct Folder {
@@ -170,6 +158,17 @@ AETHER_INLINE constexpr Value fold_components(const Combine& combine, const Valu
       detail::extents_of(sample),
       [&](auto... index) { return detail::component_of(sample, index...); }, folder);
   return folder.value;
+}
+
+/// Calls `visit(c...)` for every index of `shape`, the first fastest.
+template <class Extents, class Visit>
+AETHER_INLINE constexpr void for_each_component(const Extents& shape, const Visit& visit) {
+  auto visited = [&](auto... index) {
+    visit(index...);
+    return 0;
+  };
+  detail::fold_components([](int, int) { return 0; }, 0,
+                          LazySample<Extents, decltype(visited)>{shape, visited});
 }
 
 /// The sum of `term(component)`, a value or a Product, over all components.

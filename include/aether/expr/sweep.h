@@ -91,7 +91,7 @@ Row<Operands> load_row(const SweepPlan& plan, const index_t* offsets) {
   return row;
 }
 
-/// Keeps the vectoriser off a loop that only handles remainders, which saves compile time.
+/// Keeps the vectoriser off a loop. For one that only handles remainders, that saves compile time.
 inline void stay_scalar() { __asm__ volatile(""); }
 
 /// A plan for a GPU, which finds the row of each flat index.
