@@ -91,7 +91,7 @@ void accumulate(benchmark::State& state, index_t samples, index_t window) {
                       [&] {
                         copies.reset_except(total);
                         Kokkos::parallel_for("copies", Policy(0, count), by_copies);
-                        Kokkos::Experimental::contribute(total, copies);
+                        copies.contribute_into(total);
                       }},
                      {"atomics",
                       [&] { Kokkos::parallel_for("atomics", Policy(0, count), by_atomics); }}},

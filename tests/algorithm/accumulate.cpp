@@ -117,8 +117,8 @@ KERNEL_TEST(Accumulator, AssemblesFromTeams) {
 
 /// Counts the residues of 600 numbers.
 template <class Add>
-void count_residues(const Add& add, int modulus) {
-  aether::parallel_for("residues", 600, KOKKOS_LAMBDA(int k) { add(k % modulus) += 1; });
+void count_residues(const Add& add, int modulus, const aether::StreamRef& stream = {}) {
+  aether::parallel_for("residues", 600, KOKKOS_LAMBDA(int k) { add(k % modulus) += 1; }, stream);
 }
 
 TEST(Accumulator, FollowsAnArrayBetweenRoundsAndRefusesGrowthWithinOne) {
@@ -142,6 +142,51 @@ TEST(Accumulator, FollowsAnArrayBetweenRoundsAndRefusesGrowthWithinOne) {
   count_residues(moved.view(), 100);
   moved.finish();
   EXPECT_EQ(values_of(counts).back(), 6);
+}
+
+TEST(Accumulator, AKeptViewLosesNoTerm) {
+  Array<double> counts(4);
+  {
+    aether::Accumulator sums(counts, aether::deterministic);
+    const auto kept = sums.view();
+    sums.finish();
+    counts.resize(3);
+    count_residues(kept, 3);
+    sums.finish();
+    count_residues(kept, 2);
+  }
+  EXPECT_THAT(values_of(counts), ElementsAre(500, 500, 200));
+
+  const test::MirrorMode two_buffers("separate");
+  Array<int> mirrored(2);
+  aether::Accumulator sums(mirrored);
+  const auto kept = sums.view();
+  sums.finish();
+  mirrored.hostView(aether::read_write)(0) = 1;
+  count_residues(kept, 2);
+  EXPECT_REFUSED(sums.finish(), "written on the host between view and finish");
+}
+
+TEST(Accumulator, FinishComesAfterTheStreamOfView) {
+  Array<double> counts(2);
+  aether::Accumulator sums(counts.deviceView(aether::read_write), aether::deterministic);
+  const aether::Stream stream;
+  stream.submitHost([] { std::this_thread::sleep_for(std::chrono::milliseconds(50)); });
+  count_residues(sums.view(stream), 2, stream);
+  sums.finish();
+  EXPECT_THAT(values_of(counts), ElementsAre(300, 300));
+}
+
+TEST(Accumulator, TheDestructorReportsSumsThatItCannotFinish) {
+  Array<int> counts(2);
+  testing::internal::CaptureStderr();
+  {
+    aether::Accumulator sums(counts);
+    count_residues(sums.view(), 2);
+    counts.resize(50);
+  }
+  EXPECT_THAT(testing::internal::GetCapturedStderr(),
+              testing::HasSubstr("its sums are incomplete"));
 }
 
 TEST(Accumulator, ManyWorkSideBySide) {

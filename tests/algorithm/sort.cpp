@@ -9,11 +9,9 @@ using testing::ElementsAre;
 
 template <class Key>
 std::vector<index_t> stable_order(const std::vector<Key>& keys) {
-  auto order = test::counting<index_t>(keys.size());
-  std::ranges::stable_sort(order, [&](index_t a, index_t b) {
+  return test::stably_sorted(test::counting<index_t>(keys.size()), [&](index_t a, index_t b) {
     return std::isnan(keys[b]) ? !std::isnan(keys[a]) : keys[a] < keys[b];
   });
-  return order;
 }
 
 /// Keys of any bits, keys that repeat, and the ends of the type.

@@ -49,7 +49,7 @@ TEST(Zip, FollowsAVectorThroughRandomChanges) {
     } else if (change % 4 == 1) {
       const auto order = aether::argsort(particles.id % 17, where);
       all.reorder(order, where);
-      std::ranges::stable_sort(ids, {}, [](int id) { return id % 17; });
+      ids = test::stably_sorted(ids, [](int a, int b) { return a % 17 < b % 17; });
     } else if (change % 4 == 2) {
       const auto modulus = static_cast<int>(random.integer(1, 9));
       EXPECT_EQ(all.erase(particles.id % modulus == 0, where),

@@ -40,7 +40,7 @@ void compare_paths() {
             random.normal(aether::Pack<int, aether::Lanes<T>::width>(e.indices()) - 500, c + 3);
         for (int k = 0; k < e.count(); ++k) numbers(c, e[k]) = random.normal(e[k] - 500, c + 3);
       });
-  random.fillNormal(filled, {.id = -500, .draw = 3}, aether::Stream());
+  random.fillNormal(filled, {.id = -500, .draw = filled.rank() + 1}, aether::Stream());
   EXPECT_TRUE(all(filled == by_numbers && by_lanes == by_numbers && by_packs == by_numbers));
   test::expect_elements(
       filled, [](int c, index_t i) { return plain_normal<T>(99, i - 500, c + 3); },

@@ -3,6 +3,8 @@
 #include <aether/aether.h>
 #include <support/test.h>
 
+#include <list>
+
 namespace test {
 
 /// Calls `function(index...)` on the host for each index of `shape`.
@@ -49,6 +51,14 @@ template <class T>
 std::vector<T> values_of(const aether::Array<T>& array) {
   const T* const first = array.hostView(aether::read).data();
   return {first, first + array.samples()};
+}
+
+/// The standard library's stable sort. Clang warns of how some of them implement std::stable_sort.
+template <class T, class Less>
+std::vector<T> stably_sorted(const std::vector<T>& values, const Less& less) {
+  std::list<T> list(values.begin(), values.end());
+  list.sort(less);
+  return {list.begin(), list.end()};
 }
 
 /// Lengths around those at which an algorithm changes its way.

@@ -2,6 +2,8 @@
 
 #include <aether/algorithm/accumulator_view.h>
 
+#include <cstdio>
+
 namespace aether {
 
 /// Lets kernels add to any samples of an Array or a device view, from any thread and with repeats.
@@ -27,10 +29,11 @@ class Accumulator {
     round_ = std::exchange(other.round_, std::nullopt);
     return *this;
   }
-  /// Finishes a round that is still open.
+  /// Finishes, in case terms are pending.
   ~Accumulator() { finishQuietly(); }
 
-  /// For kernels on `stream`. It brings an Array's device side up to date.
+  /// For kernels on `stream`. It brings an Array's device side up to date. Like a device view, it
+  /// serves later rounds too, until the Array grows or is written on the host.
   view_type view(const StreamRef& stream = {}) {
     const char* const function = "Accumulator::view";
     detail::require_kokkos(function);
@@ -38,11 +41,10 @@ class Accumulator {
     detail::require_on_device(bound);
     detail::check_operands(function, std::array{bound.operand("destination", Intent::read_write)});
     if (round_ && !round_->addsTo(bound.view)) {
-      if (round_->open) abandon(function);
-      if (round_->destination.extents() != bound.view.extents()) round_.reset();
+      if (round_->open) abandon(function, resized);
+      drop();
     }
-    if (!round_) round_.emplace(Round{{bound.view, stream.space()}});
-    round_->destination = bound.view;
+    if (!round_) round_.emplace(Round{{bound.view, stream.space()}, bound.view});
     if constexpr (of_array) {
       destination_.get().deviceView(read_write, stream);
       round_->array = detail::ArrayAccess::mirror(destination_.get());
@@ -54,29 +56,12 @@ class Accumulator {
   }
 
   /// After the kernels, leaves the destination with its old values plus the sums.
-  void finish(const StreamRef& stream = {}) {
-    if (!round_) return;
-    const char* const function = "Accumulator::finish";
-    const std::shared_ptr<detail::Mirror> array = round_->array.lock();
-    if (of_array && !(array && round_->isIn(array->buffers()))) {
-      if (round_->open) abandon(function);
-      return;
-    }
-    const detail::Bound bound(round_->destination, array.get());
-    const std::array operands{bound.operand("destination", Intent::read_write)};
-    detail::launch(function, operands, stream, [&] {
-      stream.submit([sums = round_->sums, to = bound.view](const DeviceExecutionSpace& space) {
-        sums.finish(to, space);
-      });
-    });
-    round_->open = false;
-    round_->stream = {};
-  }
+  void finish(const StreamRef& stream = {}) { collect(Intent::read_write, stream); }
 
  private:
   struct Round {
     detail::PendingSums<ViewType, Order> sums;
-    ViewType destination = {};
+    ViewType destination;
     std::weak_ptr<detail::Mirror> array = {};
     StreamRef stream = {};
     /// Whether `view` has been called since `finish`.
@@ -87,16 +72,58 @@ class Accumulator {
     }
     bool isIn(const detail::Buffers& buffers) const {
       return buffers.held(detail::Side::device)->data() ==
-                 reinterpret_cast<std::byte*>(destination.data()) &&
-             buffers.samples() == destination.extent(ViewType::rank() - 1);
+             reinterpret_cast<std::byte*>(destination.data());
     }
+    index_t samples() const { return destination.extent(ViewType::rank() - 1); }
   };
 
-  [[noreturn]] void abandon(const char* function) {
+  static constexpr const char* resized = "resized or reallocated";
+
+  void collect(Intent recorded, const StreamRef& stream) {
+    if (!round_) return;
+    const char* const function = "Accumulator::finish";
+    const std::shared_ptr<detail::Mirror> array = round_->array.lock();
+    if (of_array && !(array && round_->isIn(array->buffers()))) {
+      return round_->open ? abandon(function, resized) : drop();
+    }
+    if (array && round_->open && array->buffers().samples() != round_->samples()) {
+      abandon(function, resized);
+    }
+    if (array && wouldUpload(*array)) abandon(function, "written on the host");
+    followKernels(stream);
+    const detail::Bound bound(round_->destination, array.get());
+    const std::array operands{bound.operand("destination", recorded)};
+    detail::launch(function, operands, stream, [&] {
+      stream.submit([sums = round_->sums, to = bound.view](const DeviceExecutionSpace& space) {
+        sums.finish(to, space);
+      });
+    });
+    round_->open = false;
+  }
+
+  /// That would overwrite the terms which are there already.
+  static bool wouldUpload(const detail::Mirror& array) {
+    return array.buffers().separate() && array.record().stale(detail::Side::device);
+  }
+
+  /// Puts `stream` after the Stream that `view` was given.
+  void followKernels(const StreamRef& stream) const {
+    using Access = detail::StreamAccess;
+    if (!round_->stream.deferred() || Access::queue(round_->stream) == Access::queue(stream))
+      return;
+    const Event added = Access::recordWithoutFailure(round_->stream);
+    if (stream.deferred()) {
+      Access::wait(stream, added);
+    } else {
+      added.sync();
+    }
+  }
+
+  [[noreturn]] void abandon(const char* function, const char* change) {
     drop();
-    detail::refuse(function,
-                   {"the Array was resized or reallocated between view and finish, so its "
-                    "sums are incomplete; call finish first"});
+    detail::refuse(function, {"the Array was ", change,
+                              " between view and finish, so its sums are incomplete; change it "
+                              "after finish, and then call view again"});
   }
 
   /// Queued kernels may still use the round's memory.
@@ -106,9 +133,17 @@ class Accumulator {
   }
 
   void finishQuietly() noexcept {
+    if (!round_ || Kokkos::is_finalized()) return;
+    const bool open = round_->open;
+    const std::shared_ptr<detail::Mirror> array = round_->array.lock();
     try {
-      if (round_ && round_->open) finish(StreamRef(round_->stream));
-    } catch (...) {  // NOLINT(bugprone-empty-catch): the Array has gone, or Kokkos has.
+      // The kernels may have run on a bare instance.
+      if (detail::gpu_build && open && !of_array) Kokkos::fence("aether::Accumulator");
+      // Only a kept view can have added since `finish`, and its writes go unrecorded, as any view's
+      // do.
+      collect(open ? Intent::read_write : Intent::read, StreamRef(round_->stream));
+    } catch (const std::exception& error) {
+      if (open && (array || !of_array)) std::fprintf(stderr, "%s\n", error.what());
     }
   }
 

@@ -5,10 +5,21 @@
 
 namespace aether {
 
+namespace detail {
+
+/// Any integer, which braces would otherwise refuse to narrow.
+struct AnyInteger {
+  template <Integer Number>
+  constexpr AnyInteger(Number number) : value(static_cast<std::uint64_t>(number)) {}
+  std::uint64_t value;
+};
+
+}  // namespace detail
+
 /// Where a fill begins: the id of the first sample, and the draw of each sample's first component.
 struct RandomStart {
-  index_t id = 0;
-  index_t draw = 0;
+  detail::AnyInteger id = 0;
+  detail::AnyInteger draw = 0;
 };
 
 namespace detail {
@@ -35,9 +46,9 @@ struct FillRandom {
   RandomStart start;
 
   AETHER_INLINE void operator()(const Lanes<T>& samples) const {
-    auto ids = random_ids(samples) + static_cast<std::uint64_t>(start.id);
+    auto ids = random_ids(samples) + start.id.value;
     using Block = DrawBlock<T, Normal, decltype(ids)>;
-    const auto first = static_cast<std::uint64_t>(start.draw);
+    const std::uint64_t first = start.draw.value;
     std::uint64_t draw = first;
     Block block(seed, ids, draw);
     for_each_component(Components<typename Destination::extents_type>::from(destination.extents()),
