@@ -147,7 +147,10 @@ void check_function(const Forms<T>& f) {
       const int raised = test::traps_of([&] { test::opaque(packs)(&x[first], &y[first], lanes); });
       ASSERT_EQ(raised & ~allowed, 0) << "from " << x[first];
       for (int k = 0; k < group; ++k) {
-        ASSERT_TRUE(test::identical(lanes[k], numbers[k]))
+        // Fast math lets the compiler's own `floor` of a plain number drop the sign of zero.
+        const bool zeros =
+            test::fast_math && (test::bits(lanes[k]) | test::bits(numbers[k])) << 1 == 0;
+        ASSERT_TRUE(zeros || test::identical(lanes[k], numbers[k]))
             << x[first + k] << ", " << y[first + k] << " give " << lanes[k] << " and "
             << numbers[k];
       }

@@ -24,14 +24,19 @@ void print_sums(aether::index_t components, aether::index_t samples) {
                              sum_samples(first * aether::Item<T, 2>{1, 3})(1)}) {
     std::printf("%a\n", value);
   }
+}
 
+template <class T>
+void print_irregular_work() {
+  constexpr aether::index_t samples = 30'001;  // Seven blocks of a scan, and a part.
+  aether::Array<T> x(samples);
+  aether::Random<T>(1).fillNormal(x);
   aether::Array<T> running(samples);
-  aether::inclusive_scan(first, running);
+  aether::inclusive_scan(x, running);
   aether::Array<T> added(50);
-  const auto order = argsort(first);
+  const auto order = argsort(x);
   aether::scatter_add(1, order % 3, added);  // Whole numbers add up alike in any order.
   aether::scatter_add(running, order % 50, added, aether::deterministic);
-  aether::Random<T>(1).fillNormal(x);
   for (const double value : {sum(running), sum(added * added), sum(x)}) std::printf("%a\n", value);
 }
 
@@ -43,5 +48,7 @@ int main() {
     sum_threads::print_sums<float>(components, samples);
     sum_threads::print_sums<double>(components, samples);
   }
+  sum_threads::print_irregular_work<float>();
+  sum_threads::print_irregular_work<double>();
   return 0;
 }
