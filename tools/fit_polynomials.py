@@ -79,14 +79,18 @@ FITS = [
 def interpolate(fit: Fit, terms: int) -> list[Decimal]:
     """The coefficients, lowest first, from Newton's divided differences."""
     middle, radius = (fit.high + fit.low) / 2, (fit.high - fit.low) / 2
-    points = [Decimal(middle + radius * math.cos(math.pi * (k + 0.5) / terms)) for k in range(terms)]
+    points = [
+        Decimal(middle + radius * math.cos(math.pi * (k + 0.5) / terms)) for k in range(terms)
+    ]
     differences = [fit.function(point) for point in points]
     for order in range(1, terms):
         for k in reversed(range(order, terms)):
             differences[k] = (differences[k] - differences[k - 1]) / (points[k] - points[k - order])
     result: list[Decimal] = []
     for point, difference in zip(reversed(points), reversed(differences), strict=True):
-        result = [a - point * b for a, b in zip([difference, *result], [*result, 0], strict=True)]
+        result = [
+            a - point * b for a, b in zip([difference, *result], [*result, Decimal(0)], strict=True)
+        ]
     return result
 
 
@@ -96,7 +100,9 @@ def as_float(value: Decimal) -> str:
 
 
 def main() -> None:
-    print("#pragma once\n\n// Written by tools/fit_polynomials.py. Coefficients stand lowest first.\n")
+    print(
+        "#pragma once\n\n// Written by tools/fit_polynomials.py. Coefficients stand lowest first.\n"
+    )
     print("namespace aether::detail {\n")
     for fit in FITS:
         floats = ", ".join(as_float(c) for c in interpolate(fit, fit.float_terms))

@@ -71,11 +71,8 @@ class BinnedSum {
 
   AETHER_INLINE double value() const {
     if (holds(plus_infinity) && holds(minus_infinity)) return not_a_number<double>();
-    if (holds(plus_infinity) || holds(minus_infinity)) {
-      constexpr double above = farthest<double, true>;
-      constexpr double below = farthest<double, false>;
-      return settled(holds(plus_infinity) ? double{above} : double{below});
-    }
+    if (holds(plus_infinity)) return farthest<double, true>();
+    if (holds(minus_infinity)) return farthest<double, false>();
     int top = 0;
     for (const std::uint64_t slot : slots_) top = Kokkos::max(top, placeOf(slot));
     Compensated<double> sum;

@@ -29,7 +29,9 @@ using Crew = SoloCrew;
 /// What a team's sum, minimum and maximum start from and combine with.
 struct TeamSum {
   template <class Number>
-  static constexpr Number identity = 0;
+  AETHER_INLINE static Number identity() {
+    return 0;
+  }
   template <class Value>
   AETHER_INLINE Value operator()(const Value& a, const Value& b) const {
     return a + b;
@@ -38,7 +40,9 @@ struct TeamSum {
 template <bool Smallest>
 struct TeamExtreme {
   template <class Number>
-  static constexpr Number identity = farthest<Number, Smallest>;
+  AETHER_INLINE static Number identity() {
+    return farthest<Number, Smallest>();
+  }
   template <class Value>
   AETHER_INLINE Value operator()(const Value& a, const Value& b) const {
     return Smallest ? aether::min(a, b) : aether::max(a, b);
@@ -149,8 +153,7 @@ class Team {
   AETHER_DETAIL_FLATTEN auto reduce(const detail::IndexBox<Extents>& box,
                                     const Function& function) const {
     using Value = decltype(detail::pack_from<width>(function, detail::Axes<Extents::rank()>{}));
-    constexpr auto identity = Combine::template identity<typename Value::value_type>;
-    Value own = identity;
+    Value own = Combine::template identity<typename Value::value_type>();
     crew_.share<false>(box,
                        [&](auto... index) { own = Combine{}(own, Value(function(index...))); });
     Value total = crew_.combine(own, Combine{});

@@ -44,8 +44,7 @@ struct ExtremeReducer : KeepsType<std::conditional_t<Smallest, Call_min, Call_ma
 
   template <class V>
   AETHER_INLINE static V identity() {
-    constexpr LaneOf<V> value = farthest<LaneOf<V>, Smallest>;
-    return value;
+    return farthest<LaneOf<V>, Smallest>();
   }
 };
 

@@ -75,6 +75,26 @@ AETHER_INLINE V not_a_number() {
   return detail::settled(detail::recast<LaneOf<V>>(detail::settled(BitsOf<V>(bits))));
 }
 
+template <class T, bool Smallest>
+inline constexpr T farthest_finite =
+    Smallest ? std::numeric_limits<T>::max() : std::numeric_limits<T>::lowest();
+
+/// What a minimum starts from if `Smallest`, and otherwise a maximum. To a compiler that assumes
+/// finite numbers, an infinite constant would be undefined.
+template <class T, bool Smallest>
+AETHER_INLINE T farthest() {
+  if constexpr (std::is_floating_point_v<T>) {
+    std::uint32_t bits = Smallest ? 0x7f800000 : 0xff800000;
+    if constexpr (AETHER_DETAIL_ASSUMES_FINITE == 1) {
+      const volatile std::uint32_t hidden = bits;
+      bits = hidden;
+    }
+    return Kokkos::bit_cast<float>(bits);
+  } else {
+    return farthest_finite<T, Smallest>;
+  }
+}
+
 /// The exponent of a normal number. Zero and subnormal ones give one less than the smallest.
 template <class V>
 AETHER_INLINE BitsOf<V> exponent_of(const V& value) {

@@ -52,20 +52,25 @@ AETHER_INLINE auto isfinite(const T& x) {
 
 namespace detail {
 
-/// a < b, for two floating values of one type.
+/// a < b, for two floating values of one type. Clang turns a quiet comparison into one that raises
+/// a flag, and fast math may turn it around, so there NaN never reaches one.
 template <class V>
 AETHER_INLINE TruthOf<V> quietly_less(const V& a, const V& b) {
   if constexpr (gpu_build) {
-    return a < b;
-#if AETHER_DETAIL_VECTOR_BYTES > 0
+    if constexpr (AETHER_DETAIL_ASSUMES_FINITE == 0) {
+      return a < b;
+    } else {
+      return a < b && !(aether::isnan(a) || aether::isnan(b));
+    }
+#if AETHER_DETAIL_VECTOR_BYTES > 0 && !defined(__clang__) && !AETHER_DETAIL_ASSUMES_FINITE
   } else if constexpr (!AnyPack<V>) {
     return __builtin_isless(a, b);
-#endif
-#if AETHER_DETAIL_VECTOR_BYTES > 0 && defined(__AVX__)
+#ifdef __AVX__
   } else if constexpr (sizeof(V) == 32 && sizeof(LaneOf<V>) == 4) {
     return TruthOf<V>::fromNative(_mm256_cmp_ps(a.native(), b.native(), _CMP_LT_OQ));
   } else if constexpr (sizeof(V) == 32) {
     return TruthOf<V>::fromNative(_mm256_cmp_pd(a.native(), b.native(), _CMP_LT_OQ));
+#endif
 #endif
   } else {
     const auto unordered = aether::isnan(a) || aether::isnan(b);
@@ -81,11 +86,7 @@ AETHER_INLINE auto extreme(const A& a, const B& b) {
     const auto x = static_cast<Result>(a);
     const auto y = static_cast<Result>(b);
     const auto wins = Smallest ? detail::quietly_less(x, y) : detail::quietly_less(y, x);
-    if constexpr (AETHER_DETAIL_ASSUMES_FINITE == 1) {
-      return aether::select((wins && !aether::isnan(y)) || aether::isnan(x), x, y);
-    } else {
-      return aether::select(wins || aether::isnan(x), x, y);
-    }
+    return aether::select(wins || aether::isnan(x), x, y);
   } else if constexpr (AnyPack<Result>) {
     return aether::select(Smallest ? a < b : a > b, a, b);
   } else {

@@ -6,6 +6,8 @@
 #include <aether/simd/complex.h>
 #include <aether/simd/series.h>
 
+#include <tuple>
+
 // These apply `X` to the name of each function that has one real argument. The C library rounds the
 // first kind correctly, so plain numbers need no series for them.
 // clang-format off
@@ -27,6 +29,18 @@ template <class T>
 AETHER_INLINE T rsqrt(T x) {
   return 1 / Kokkos::sqrt(x);
 }
+
+#if AETHER_DETAIL_VECTOR_BYTES > 0 && !AETHER_DETAIL_FUSES
+/// Through a pointer, since Clang's fast math would round twice on a CPU without the instruction.
+template <class T>
+T fma(T a, T b, T c) {
+  const std::tuple<float (*)(float, float, float), double (*)(double, double, double),
+                   long double (*)(long double, long double, long double)>
+      functions{::fmaf, ::fma, ::fmal};
+  const volatile auto function = std::get<T (*)(T, T, T)>(functions);
+  return function(a, b, c);
+}
+#endif
 }  // namespace standard
 
 #if AETHER_DETAIL_VECTOR_BYTES > 0

@@ -36,14 +36,6 @@ using SumOf = std::conditional_t<!std::is_integral_v<T>, Computed<T>,
                                  std::conditional_t<std::is_signed_v<T> || std::is_same_v<T, bool>,
                                                     std::int64_t, std::uint64_t>>;
 
-/// What a minimum starts from if `Smallest`, and otherwise a maximum.
-template <class T, bool Smallest>
-inline constexpr T farthest =
-    Smallest ? std::numeric_limits<T>::max() : std::numeric_limits<T>::lowest();
-template <std::floating_point T, bool Smallest>
-inline constexpr T farthest<T, Smallest> =
-    static_cast<T>(__builtin_bit_cast(float, Smallest ? 0x7f800000U : 0xff800000U));
-
 template <class A, class B>
 concept MixedSigns =
     std::integral<A> && std::integral<B> && std::is_signed_v<A> != std::is_signed_v<B>;
