@@ -107,7 +107,7 @@ const perf::Suite suite([] {
   add<Call_rsqrt>("rsqrt", positive, 0);
   add<Length>("hypot", wide, 0);
   add<Power>("pow", positive, 2);
-  add_for<double, Square>("pow(x, 2) against x * x", wide, 0.9);
+  add_for<double, Square>("square/pow(x, 2) against x * x", wide, 0.9);
 });
 
 }  // namespace function_benchmarks
