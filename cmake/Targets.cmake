@@ -30,6 +30,13 @@ set(AETHER_TEST_ENVIRONMENT OMP_PROC_BIND=false OMP_WAIT_POLICY=passive
     CUDA_MODULE_LOADING=EAGER SYCL_QUEUE_THREAD_POOL_SIZE=8
     OMPI_MCA_rmaps_base_oversubscribe=1 PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe)
 
+# Seconds after which a test counts as hung. SYCL compiles a program's kernels while it runs.
+if(Kokkos_ENABLE_SYCL)
+  set(AETHER_TEST_TIMEOUT 3600)
+else()
+  set(AETHER_TEST_TIMEOUT 600)
+endif()
+
 # Put before a number of ranks and a command. Empty without MPI.
 if(AETHER_ENABLE_MPI AND MPI_CXX_FOUND)
   set(AETHER_MPIEXEC ${MPIEXEC_EXECUTABLE} ${MPIEXEC_PREFLAGS} ${MPIEXEC_NUMPROC_FLAG})
@@ -42,7 +49,7 @@ function(aether_add_test name)
   endif()
   foreach(mode auto separate)
     add_test(NAME ${name}.${mode} COMMAND ${ARGN})
-    set_tests_properties(${name}.${mode} PROPERTIES TIMEOUT 600
+    set_tests_properties(${name}.${mode} PROPERTIES TIMEOUT ${AETHER_TEST_TIMEOUT}
                          ENVIRONMENT "AETHER_MIRROR=${mode};${AETHER_TEST_ENVIRONMENT}")
   endforeach()
 endfunction()

@@ -21,7 +21,7 @@ add_test(NAME algorithm.long.huge_counts COMMAND test_algorithm --gtest_also_run
 set_tests_properties(algorithm.long.huge_counts PROPERTIES TIMEOUT 900 RUN_SERIAL ON
                      ENVIRONMENT "AETHER_MIRROR=auto;${AETHER_TEST_ENVIRONMENT}")
 add_test(NAME algorithm.check COMMAND test_algorithm)
-set_tests_properties(algorithm.check PROPERTIES TIMEOUT 600
+set_tests_properties(algorithm.check PROPERTIES TIMEOUT ${AETHER_TEST_TIMEOUT}
                      ENVIRONMENT "AETHER_MIRROR=check;${AETHER_TEST_ENVIRONMENT}")
 
 file(GLOB sources CONFIGURE_DEPENDS arithmetic/*.cpp)
