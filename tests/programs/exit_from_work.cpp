@@ -37,8 +37,10 @@ int main(int argc, char** argv) {
   }
   outlives_main.fill(1, exiting);
   outlives_main.fill(2, waiting);
+  // Taken first, since exit may destroy the statics as soon as the work is let go.
+  const aether::StreamRef waited_for = waiting;
   all_queued.set_value();
-  waiting.sync();
+  waited_for.sync();
   expect(false, "the work ends the process");
   return 1;
 }
