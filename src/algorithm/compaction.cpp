@@ -130,7 +130,8 @@ void compact_rows(const Buffers& buffers, const Stretches& stretches, index_t co
 index_t compact(const char* function, std::span<Mirror* const> arrays, const std::uint8_t* keep,
                 const StreamRef& stream, const DeviceExecutionSpace& space) {
   const index_t samples = arrays[0]->buffers().samples();
-  const index_t length = gpu_build ? 1 : samples / space.concurrency() + 1;
+  // A GPU's thread takes one sample, until their starts would need too much memory.
+  const index_t length = samples / (gpu_build ? scan_window : space.concurrency()) + 1;
   const index_t count = (samples + length - 1) / length;
   const BufferPtr starts =
       device_bytes(function, (count + 1) * index_t{sizeof(index_t)}, "aether::erase_if::starts");

@@ -10,6 +10,9 @@
 
 namespace aether::detail {
 
+/// The most terms in one scan on a GPU. Kokkos's SYCL scan allocates a sum for each.
+inline constexpr index_t scan_window = index_t{1} << 26;
+
 template <class Terms, class Sum>
 struct AddTerms {
   Terms terms;
@@ -17,16 +20,19 @@ struct AddTerms {
   AETHER_INLINE void operator()(index_t k, Sum& total) const { total += terms(k); }
 };
 
+/// Scans the terms from `first` on, where the earlier ones add up to `start`.
 template <class Terms, class Emit, class Sum>
 struct ScanTerms {
   using value_type = Sum;
   Terms terms;
   Emit emit;
+  index_t first;
+  Sum start;
 
   AETHER_INLINE void operator()(index_t k, Sum& running, bool final) const {
     const Sum before = running;
-    running += terms(k);
-    if (final) emit(k, before, running);
+    running += terms(first + k);
+    if (final) emit(first + k, start + before, start + running);
   }
 };
 
@@ -52,7 +58,7 @@ class PrefixSums {
   Sum total() const {
     if constexpr (on_device) {
       Sum result{};
-      device_reduce<Sum>(label_, policy(), AddTerms<Terms, Sum>{terms_}, result);
+      device_reduce<Sum>(label_, policy(count_), AddTerms<Terms, Sum>{terms_}, result);
       space_.fence(label_);
       return result;
     } else {
@@ -66,9 +72,13 @@ class PrefixSums {
   Sum run(const Emit& emit) const {
     if constexpr (on_device) {
       Sum result{};
-      launch_checked(label_, [&] {
-        Kokkos::parallel_scan(label_, policy(), ScanTerms<Terms, Emit, Sum>{terms_, emit}, result);
-      });
+      for (index_t first = 0; first < count_; first += scan_window) {
+        const ScanTerms<Terms, Emit, Sum> scan{terms_, emit, first, result};
+        const index_t count = std::min(scan_window, count_ - first);
+        Sum own{};
+        launch_checked(label_, [&] { Kokkos::parallel_scan(label_, policy(count), scan, own); });
+        result += own;
+      }
       space_.fence(label_);
       return result;
     } else {
@@ -81,7 +91,7 @@ class PrefixSums {
   static constexpr index_t block_length = 4096;
 
   index_t blocks() const { return (count_ + block_length - 1) / block_length; }
-  FlatPolicy<Space> policy() const { return {space_, 0, count_}; }
+  FlatPolicy<Space> policy(index_t count) const { return {space_, 0, count}; }
 
   template <class Work>
   void forEachBlock(const Work& work) const {
