@@ -13,7 +13,8 @@ function(aether_compile_together name)
                         UNITY_BUILD_UNIQUE_ID AETHER_FILE_ID
                         UNITY_BUILD_CODE_BEFORE_INCLUDE "#define main AETHER_FILE_ID // NOLINT")
   target_include_directories(${name} PRIVATE examples tests)
-  target_compile_definitions(${name} PRIVATE EIGEN_NO_CUDA EIGEN_NO_HIP PERF_EULER3D="" PERF_MPIEXEC="")
+  target_compile_definitions(${name} PRIVATE EIGEN_NO_CUDA EIGEN_NO_HIP PERF_EULER3D="" PERF_MPIEXEC=""
+                             PERF_LENNARD_JONES="" AETHER_STORED_FILES="")
   target_link_libraries(${name} PRIVATE aether::mpi $<TARGET_NAME_IF_EXISTS:aether::kernels>
                         GTest::gmock benchmark::benchmark Eigen3::Eigen)
   aether_set_program_options(${name})
@@ -21,18 +22,19 @@ endfunction()
 
 # Whatever lies in a folder of tests/ that is not named here joins the last group.
 file(GLOB folders LIST_DIRECTORIES ON RELATIVE ${PROJECT_SOURCE_DIR} tests/*)
-list(FILTER folders EXCLUDE REGEX "/(algorithm|arithmetic|builds|expr|mpi|euler3d|interop|linalg|kernels|programs|ptx|random)$")
+list(FILTER folders EXCLUDE REGEX "/(algorithm|arithmetic|builds|expr|mpi|euler3d|interop|io|linalg|kernels|programs|ptx|python|random)$")
 list(TRANSFORM folders APPEND /*.cpp)
 aether_extract_pages(pages)
 
-aether_compile_together(tests_of_solvers tests/interop/*.cpp tests/linalg/*.cpp tests/kernels/*.cpp)
+aether_compile_together(tests_of_solvers tests/interop/*.cpp tests/io/*.cpp tests/linalg/*.cpp
+                        tests/kernels/*.cpp)
 aether_compile_together(tests_of_expressions tests/expr/*.cpp tests/mpi/*.cpp tests/euler3d/*.cpp)
 aether_compile_together(tests_of_arithmetic tests/arithmetic/*.cpp tests/builds/linked.cpp)
 aether_compile_together(tests_of_algorithms tests/algorithm/*.cpp tests/random/*.cpp)
 aether_compile_together(benchmarks perf/*.cpp perf/*/*.cpp)
 aether_compile_together(programs examples/*.cpp examples/euler3d/*.cpp examples/volume/*.cpp
                         examples/lennard_jones/*.cpp examples/kokkos_application/*.cpp
-                        tests/programs/*.cpp ${pages})
+                        tests/programs/*.cpp tests/python/*.cpp ${pages})
 aether_compile_together(tests_of_storage ${folders})
 target_compile_definitions(tests_of_storage PRIVATE AETHER_CHECK_TEAMS) # A GPU build ignores it.
 

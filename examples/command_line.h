@@ -6,7 +6,9 @@
 
 #include <Kokkos_Core.hpp>
 
+#include <array>
 #include <charconv>
+#include <cmath>
 #include <cstdio>
 #include <map>
 #include <set>
@@ -15,6 +17,15 @@
 #include <string>
 
 namespace examples {
+
+/// With all its digits, and without an exponent if it is a whole number.
+inline std::string to_text(double number) {
+  std::array<char, 32> text{};
+  const auto format = std::abs(number) < 1e15 && number == std::floor(number)
+                          ? std::chars_format::fixed
+                          : std::chars_format::general;
+  return {text.data(), std::to_chars(text.data(), text.data() + text.size(), number, format).ptr};
+}
 
 /// Options written `--name value` or `--name=value`, and flags. A bad one throws
 /// std::invalid_argument, and those of Kokkos are left alone.
@@ -33,6 +44,7 @@ class CommandLine {
         if (name == argument && ++k == arguments.size())
           throw std::invalid_argument(name + " needs a value");
         given_[name] = name == argument ? arguments[k] : argument.substr(name.size() + 1);
+        if (given_[name].empty()) throw std::invalid_argument(name + " needs a value");
       } else if (!argument.starts_with("--kokkos-")) {
         throw std::invalid_argument("unknown option \"" + argument + "\"; see --help");
       }
@@ -43,6 +55,24 @@ class CommandLine {
 
   std::string text(const std::string& name, const std::string& otherwise = "") const {
     return has(name) ? given_.at(name) : otherwise;
+  }
+
+  /// Refuses the option `name` without the option `other`.
+  void needs(const std::string& name, const std::string& other) const {
+    if (has(name) && !has(other)) throw std::invalid_argument(name + " needs " + other);
+  }
+
+  /// Gives an option the value that a checkpoint has, unless it was given.
+  void assume(const std::string& name, double value) { given_.emplace(name, to_text(value)); }
+
+  /// The same, but refuses another value.
+  void insist(const std::string& name, const std::string& value) {
+    if (given_.emplace(name, value).first->second == value) return;
+    throw std::invalid_argument(name + " is " + given_[name] + ", but the checkpoint has " + value);
+  }
+  void insist(const std::string& name, double value) {
+    if (!has(name) || std::strtod(given_[name].c_str(), nullptr) != value)
+      insist(name, to_text(value));
   }
 
   /// Leaves `value` as it is if the option was not given.

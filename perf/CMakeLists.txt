@@ -35,11 +35,12 @@ if(NOT AETHER_GPU_BUILD)
        --kokkos-num-threads=1 "--benchmark_filter=one thread" ${out}-one-thread.json
        COMMAND ${AETHER_PINNED_THREADS} $<TARGET_FILE:aether_accuracy>)
   if(AETHER_MPIEXEC)
-    aether_add_benchmarks(aether_perf_ranks ranks/euler3d.cpp)
-    add_dependencies(aether_perf_ranks euler3d)
+    aether_add_benchmarks(aether_perf_ranks ranks/examples.cpp)
+    add_dependencies(aether_perf_ranks euler3d lennard_jones)
     list(JOIN AETHER_MPIEXEC " " launcher)
     target_compile_definitions(aether_perf_ranks PRIVATE PERF_MPIEXEC="${launcher}"
-                               PERF_EULER3D="$<TARGET_FILE:euler3d>")
+                               PERF_EULER3D="$<TARGET_FILE:euler3d>"
+                               PERF_LENNARD_JONES="$<TARGET_FILE:lennard_jones>")
     if(Kokkos_ENABLE_OPENMP)
       # Not pinned itself, or all that it starts would inherit its one core.
       list(APPEND steps COMMAND ${CMAKE_COMMAND} -E env OMP_PROC_BIND=false OMP_NUM_THREADS=1

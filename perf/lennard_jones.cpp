@@ -95,8 +95,9 @@ double bytes_for_each_atom(const Melt& melt) {
     return array.size() / array.samples() * array.pitch() * sizeof(*array.deviceView().data());
   };
   // The positions at the last listing are like x.
-  const std::size_t total = 2 * bytes(melt.x) + bytes(melt.v) + bytes(melt.force) + bytes(melt.id) +
-                            bytes(melt.neighbours.counts) + bytes(melt.neighbours.list);
+  const std::size_t total = 2 * bytes(melt.x) + bytes(melt.nearby) + bytes(melt.v) +
+                            bytes(melt.force) + bytes(melt.id) + bytes(melt.neighbours.counts) +
+                            bytes(melt.neighbours.list);
   return static_cast<double>(total) / static_cast<double>(melt.x.samples());
 }
 

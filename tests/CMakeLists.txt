@@ -8,7 +8,7 @@ function(aether_test_folder folder)
   aether_add_test(${folder} test_${folder})
 endfunction()
 
-foreach(folder core simd memory exec copy array expr algorithm random interop linalg arithmetic)
+foreach(folder core simd memory exec copy array expr algorithm random interop io linalg arithmetic)
   aether_test_folder(${folder})
 endforeach()
 if(TARGET aether::kernels)
@@ -16,10 +16,17 @@ if(TARGET aether::kernels)
   aether_test_folder(kernels aether::kernels LAPACK::LAPACK)
 endif()
 
-add_test(NAME algorithm.long.huge_counts COMMAND test_algorithm --gtest_also_run_disabled_tests
-         --gtest_filter=*DISABLED_*)
-set_tests_properties(algorithm.long.huge_counts PROPERTIES TIMEOUT 900 RUN_SERIAL ON
-                     ENVIRONMENT "AETHER_MIRROR=auto;${AETHER_TEST_ENVIRONMENT}")
+target_compile_definitions(test_io PRIVATE AETHER_STORED_FILES="${CMAKE_CURRENT_SOURCE_DIR}/stored")
+
+# Registers the tests of a program that need gigabytes.
+function(aether_add_huge_tests name)
+  add_test(NAME ${name} COMMAND ${ARGN} --gtest_also_run_disabled_tests --gtest_filter=*DISABLED_*)
+  set_tests_properties(${name} PROPERTIES TIMEOUT ${AETHER_TEST_TIMEOUT} RUN_SERIAL ON
+                       ENVIRONMENT "AETHER_MIRROR=auto;${AETHER_TEST_ENVIRONMENT}")
+endfunction()
+
+aether_add_huge_tests(algorithm.long.huge_counts test_algorithm)
+aether_add_huge_tests(io.long.huge_files test_io)
 add_test(NAME algorithm.check COMMAND test_algorithm)
 set_tests_properties(algorithm.check PROPERTIES TIMEOUT ${AETHER_TEST_TIMEOUT}
                      ENVIRONMENT "AETHER_MIRROR=check;${AETHER_TEST_ENVIRONMENT}")
@@ -41,17 +48,21 @@ if(TARGET aether::mpi)
   endforeach()
   aether_add_test(euler3d.3_ranks ${AETHER_MPIEXEC} 3 $<TARGET_FILE:test_euler3d>
                   --gtest_filter=SeveralRanks.*)
-  add_test(NAME mpi.long.huge_counts COMMAND ${AETHER_MPIEXEC} 2 $<TARGET_FILE:test_mpi>
-           --gtest_also_run_disabled_tests --gtest_filter=*DISABLED_*)
-  set_tests_properties(mpi.long.huge_counts PROPERTIES TIMEOUT 600 RUN_SERIAL ON
-                       ENVIRONMENT "AETHER_MIRROR=auto;${AETHER_TEST_ENVIRONMENT}")
+  foreach(ranks 7 16)
+    aether_add_test(mpi.traffic.${ranks}_ranks ${AETHER_MPIEXEC} ${ranks} $<TARGET_FILE:test_mpi>
+                    --gtest_filter=Traffic.* --kokkos-num-threads=1)
+  endforeach()
+  aether_add_huge_tests(mpi.long.huge_counts ${AETHER_MPIEXEC} 2 $<TARGET_FILE:test_mpi>)
 endif()
 set(scripts ${CMAKE_CURRENT_SOURCE_DIR}/euler3d)
 aether_add_test(euler3d.command_line ${scripts}/command_line $<TARGET_FILE:euler3d> ${AETHER_MPIEXEC})
 aether_add_test(euler3d.long.errors ${scripts}/errors $<TARGET_FILE:euler3d> ${AETHER_MPIEXEC})
 set(scripts_of_melt ${CMAKE_CURRENT_SOURCE_DIR}/lennard_jones)
 aether_add_test(lennard_jones ${scripts_of_melt}/command_line $<TARGET_FILE:lennard_jones>)
-aether_add_test(lennard_jones.long.energies ${scripts_of_melt}/energies $<TARGET_FILE:lennard_jones>)
+aether_add_test(lennard_jones.long.energies ${scripts_of_melt}/energies $<TARGET_FILE:lennard_jones>
+                ${AETHER_MPIEXEC})
+aether_add_test(checkpoints ${CMAKE_CURRENT_SOURCE_DIR}/checkpoints/restart
+                $<TARGET_FILE:lennard_jones> $<TARGET_FILE:euler3d> ${AETHER_MPIEXEC})
 
 if(NOT AETHER_GPU_BUILD)
   aether_add_program(test_checked_teams exec/teams.cpp exec/team_checker.cpp exec/accumulators.cpp

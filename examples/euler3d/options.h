@@ -3,6 +3,7 @@
 #include <span>
 #include <string>
 
+#include "../command_line.h"
 #include "cases.h"
 
 namespace euler3d {
@@ -13,10 +14,11 @@ struct Options {
   Case setup = cases[0];
   std::string output;
   bool gpuAwareMpi = false;
-  bool help = false;
+  long long checkpointEvery = 100;
 };
 
-/// Throws std::invalid_argument for a bad option. Leaves those of Kokkos alone.
-Options parse_options(std::span<char* const> arguments);
+/// These throw std::invalid_argument for a bad option, and leave those of Kokkos alone.
+examples::CommandLine split_options(std::span<char* const> arguments);
+Options read_options(const examples::CommandLine& line);
 
 }  // namespace euler3d

@@ -70,6 +70,19 @@ void Solver::step() {
   nextStep_ = stableStep();
 }
 
+void Solver::save(const std::filesystem::path& folder) const {
+  mpi::save_npy(folder / "u.npy", without_ghosts(u_.deviceView(aether::read), *mesh_), partition_,
+                aether::durable);
+}
+
+void Solver::restore(const std::filesystem::path& folder, double time, index_t steps) {
+  mpi::load_npy(folder / "u.npy", without_ghosts(u_.deviceView(aether::read_write), *mesh_),
+                partition_);
+  time_ = time;
+  steps_ = steps;
+  nextStep_ = stableStep();
+}
+
 /// The interior is computed while the faces of the ghosts travel.
 void Solver::addRightHandSide(double time, double keep) {
   const Mesh& mesh = *mesh_;

@@ -1,9 +1,12 @@
 #pragma once
 
+#include "../ranks.h"
 #include "mesh.h"
-#include "ranks.h"
 
 namespace euler3d {
+
+namespace mpi = examples::mpi;
+using examples::Communicator;
 
 struct Norms {
   State<double> l2;
@@ -21,6 +24,12 @@ class Solver {
   /// not physical.
   void step();
 
+  /// Writes the state into `folder`, and takes up one that any number of ranks wrote.
+  void save(const std::filesystem::path& folder) const;
+  void restore(const std::filesystem::path& folder, double time, index_t steps);
+
+  /// Whether the next step ends at the final time, and so may be cut short.
+  bool nearlyFinished() const { return time_ + nextStep_ >= mesh_->setup.finalTime; }
   bool finished() const { return time_ >= mesh_->setup.finalTime; }
   double time() const { return time_; }
   index_t steps() const { return steps_; }

@@ -6,6 +6,8 @@ namespace {
 constexpr double time_step = 0.005;
 /// In which the thermostat damps a velocity by a factor of e.
 constexpr double damping_time = 0.1;
+/// Two atoms that each move this far may have come within the cutoff.
+constexpr double margin = (reach - cutoff) / 2;
 
 using Real = aether::Pack<double>;
 using Atoms = aether::Lanes<double>;
@@ -28,7 +30,7 @@ struct Pairs {
 
   explicit Pairs(const Melt& melt)
       : box(melt.box),
-        x(melt.x.deviceView(aether::read)),
+        x(melt.nearby.deviceView(aether::read)),
         counts(melt.neighbours.counts.deviceView(aether::read)),
         list(melt.neighbours.list.deviceView(aether::read)) {}
 
@@ -48,17 +50,18 @@ struct Pairs {
 
 }  // namespace
 
-void place_on_lattice(const Setup& setup, Melt& melt) {
+void place_on_lattice(const Setup& setup, aether::Range share, Melt& melt) {
   const index_t side = 2 * index_t{setup.cells};
   const double spacing = melt.box.width / static_cast<double>(side);
-  aether::zip(melt.x, melt.v, melt.id).resize(side * side * side / 2);
+  aether::zip(melt.x, melt.v, melt.id).resize(share.end - share.begin);
   const auto x = melt.x.deviceView(aether::write);
   const auto v = melt.v.deviceView(aether::write);
   const auto id = melt.id.deviceView(aether::write);
   aether::parallel_for(
       "lattice", id.samples(), KOKKOS_LAMBDA(index_t i) {
         // Of two sites in a row, the one whose coordinates have an even sum.
-        const index_t s = 2 * i + (2 * i / side + 2 * i / side / side) % 2;
+        const index_t site = 2 * (share.begin + i);
+        const index_t s = site + (site / side + site / side / side) % 2;
         const auto speed = [s](index_t p, index_t q, index_t r) {
           return 4 * (static_cast<double>((s % p * (s % p) % p * q + s * r) % p) / p - 0.5);
         };
@@ -82,36 +85,111 @@ void apply_thermostat(double temperature, Melt& melt) {
       });
 }
 
-Melt::Melt(const Setup& setup) : box(box_of(setup)), temperature_(setup.temperature) {
-  place_on_lattice(setup, *this);
-  aether::zip(force, listed_).resize(x.samples());
-  sortAndList();
+Melt::Melt(const Setup& setup, Communicator communicator)
+    : box(box_of(setup)),
+      setup_(setup),
+      communicator_(communicator),
+      share_(setup.atoms(), communicator) {
+  mpi::collectively(
+      [&] {
+        place_on_lattice(setup, share_.localRange(), *this);
+        listed_ = x.clone();
+      },
+      communicator_);
+  list();
   computeForces();
 }
 
-void Melt::sortAndList() {
-  const aether::Bins bins = bin_atoms(box, x);
-  aether::zip(x, v, id).reorder(bins.order);
-  find_neighbours(box, x, bins.offsets, neighbours);
-  aether::assign(listed_, x);
+Melt::Melt(const Setup& setup, Communicator communicator, const std::filesystem::path& folder,
+           index_t steps_taken)
+    : box(box_of(setup)),
+      steps(steps_taken),
+      setup_(setup),
+      communicator_(communicator),
+      share_(setup.atoms(), communicator) {
+  mpi::collectively([&] { aether::zip(x, v, id, listed_).resize(share_.localSamples()); },
+                    communicator_);
+  mpi::load_npy(folder / "x.npy", x.deviceView(aether::write), share_);
+  mpi::load_npy(folder / "v.npy", v.deviceView(aether::write), share_);
+  mpi::load_npy(folder / "id.npy", id.deviceView(aether::write), share_);
+  mpi::load_npy(folder / "listed.npy", listed_.deviceView(aether::write), share_);
+  const bool inside = all(abs(listed_ / box.width - 0.5) < 0.5 + 1e-9 && isfinite(v));
+  if (!mpi::allreduce(inside, mpi::Reduction::min, communicator_) || !(moved() <= margin)) {
+    throw std::invalid_argument(folder.string() +
+                                " holds atoms that no run of this box can have left");
+  }
+  list();
+  computeForces();
+}
+
+void Melt::save(const std::filesystem::path& folder) const {
+  const auto partition = mpi::Partition::fromLocal(x.samples(), communicator_);
+  mpi::save_npy(folder / "x.npy", x, partition, aether::durable);
+  mpi::save_npy(folder / "v.npy", v, partition, aether::durable);
+  mpi::save_npy(folder / "id.npy", id, partition, aether::durable);
+  mpi::save_npy(folder / "listed.npy", listed_, partition, aether::durable);
+}
+
+void Melt::list() {
+  const Slabs slabs{box.width, share_.rank(), share_.ranks()};
+  const auto atoms = aether::zip(x, v, id, listed_);
+  mpi::migrate(atoms, owners_of(slabs, listed_), communicator_);
+  mpi::collectively([&] { atoms.reorder(bin_atoms(box, listed_, id).order); }, communicator_);
+
+  halo_ = halo_of(slabs, listed_, communicator_);
+  Vectors ghost_positions(halo_->ghosts());
+  aether::Array<index_t> ghost_ids(halo_->ghosts());
+  halo_->begin(aether::zip(listed_, id), aether::zip(ghost_positions, ghost_ids));
+  halo_->end();
+  const auto find = [&] {
+    nearby = listed_.clone();
+    auto ids = id.clone();
+    aether::zip(nearby, ids).append(aether::zip(ghost_positions, ghost_ids));
+    find_neighbours(box, nearby, bin_atoms(box, nearby, ids), x.extent(1), neighbours);
+    force.resize(x.samples());
+  };
+  mpi::collectively(find, communicator_);
+  updateNearby();
+}
+
+void Melt::updateNearby() {
+  const auto part = [all = nearby.deviceView(aether::write)](index_t begin, index_t end) {
+    return aether::slice(all, aether::full_extent, aether::range(begin, end));
+  };
+  halo_->begin(x, part(x.extent(1), nearby.extent(1)));
+  aether::assign(part(0, x.extent(1)), x);
+  halo_->end();
+}
+
+double Melt::moved() const {
+  const double own = x.empty() ? 0 : max(dot(x - listed_, x - listed_));
+  return std::sqrt(mpi::allreduce(own, mpi::Reduction::max, communicator_));
+}
+
+double Melt::forEachAtom(double own_total) const {
+  return mpi::allreduce(own_total, mpi::Reduction::sum, communicator_) /
+         static_cast<double>(setup_.atoms());
 }
 
 void Melt::step() {
   v += time_step / 2 * force;
   x += time_step * v;
-  const double moved = std::sqrt(max(dot(x - listed_, x - listed_)));
-  if (!(moved < cutoff)) {
+  const double farthest = moved();
+  if (!(farthest < cutoff)) {
     throw std::runtime_error("the atoms flew apart in step " + std::to_string(steps + 1) +
                              "; lower --density or --temperature");
   }
-  // Two atoms that each move half the margin may have come within the cutoff.
-  if (moved > (reach - cutoff) / 2) {
-    sortAndList();
+  if (farthest > margin) {
+    x -= box.width * floor(x / box.width);
+    aether::assign(listed_, x);
+    list();
     ++rebuilds;
+  } else {
+    updateNearby();
   }
   computeForces();
   v += time_step / 2 * force;
-  if (temperature_) apply_thermostat(*temperature_, *this);
+  if (setup_.temperature) apply_thermostat(*setup_.temperature, *this);
   ++steps;
 }
 
@@ -142,7 +220,7 @@ double Melt::potentialEnergy() const {
         });
         energy(i) = total;
       });
-  return sum(energies) / static_cast<double>(x.samples());
+  return forEachAtom(sum(energies));
 }
 
 }  // namespace lennard_jones

@@ -62,11 +62,12 @@ struct Neighbours {
   aether::Array<int, aether::dyn> list;
 };
 
-/// Brings the atoms back into the box, and groups them by cell.
-aether::Bins bin_atoms(const Box& box, Vectors& x);
+/// Groups atoms of the box by cell, and within a cell by `id`.
+aether::Bins bin_atoms(const Box& box, const Vectors& x, const aether::Array<index_t>& id);
 
-/// The atoms must be sorted by cell, with cell c starting at `offsets(c)`.
-void find_neighbours(const Box& box, const Vectors& x, const aether::Array<index_t>& offsets,
+/// Lists the neighbours of the first `own` atoms. Their order is that of `bins`, so the forces do
+/// not depend on where an atom is stored.
+void find_neighbours(const Box& box, const Vectors& x, const aether::Bins& bins, index_t own,
                      Neighbours& neighbours);
 
 }  // namespace lennard_jones

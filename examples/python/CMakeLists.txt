@@ -14,11 +14,13 @@ target_link_libraries(particles PRIVATE aether::aether)
 aether_set_compile_options(particles)
 
 set(tests ${PROJECT_SOURCE_DIR}/tests/python)
+aether_add_program(npy_round_trip ${tests}/npy_round_trip.cpp)
 foreach(mode auto separate)
   add_test(NAME python.${mode}
            COMMAND ${launcher} ${Python_EXECUTABLE} -B -m pytest -q -p no:cacheprovider ${tests})
   set_tests_properties(python.${mode} PROPERTIES TIMEOUT 600 ENVIRONMENT
-    "PYTHONPATH=${CMAKE_CURRENT_BINARY_DIR};AETHER_MIRROR=${mode};OMP_PROC_BIND=false")
+    "PYTHONPATH=${CMAKE_CURRENT_BINARY_DIR};AETHER_MIRROR=${mode};OMP_PROC_BIND=false;\
+NPY_ROUND_TRIP=$<TARGET_FILE:npy_round_trip>")
 endforeach()
 set(scripts ${PROJECT_SOURCE_DIR}/.ci ${PROJECT_SOURCE_DIR}/perf ${PROJECT_SOURCE_DIR}/spack
     ${PROJECT_SOURCE_DIR}/tools ${tests})

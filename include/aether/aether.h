@@ -34,6 +34,7 @@
 #include <aether/expr/view_assignment.h>
 #include <aether/interop/dlpack.h>
 #include <aether/interop/kokkos.h>
+#include <aether/io/npy.h>
 #include <aether/linalg/values.h>
 #include <aether/memory/chunk.h>
 #include <aether/random/random.h>

@@ -126,46 +126,48 @@ void compact_rows(const Buffers& buffers, const Stretches& stretches, index_t co
   });
 }
 
-/// Moves the kept samples of the device sides to the front, and returns their number.
-index_t compact(const char* function, std::span<Mirror* const> arrays, const std::uint8_t* keep,
-                const StreamRef& stream, const DeviceExecutionSpace& space) {
-  const index_t samples = arrays[0]->buffers().samples();
-  // A GPU's thread takes one sample, until their starts would need too much memory.
-  const index_t length = samples / (gpu_build ? scan_window : space.concurrency()) + 1;
-  const index_t count = (samples + length - 1) / length;
-  const BufferPtr starts =
-      device_bytes(function, (count + 1) * index_t{sizeof(index_t)}, "aether::erase_if::starts");
-  const Stretches stretches{keep, samples, length, reinterpret_cast<index_t*>(starts->data())};
-  // One more stretch, which is empty, starts at the end.
-  aether::parallel_for("aether::erase_if::count", count + 1, CountKept{stretches}, space);
-  const KeptBefore scan{stretches.starts};
-  const index_t kept = PrefixSums(label<"erase_if::scan">(), scan, count + 1, space).run(scan);
-  if (kept == samples || kept == 0) return kept;
-
-  // On a CPU, the pages of it that no sample passes through are never touched.
-  const BufferPtr scratch =
-      scratch_for_largest(function, arrays, kept, "aether::erase_if::scratch");
-  for (Mirror* array : arrays) array->prepare(function, Side::device, Intent::read_write, stream);
-  for (const Mirror* array : arrays) {
-    compact_rows(array->buffers(), stretches, count, kept, *scratch, space);
-  }
-  if (gpu_build) space.fence("aether::erase_if");
-  return kept;
-}
-
 }  // namespace
 
-std::size_t erase_unmarked(const char* function, std::span<Mirror* const> arrays,
-                           const Array<std::uint8_t>& keep, const StreamRef& stream) {
-  const index_t samples = arrays[0]->buffers().samples();
-  const auto flags = bind_input(keep);
-  const auto operands = drain_for_moving(arrays, flags.operand("flags", Intent::read));
-  index_t kept = 0;
+Erasure::Erasure(const char* function, std::span<Mirror* const> arrays,
+                 const Array<std::uint8_t>& keep, const StreamRef& stream)
+    : function_(function),
+      arrays_(arrays),
+      stream_(stream),
+      keep_(ArrayAccess::deviceView(keep).data()),
+      samples_(arrays[0]->buffers().samples()) {
+  const auto operands = drain_for_moving(arrays, bind_input(keep).operand("flags", Intent::read));
   run_and_wait(function, operands, stream, [&](const DeviceExecutionSpace& space) {
-    kept = compact(function, arrays, flags.view.data(), stream, space);
+    // A GPU's thread takes one sample, until their starts would need too much memory.
+    length_ = samples_ / (gpu_build ? scan_window : space.concurrency()) + 1;
+    // One more stretch, which is empty, starts at the end.
+    const index_t count = (samples_ + length_ - 1) / length_ + 1;
+    starts_ = device_bytes(function, count * index_t{sizeof(index_t)}, "aether::erase_if::starts");
+    const Stretches stretches{keep_, samples_, length_,
+                              reinterpret_cast<index_t*>(starts_->data())};
+    aether::parallel_for("aether::erase_if::count", count, CountKept{stretches}, space);
+    const KeptBefore scan{stretches.starts};
+    kept_ = PrefixSums(label<"erase_if::scan">(), scan, count, space).run(scan);
   });
-  Mirror::resize(function, arrays, kept);
-  return static_cast<std::size_t>(samples - kept);
+  if (kept_ == samples_ || kept_ == 0) return;
+  // On a CPU, the pages of it that no sample passes through are never touched.
+  scratch_ = scratch_for_largest(function, arrays, kept_, "aether::erase_if::scratch");
+}
+
+std::size_t Erasure::apply() const {
+  if (scratch_) {
+    std::vector<Operand> operands;
+    for (Mirror* array : arrays_) operands.push_back({Intent::read_write, array});
+    const Stretches stretches{keep_, samples_, length_,
+                              reinterpret_cast<index_t*>(starts_->data())};
+    run_and_wait(function_, operands, stream_, [&](const DeviceExecutionSpace& space) {
+      for (const Mirror* array : arrays_) {
+        compact_rows(array->buffers(), stretches, (samples_ + length_ - 1) / length_, kept_,
+                     *scratch_, space);
+      }
+    });
+  }
+  Mirror::resize(function_, arrays_, kept_);
+  return static_cast<std::size_t>(samples_ - kept_);
 }
 
 }  // namespace aether::detail

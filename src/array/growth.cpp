@@ -35,13 +35,17 @@ void Mirror::reserve(const char* function, std::span<Mirror* const> arrays, inde
   makeRoom(function, arrays, capacity, false);
 }
 
-void Mirror::resize(const char* function, std::span<Mirror* const> arrays, index_t samples) {
+void Mirror::prepareResize(const char* function, std::span<Mirror* const> arrays, index_t samples) {
   for (Mirror* array : arrays) {
     array->buffers_.requireCount(function, samples);
     array->beginGrowth(function);
     array->checker_.requireBothUnchanged(function, "resizing would hide the change");
   }
   makeRoom(function, arrays, samples, true);
+}
+
+void Mirror::resize(const char* function, std::span<Mirror* const> arrays, index_t samples) {
+  prepareResize(function, arrays, samples);
   for (Mirror* array : arrays) {
     array->buffers_.resize(samples);
     array->checker_.rememberBoth();
@@ -58,6 +62,11 @@ void Mirror::append() {
   }
   record_.set(MirrorState::host_newer);
   buffers_.append();
+}
+
+void Mirror::abandon() {
+  log_.drain();
+  buffers_.resize(0);
 }
 
 void Mirror::shrinkToFit() {

@@ -34,7 +34,7 @@ CopyDescription detail::describe(const CopyJob& job) {
   const auto list = [&](index_t CopyAxis::* member) {
     std::vector<index_t> values;
     for (const CopyAxis& axis : plan.axes) values.push_back(axis.*member);
-    return join({std::span<const index_t>(values)});
+    return join({values});
   };
   constexpr std::array<const char*, 4> routes{"on the host", "on the device", "from host to device",
                                               "from device to host"};

@@ -27,6 +27,11 @@ void run_copy(const CopyJob& job, const CopyPlan& plan, const StreamRef& stream)
   }
 }
 
+void copy_and_wait(const char* function, const CopyJob& job, const StreamRef& stream) {
+  run_copy(job, check_copy(function, job), stream);
+  StreamAccess::settle(stream);
+}
+
 void copy_bytes(const char* function, const CopySide& source, const CopySide& destination,
                 const StreamRef& stream) {
   static constexpr Movers movers = bitwise_movers(1);

@@ -30,6 +30,12 @@ std::string join(std::initializer_list<Phrase> phrases) {
   return message;
 }
 
+std::string describe_extents(std::span<const index_t> shape) {
+  std::string text = join({shape});
+  while (text.find("-1") != std::string::npos) text.replace(text.find("-1"), 2, "dyn");
+  return text;
+}
+
 void refuse(const char* function, std::initializer_list<Phrase> phrases) {
   throw std::invalid_argument(join({"aether::", function, ": ", join(phrases)}));
 }

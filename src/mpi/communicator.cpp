@@ -1,4 +1,3 @@
-#include <aether/memory/buffer.h>
 #include <aether/mpi/collectively.h>
 
 #include "messages.h"
@@ -21,30 +20,6 @@ int duplicate_key() {
     return made;
   }();
   return key;
-}
-
-/// FNV-1a, which unlike std::hash is the same in every program.
-std::int64_t fingerprint(std::string_view text) {
-  std::uint64_t hash = 0xcbf29ce484222325;
-  for (const char letter : text) hash = (hash ^ static_cast<unsigned char>(letter)) * 0x100000001b3;
-  return static_cast<std::int64_t>(hash >> 1);
-}
-
-/// An exception as a letter for its type, then its message.
-std::string encode(const std::exception_ptr& failure) {
-  try {
-    std::rethrow_exception(failure);
-  } catch (const std::invalid_argument& error) {
-    return join({"i", error.what()});
-  } catch (const std::length_error& error) {
-    return join({"l", error.what()});
-  } catch (const std::bad_alloc& error) {
-    return join({"a", error.what()});
-  } catch (const std::exception& error) {
-    return join({"r", error.what()});
-  } catch (...) {
-    return "ran exception that is no std::exception";
-  }
 }
 
 }  // namespace
@@ -83,36 +58,40 @@ std::string Communicator::textOf(int root, std::string text) const {
   return text;
 }
 
-void Communicator::throwEverywhere(int failed, const std::exception_ptr& failure) const {
-  const std::string text = textOf(failed, rank_ == failed ? encode(failure) : "");
-  const std::string message = text.substr(1) + (size_ > 1 ? join({" (on rank ", failed, ")"}) : "");
-  if (text[0] == 'i') throw std::invalid_argument(message);
-  if (text[0] == 'l') throw std::length_error(message);
-  if (text[0] == 'a') throw_bad_alloc(message);
-  throw std::runtime_error(message);
+MPI_Request Communicator::startVote(const char* function, const std::string& arguments,
+                                    const std::exception_ptr& failure, Vote& vote) const {
+  // Every call starts with this same message, so it is safe whatever the other ranks are calling.
+  const std::int64_t call = fingerprint(join({function, " with ", arguments}));
+  vote.least = {call, -call, failure ? rank_ : size_};
+  MPI_Request request = MPI_REQUEST_NULL;
+  check_mpi(
+      MPI_Iallreduce(MPI_IN_PLACE, vote.least.data(), 3, MPI_INT64_T, MPI_MIN, handle_, &request));
+  return request;
 }
 
-void Communicator::agree(const char* function, const std::string& arguments,
-                         const std::function<void()>& prepare) const {
-  require_mpi(function);
-  std::exception_ptr failure;
-  try {
-    if (prepare) prepare();
-  } catch (...) {
-    failure = std::current_exception();
-  }
-  // Every call starts with this same message, so it is safe whatever the other ranks are calling.
-  const std::string call = join({function, " with ", arguments});
-  std::array<std::int64_t, 3> least{fingerprint(call), -fingerprint(call), failure ? rank_ : size_};
-  complete(MPI_Iallreduce, MPI_IN_PLACE, least.data(), 3, MPI_INT64_T, MPI_MIN, handle_);
-  if (least[0] != -least[1]) {
+void Communicator::conclude(const char* function, const std::string& arguments,
+                            const std::exception_ptr& failure, const Vote& vote) const {
+  if (!vote.unanimous()) {
+    const std::string call = join({function, " with ", arguments});
     const std::string first = textOf(0, call);
     int other = call == first ? size_ : rank_;
     complete(MPI_Iallreduce, MPI_IN_PLACE, &other, 1, MPI_INT, MPI_MIN, handle_);
     refuse(function, {"the ranks disagree: rank 0 calls ", first, ", but rank ", other, " calls ",
                       textOf(other, call)});
   }
-  if (least[2] < size_) throwEverywhere(static_cast<int>(least[2]), failure);
+  const auto failed = static_cast<int>(vote.least[2]);
+  if (failed == size_) return;
+  throw_encoded(textOf(failed, rank_ == failed ? encode_failure(failure) : ""), failed, size_);
+}
+
+void Communicator::agree(const char* function, const std::string& arguments,
+                         const std::function<void()>& prepare) const {
+  require_mpi(function);
+  const std::exception_ptr failure = prepare ? failure_of(prepare) : nullptr;
+  Vote vote;
+  MPI_Request request = startVote(function, arguments, failure, vote);
+  wait_all({&request, 1});
+  conclude(function, arguments, failure, vote);
 }
 
 }  // namespace detail

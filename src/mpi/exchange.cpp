@@ -1,171 +1,218 @@
+#include <aether/algorithm/argsort.h>
 #include <aether/mpi/exchange.h>
 
-#include <numeric>
+#include <cstring>
 
-#include "messages.h"
+#include "round.h"
 
 namespace aether::mpi::detail {
 namespace {
 
 constexpr const char* halo_name = "mpi::Halo";
 
-/// Where each rank's run begins, and after them the total.
-std::vector<index_t> run_starts(const std::vector<index_t>& counts) {
-  std::vector<index_t> starts(counts.size() + 1);
-  std::partial_sum(counts.begin(), counts.end(), starts.begin() + 1);
-  return starts;
+void require_below(const char* function, const char* what, std::span<const index_t> values,
+                   index_t count, const char* counted) {
+  for (std::size_t k = 0; k < values.size(); ++k) {
+    if (values[k] >= 0 && values[k] < count) continue;
+    refuse(function, {"the ", what, " ", values[k], " at position ", k, " is out of range for ",
+                      count, " ", counted});
+  }
+}
+
+/// Agrees on the arguments, and returns the format of the Halo's own type.
+RecordFormat agree_on_halo(const Communicator& communicator, const char* function,
+                           const std::string& samples, const Exchange::Settings& settings,
+                           const std::function<void()>& prepare) {
+  RecordFormat format;
+  const std::exception_ptr failure = failure_of([&] { format = settings.format(); });
+  const char* const reach = settings.reach == Reach::neighbours ? " among neighbours" : "";
+  communicator.agree(function, join({samples, " of ", format.description(), reach}), [&] {
+    if (failure) std::rethrow_exception(failure);
+    prepare();
+  });
+  return format;
 }
 
 }  // namespace
 
-Exchange::Exchange(const Partition& partition, std::span<const index_t> needed,
-                   const std::string& type, index_t element_size,
-                   std::span<const index_t> components, Route route)
-    : route_(route), sourceShape_(components.begin(), components.end()) {
-  const Communicator& shared = communicator_of(partition);
-  const auto arguments =
-      join({partition.globalSamples(), " samples of ", type, " of shape ", components});
-  shared.agree(halo_name, arguments, [&] {
-    sampleBytes_ = checked_product(halo_name, checked_size(halo_name, components), element_size);
-    for (std::size_t k = 0; k < needed.size(); ++k) {
-      if (needed[k] >= 0 && needed[k] < partition.globalSamples()) continue;
-      refuse(halo_name, {"the index ", needed[k], " at position ", k, " is out of range for ",
-                         partition.globalSamples(), " samples"});
+void check_destinations(const char* function, std::span<const Footprint> fields) {
+  for (std::size_t k = 0; k < fields.size(); ++k) {
+    check_operands(function, std::array{view_operand<DeviceSpace>("view of the destination",
+                                                                  fields[k], Intent::write)});
+    for (std::size_t earlier = 0; earlier < k; ++earlier) {
+      if (!may_overlap(fields[earlier], fields[k])) continue;
+      refuse(function, {"fields ", earlier, " and ", k, " of the destination share memory"});
     }
-  });
-  sourceShape_.push_back(partition.localSamples());
-  communicator_.emplace(halo_name, shared.handle());
-  plan(partition, needed);
+  }
 }
 
-void Exchange::plan(const Partition& partition, std::span<const index_t> needed) {
-  const auto ranks = static_cast<std::size_t>(partition.ranks());
-  std::vector<index_t> wanted(ranks);
-  std::vector<index_t> asked(ranks);
-  for (const index_t global : needed) ++wanted[partition.owner(global)];
-  complete(MPI_Ialltoall, wanted.data(), 1, MPI_INT64_T, asked.data(), 1, MPI_INT64_T,
-           communicator_->handle());
-
-  const auto allocate = [&](Direction& direction, const std::vector<index_t>& counts) {
-    const auto starts = run_starts(counts);
-    for (int rank = 0; rank < partition.ranks(); ++rank) {
-      if (counts[rank] > 0) direction.peers.push_back({rank, {starts[rank], starts[rank + 1]}});
-    }
-    direction.positions = Array<index_t>("aether::mpi::Halo::positions", starts.back());
-    direction.buffer =
-        Array<std::byte>("aether::mpi::Halo::buffer",
-                         checked_product(halo_name, starts.back(), sampleBytes_), pinned);
-    const Side handed = route_ == Route::gpu_aware ? Side::device : Side::host;
-    direction.handed = ArrayAccess::mirror(direction.buffer)->buffer(handed)->data();
-    return direction.positions.hostView(write).data();
-  };
+Exchange::Exchange(const Partition& partition, std::span<const index_t> needed,
+                   const Settings& settings)
+    : route_(settings.route), reach_(settings.reach), ownedSamples_(partition.localSamples()) {
+  const Communicator& shared = communicator_of(partition);
   // Each owner is told which of its samples to send, by their local indices.
   std::vector<index_t> at_owner;
-  index_t* to_send = nullptr;
-  communicator_->agree(halo_name, "its buffers", [&] {
-    to_send = allocate(outgoing_, asked);
-    index_t* const to_place = allocate(incoming_, wanted);
-    at_owner.resize(needed.size());
-    auto next = run_starts(wanted);
-    for (std::size_t k = 0; k < needed.size(); ++k) {
-      const int owner = partition.owner(needed[k]);
-      at_owner[next[owner]] = needed[k] - partition.rangeOf(owner).begin;
-      to_place[next[owner]++] = static_cast<index_t>(k);
+  ownFormat_ = agree_on_halo(shared, halo_name, describe(partition), settings, [&] {
+    require_below(halo_name, "index", needed, partition.globalSamples(), "samples");
+    std::vector<index_t> owners;
+    for (const index_t global : needed) owners.push_back(partition.owner(global));
+    const ByRank list = group_by_rank(owners);
+    for (const index_t k : list.order) {
+      at_owner.push_back(needed[k] - partition.rangeOf(static_cast<int>(owners[k])).begin);
+    }
+    ghosts_ = {list.peers, positions_of(list), {}};
+  });
+  connect(shared, ghosts_.peers, at_owner, [&](const std::vector<Arrival>& arrivals) {
+    index_t end = 0;
+    for (const auto& [rank, bytes] : arrivals) {
+      const index_t begin = std::exchange(end, end + std::ssize(bytes) / index_t{sizeof(index_t)});
+      owned_.peers.push_back({rank, {begin, end}});
+    }
+    owned_.positions = Array<index_t>("aether::mpi::positions", end, uninitialized);
+    auto* next = reinterpret_cast<std::byte*>(owned_.positions.hostView(write).data());
+    for (const Arrival& arrival : arrivals) next = std::ranges::copy(arrival.bytes, next).out;
+  });
+}
+
+Exchange::Exchange(index_t owned, std::span<const index_t> samples, std::span<const index_t> ranks,
+                   MPI_Comm communicator, const Settings& settings)
+    : route_(settings.route), reach_(settings.reach), ownedSamples_(owned) {
+  const char* const function = "mpi::Halo::fromSends";
+  const auto shared = Communicator::of(function, communicator);
+  // Each peer is told how many samples will come.
+  std::vector<Peer> told;
+  std::vector<index_t> counts;
+  ownFormat_ = agree_on_halo(*shared, function, "samples", settings, [&] {
+    if (owned < 0) refuse(function, {"the number of owned samples, ", owned, ", is negative"});
+    if (samples.size() != ranks.size()) {
+      refuse(function, {"there are ", ranks.size(), " ranks for ", samples.size(), " samples"});
+    }
+    require_below(function, "index", samples, owned, "samples");
+    require_below(function, "rank", ranks, shared->size(), "ranks");
+    const ByRank list = group_by_rank(ranks);
+    for (const auto& [rank, run] : list.peers) {
+      told.push_back({rank, {std::ssize(counts), std::ssize(counts) + 1}});
+      counts.push_back(run.end - run.begin);
+    }
+    owned_ = {list.peers, positions_of(list, samples), {}};
+  });
+  connect(*shared, told, counts, [&](const std::vector<Arrival>& arrivals) {
+    index_t end = 0;
+    for (const auto& [rank, bytes] : arrivals) {
+      index_t count = 0;
+      std::memcpy(&count, bytes.data(), sizeof(count));
+      ghosts_.peers.push_back({rank, {end, end + count}});
+      end += count;
+    }
+    ghosts_.positions = consecutive_positions(0, end);
+  });
+}
+
+void Exchange::connect(const Communicator& shared, std::span<const Peer> peers,
+                       std::span<const index_t> told,
+                       FunctionRef<const std::vector<Arrival>&> learn) {
+  std::exception_ptr failure;
+  const auto arrivals = exchange_with_peers(shared, peers, told.data(), sizeof(index_t), failure);
+  shared.agree(halo_name, "its buffers", [&] {
+    if (failure) std::rethrow_exception(failure);
+    learn(arrivals);
+    for (Border* border : {&owned_, &ghosts_}) {
+      const index_t bytes =
+          checked_product(halo_name, border->positions.extent(0), ownFormat_.bytes());
+      border->buffer = Array<std::byte>("aether::mpi::Halo::buffer", bytes, pinned);
+      handedBuffer(*border, ownFormat_.bytes());
     }
   });
-  post(outgoing_, reinterpret_cast<std::byte*>(to_send), sizeof(index_t), false);
-  post(incoming_, reinterpret_cast<std::byte*>(at_owner.data()), sizeof(index_t), true);
-  wait_all(requests_);
-  requests_.clear();
+  communicator_.emplace(halo_name, shared.handle());
 }
 
 Exchange::~Exchange() {
-  if (pending_ && !mpi_finalized()) {
-    for (MPI_Request& request : requests_) MPI_Wait(&request, MPI_STATUS_IGNORE);
-  }
+  if (round_ && !mpi_finalized()) failure_of([&] { round_->wait(); });
 }
 
-void Exchange::post(const Direction& direction, std::byte* data, index_t sample_bytes, bool sends) {
-  for (const auto& [rank, run] : direction.peers) {
-    post_bytes(sends, data + run.begin * sample_bytes, (run.end - run.begin) * sample_bytes, rank,
-               *communicator_, requests_);
-  }
+std::byte* Exchange::handedBuffer(Border& border, index_t record_bytes) const {
+  const index_t bytes = checked_product(halo_name, border.positions.extent(0), record_bytes);
+  if (border.buffer.extent(0) != bytes) border.buffer.resize(bytes);
+  const Side handed = route_ == Route::gpu_aware ? Side::device : Side::host;
+  return ArrayAccess::mirror(border.buffer)->buffer(handed)->data();
 }
 
-void Exchange::checkShapes(const Footprint& source, const Footprint& ghosts) const {
-  const char* const function = "mpi::Halo::begin";
+void Exchange::checkShapes(Way way, std::span<const index_t> components, const Footprint& from,
+                           const Footprint& to) const {
   const auto require = [&](const char* name, const Footprint& given, index_t samples) {
-    std::vector<index_t> expected = sourceShape_;
-    expected.back() = samples;
+    std::vector<index_t> expected(components.begin(), components.end());
+    expected.push_back(samples);
     if (!std::ranges::equal(given.shape(), expected)) {
-      refuse(function, {"the shape of the ", name, " is ", given.shape(), ", but must be ",
-                        std::span<const index_t>(expected)});
+      refuse(nameOf(way),
+             {"the shape of the ", name, " is ", given.shape(), ", but must be ", expected});
     }
   };
-  require("source", source, sourceShape_.back());
-  require("ghosts", ghosts, this->ghosts());
+  const bool fetches = way == Way::fetch;
+  require(fetches ? "source" : "owned samples", fetches ? from : to, ownedSamples_);
+  require("ghosts", fetches ? to : from, ghosts());
 }
 
-void Exchange::begin(const std::function<Packer(const Parcel&)>& prepare, const StreamRef& stream) {
-  require_mpi("mpi::Halo::begin");
-  require_kokkos("mpi::Halo::begin");
-  if (pending_) refuse("mpi::Halo::begin", {"an exchange is pending; call end first"});
-  try {
-    unpack_ = prepare({outgoing_.buffer, outgoing_.positions});
-    if (route_ == Route::through_host) outgoing_.buffer.download(stream);
+void Exchange::begin(Way way, const RecordFormat& format, const Packer& pack,
+                     const StreamRef& stream) {
+  const char* const function = nameOf(way);
+  require_mpi(function);
+  require_kokkos(function);
+  if (round_) refuse(function, {"an exchange is pending; call end first"});
+  Border& from = way == Way::fetch ? owned_ : ghosts_;
+  Border& to = way == Way::fetch ? ghosts_ : owned_;
+  std::byte* outbox = nullptr;
+  std::byte* inbox = nullptr;
+  const std::exception_ptr failure = failure_of([&] {
+    // MPI writes this buffer next, which the last unpacking may still be reading.
+    std::byte* const room = handedBuffer(to, format.bytes());
+    ArrayAccess::mirror(to.buffer)->prepare(
+        function, route_ == Route::through_host ? Side::host : Side::device, Intent::write, {});
+    if (route_ == Route::gpu_aware) StreamRef().finish();
+    inbox = room;
+    if (way == Way::add && !ownedInOrder_) ownedInOrder_ = argsort(owned_.positions, stream);
+    outbox = handedBuffer(from, format.bytes());
+    unpack_ = pack({from.buffer, from.positions});
+    if (route_ == Route::through_host) from.buffer.download(stream);
     StreamAccess::settle(stream);
     stream.finish();
-  } catch (...) {
-    failure_ = std::current_exception();
-  }
-  // MPI writes the buffer next, which the last unpacking may still be reading.
-  Mirror& inbox = *ArrayAccess::mirror(incoming_.buffer);
-  inbox.prepare("mpi::Halo::begin", route_ == Route::through_host ? Side::host : Side::device,
-                Intent::write, {});
-  if (route_ == Route::gpu_aware) StreamRef().finish();
+  });
   // A rank that failed still sends and receives, so the others finish, and then learn of it.
-  pending_ = true;
-  post(incoming_, incoming_.handed, sampleBytes_, false);
-  post(outgoing_, outgoing_.handed, sampleBytes_, true);
-  firstFailed_ = failure_ ? communicator_->rank() : communicator_->size();
-  check_mpi(MPI_Iallreduce(MPI_IN_PLACE, &firstFailed_, 1, MPI_INT, MPI_MIN,
-                           communicator_->handle(), &requests_.emplace_back(MPI_REQUEST_NULL)));
+  way_ = way;
+  round_ = std::make_unique<Round>(*communicator_, function, format.description(), rounds_++,
+                                   reach_, failure);
+  round_->receive(to.peers, inbox, format.bytes());
+  round_->send(from.peers, outbox, format.bytes());
 }
 
 bool Exchange::ready() {
   require_mpi("mpi::Halo::ready");
-  return test_all(requests_);
+  return !round_ || round_->advance();
 }
 
 void Exchange::end(const StreamRef& stream) {
   require_mpi("mpi::Halo::end");
-  if (!pending_) refuse("mpi::Halo::end", {"no exchange is pending; call begin first"});
-  wait_all(requests_);
-  requests_.clear();
-  pending_ = false;
-  const Packer unpack = std::exchange(unpack_, {});
-  const std::exception_ptr failure = std::exchange(failure_, nullptr);
-  if (firstFailed_ < communicator_->size()) communicator_->throwEverywhere(firstFailed_, failure);
-  unpack({incoming_.buffer, incoming_.positions}, stream);
+  if (!round_) refuse("mpi::Halo::end", {"no exchange is pending; call begin first"});
+  round_->wait();
+  const Unpacker unpack = std::exchange(unpack_, {});
+  std::exchange(round_, nullptr)->conclude();
+  unpack(way_ == Way::fetch ? Parcel{ghosts_.buffer, ghosts_.positions, true}
+                            : Parcel{owned_.buffer, owned_.positions, false, &*ownedInOrder_},
+         stream);
   stream.finish();
 }
 
 HaloTraffic Exchange::traffic() const {
-  const auto messages = [&](const Direction& direction) {
-    index_t count = 0;
-    for (const auto& [rank, run] : direction.peers) {
-      count += ((run.end - run.begin) * sampleBytes_ + max_message_bytes - 1) / max_message_bytes;
-    }
-    return static_cast<std::size_t>(count);
+  const auto bytes = [&](const Border& border) {
+    return border.positions.samples() * static_cast<std::size_t>(ownFormat_.bytes());
   };
-  return {messages(outgoing_), messages(incoming_), outgoing_.buffer.size(),
-          incoming_.buffer.size()};
+  return {owned_.peers.size(), ghosts_.peers.size(), bytes(owned_), bytes(ghosts_)};
 }
 
 TransferStats Exchange::transferStats() const {
-  const TransferStats up = incoming_.buffer.transferStats();
-  const TransferStats down = outgoing_.buffer.transferStats();
-  return {up.uploads, down.downloads, up.bytesUploaded, down.bytesDownloaded};
+  const TransferStats a = owned_.buffer.transferStats();
+  const TransferStats b = ghosts_.buffer.transferStats();
+  return {a.uploads + b.uploads, a.downloads + b.downloads, a.bytesUploaded + b.bytesUploaded,
+          a.bytesDownloaded + b.bytesDownloaded};
 }
 
 }  // namespace aether::mpi::detail

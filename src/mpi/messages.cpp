@@ -1,9 +1,30 @@
 #include "messages.h"
 
+#include <aether/memory/buffer.h>
+
 #include <algorithm>
 #include <thread>
 
 namespace aether::mpi::detail {
+namespace {
+
+/// MPI counts in int.
+constexpr index_t max_count = index_t{1} << 30;
+
+/// One element of this type is so many bytes.
+MPI_Datatype type_of_bytes(index_t bytes) {
+  std::array<MPI_Datatype, 2> parts{MPI_DATATYPE_NULL, MPI_BYTE};
+  check_mpi(MPI_Type_contiguous(static_cast<int>(max_count), MPI_BYTE, parts.data()));
+  const std::array counts{static_cast<int>(bytes / max_count), static_cast<int>(bytes % max_count)};
+  const std::array<MPI_Aint, 2> starts{0, bytes - counts[1]};
+  MPI_Datatype whole = MPI_DATATYPE_NULL;
+  check_mpi(MPI_Type_create_struct(2, counts.data(), starts.data(), parts.data(), &whole));
+  check_mpi(MPI_Type_commit(&whole));
+  MPI_Type_free(parts.data());
+  return whole;
+}
+
+}  // namespace
 
 bool mpi_finalized() {
   int finalized = 0;
@@ -20,24 +41,47 @@ void require_mpi(const char* function) {
   }
 }
 
-void check_mpi(int status) {
+void check_mpi(int status, std::string_view what) {
   if (status == MPI_SUCCESS) return;
   std::array<char, MPI_MAX_ERROR_STRING> text{};
   int length = 0;
   MPI_Error_string(status, text.data(), &length);
-  throw std::runtime_error(join({"aether::mpi: MPI failed: ", text.data()}));
+  throw std::runtime_error(join({what, ": ", text.data()}));
 }
 
-void post_bytes(bool sends, std::byte* data, index_t bytes, int peer,
-                const Communicator& communicator, std::vector<MPI_Request>& requests) {
-  // Messages between two ranks do not overtake each other, so the parts need no tags.
-  for (index_t done = 0; done < bytes; done += max_message_bytes) {
-    const auto count = static_cast<int>(std::min(bytes - done, max_message_bytes));
-    MPI_Request* const request = &requests.emplace_back(MPI_REQUEST_NULL);
-    check_mpi(
-        sends ? MPI_Isend(data + done, count, MPI_BYTE, peer, 0, communicator.handle(), request)
-              : MPI_Irecv(data + done, count, MPI_BYTE, peer, 0, communicator.handle(), request));
+MPI_Request post_bytes(Post post, std::byte* data, index_t bytes, int peer, int tag,
+                       const Communicator& communicator) {
+  const bool is_long = bytes > max_count;
+  MPI_Datatype type = is_long ? type_of_bytes(bytes) : MPI_BYTE;
+  const int count = is_long ? 1 : static_cast<int>(bytes);
+  MPI_Request request = MPI_REQUEST_NULL;
+  const auto start = [&](const auto& call) {
+    check_mpi(call(data, count, type, peer, tag, communicator.handle(), &request));
+  };
+  if (post == Post::receive) {
+    start(MPI_Irecv);
+  } else {
+    start(post == Post::send ? MPI_Isend : MPI_Issend);
   }
+  if (is_long) MPI_Type_free(&type);
+  return request;
+}
+
+std::optional<Envelope> probe(int peer, int tag, const Communicator& communicator) {
+  int found = 0;
+  MPI_Status status;
+  check_mpi(MPI_Iprobe(peer, tag, communicator.handle(), &found, &status));
+  if (found == 0) return std::nullopt;
+  MPI_Count bytes = 0;
+  check_mpi(MPI_Get_elements_x(&status, MPI_BYTE, &bytes));
+  return Envelope{status.MPI_SOURCE, status.MPI_TAG, bytes};
+}
+
+void discard(const Envelope& message, const Communicator& communicator) {
+  // The receive ends the message, and the error that it is truncated is what was asked for.
+  std::byte nothing{};
+  MPI_Recv(&nothing, 0, MPI_BYTE, message.peer, message.tag, communicator.handle(),
+           MPI_STATUS_IGNORE);
 }
 
 bool test_all(std::span<MPI_Request> requests) {
@@ -52,6 +96,38 @@ void wait_all(std::span<MPI_Request> requests) {
   for (MPI_Request& request : requests) {
     while (!test_all({&request, 1})) std::this_thread::yield();
   }
+}
+
+std::int64_t fingerprint(std::string_view text) {
+  std::uint64_t hash = 0xcbf29ce484222325;
+  for (const char letter : text) hash = (hash ^ static_cast<unsigned char>(letter)) * 0x100000001b3;
+  return static_cast<std::int64_t>(hash >> 1);
+}
+
+// A letter for its type, then its message.
+std::string encode_failure(const std::exception_ptr& failure) {
+  try {
+    std::rethrow_exception(failure);
+  } catch (const std::invalid_argument& error) {
+    return join({"i", error.what()});
+  } catch (const std::length_error& error) {
+    return join({"l", error.what()});
+  } catch (const std::bad_alloc& error) {
+    return join({"a", error.what()});
+  } catch (const std::exception& error) {
+    return join({"r", error.what()});
+  } catch (...) {
+    return "ran exception that is no std::exception";
+  }
+}
+
+void throw_encoded(std::string_view text, int rank, int ranks) {
+  const std::string message =
+      join({text.substr(1), ranks > 1 ? join({" (on rank ", rank, ")"}) : ""});
+  if (text[0] == 'i') throw std::invalid_argument(message);
+  if (text[0] == 'l') throw std::length_error(message);
+  if (text[0] == 'a') throw_bad_alloc(message);
+  throw std::runtime_error(message);
 }
 
 }  // namespace aether::mpi::detail

@@ -8,19 +8,30 @@
 
 namespace aether::mpi::detail {
 
-/// MPI counts in int, so longer messages go in parts of this size.
-inline constexpr index_t max_message_bytes = index_t{1} << 30;
-
 /// Refuses to go on before MPI_Init or after MPI_Finalize.
 void require_mpi(const char* function);
 bool mpi_finalized();
 
-/// Throws std::runtime_error unless `status` is MPI_SUCCESS.
-void check_mpi(int status);
+/// Throws std::runtime_error, which starts with `what`, unless `status` is MPI_SUCCESS.
+void check_mpi(int status, std::string_view what = "aether::mpi: MPI failed");
 
-/// Starts sending to `peer`, or receiving from it, and appends to `requests`.
-void post_bytes(bool sends, std::byte* data, index_t bytes, int peer,
-                const Communicator& communicator, std::vector<MPI_Request>& requests);
+/// A synchronous send completes only once its receive has begun.
+enum class Post { receive, send, synchronous_send };
+
+/// Starts one message of any length.
+MPI_Request post_bytes(Post post, std::byte* data, index_t bytes, int peer, int tag,
+                       const Communicator& communicator);
+
+/// A message that has arrived and that no receive has taken.
+struct Envelope {
+  int peer;
+  int tag;
+  index_t bytes;
+};
+std::optional<Envelope> probe(int peer, int tag, const Communicator& communicator);
+
+/// Takes such a message and keeps none of it, which needs no memory.
+void discard(const Envelope& message, const Communicator& communicator);
 
 bool test_all(std::span<MPI_Request> requests);
 
@@ -33,6 +44,24 @@ void complete(const Function& function, Argument... arguments) {
   MPI_Request request = MPI_REQUEST_NULL;
   check_mpi(function(arguments..., &request));
   wait_all({&request, 1});
+}
+
+/// FNV-1a, which unlike std::hash is the same in every program. It is not negative.
+std::int64_t fingerprint(std::string_view text);
+
+/// An exception as text, and that text thrown again as the failure of `rank`.
+std::string encode_failure(const std::exception_ptr& failure);
+[[noreturn]] void throw_encoded(std::string_view text, int rank, int ranks);
+
+/// What `work` throws, or null.
+template <class Work>
+std::exception_ptr failure_of(const Work& work) {
+  try {
+    work();
+    return nullptr;
+  } catch (...) {
+    return std::current_exception();
+  }
 }
 
 }  // namespace aether::mpi::detail

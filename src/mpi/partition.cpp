@@ -1,10 +1,42 @@
 #include <aether/exec/chunks.h>
 #include <aether/mpi/partition.h>
 
+#include "messages.h"
+
 namespace aether::mpi {
 
 const detail::Communicator& detail::communicator_of(const Partition& partition) {
   return *partition.communicator_;
+}
+
+std::string detail::describe(const Partition& partition) {
+  if (!partition.starts_) return join({partition.globalSamples(), " samples"});
+  const std::vector<index_t>& starts = *partition.starts_;
+  const std::string_view bytes(reinterpret_cast<const char*>(starts.data()),
+                               starts.size() * sizeof(index_t));
+  return join({partition.globalSamples(), " samples in uneven runs (fingerprint ",
+               fingerprint(bytes), ")"});
+}
+
+Partition::Partition(std::shared_ptr<const detail::Communicator> communicator,
+                     index_t local_samples)
+    : communicator_(std::move(communicator)), samples_(0) {
+  const char* const function = "mpi::Partition::fromLocal";
+  std::vector<index_t> starts;
+  communicator_->agree(function, "its own samples", [&] {
+    if (local_samples < 0) {
+      detail::refuse(function, {"the number of samples, ", local_samples, ", is negative"});
+    }
+    starts.resize(ranks() + 1);
+  });
+  detail::complete(MPI_Iallgather, &local_samples, 1, MPI_INT64_T, starts.data() + 1, 1,
+                   MPI_INT64_T, communicator_->handle());
+  for (index_t& start : starts) start = samples_ = detail::checked_sum(function, samples_, start);
+  bool even = true;
+  for (int other = 0; other < ranks(); ++other)
+    even = even && starts[other] == rangeOf(other).begin;
+  if (!even) starts_ = std::make_shared<const std::vector<index_t>>(std::move(starts));
+  local_ = rangeOf(rank());
 }
 
 Partition::Partition(index_t samples, MPI_Comm communicator)
@@ -20,6 +52,7 @@ Range Partition::rangeOf(int rank) const {
   if (rank < 0 || rank >= ranks()) {
     detail::refuse("mpi::Partition::rangeOf", {"there is no rank ", rank, " among ", ranks()});
   }
+  if (starts_) return {(*starts_)[rank], (*starts_)[rank + 1]};
   return {detail::part_begin(samples_, ranks(), rank),
           detail::part_begin(samples_, ranks(), rank + 1)};
 }
@@ -29,6 +62,8 @@ int Partition::owner(index_t global) const {
     detail::refuse("mpi::Partition::owner",
                    {"the index ", global, " is out of range for ", samples_, " samples"});
   }
+  if (starts_)
+    return static_cast<int>(std::ranges::upper_bound(*starts_, global) - starts_->begin()) - 1;
   const index_t shorter = samples_ / ranks();
   const index_t longer_ranks = samples_ % ranks();
   return static_cast<int>(global < longer_ranks * shorter + longer_ranks

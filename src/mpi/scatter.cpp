@@ -16,6 +16,14 @@ CopySide run_of(CopySide side, Range run) {
   return side;
 }
 
+index_t longest_run(const Partition& partition) {
+  index_t longest = 0;
+  for (int rank = 0; rank < partition.ranks(); ++rank) {
+    longest = std::max(longest, partition.rangeOf(rank).end - partition.rangeOf(rank).begin);
+  }
+  return longest;
+}
+
 /// Moves runs of samples between ranks, through one host buffer.
 class Courier {
  public:
@@ -28,7 +36,7 @@ class Courier {
         piece_(std::max<index_t>(1, (index_t{64} << 20) / std::max<index_t>(1, sampleBytes_))),
         staging_(allocate_bytes(
             job.function, Device::host(),
-            static_cast<std::size_t>(std::min(piece_, job.partition.rangeOf(0).end) * sampleBytes_),
+            static_cast<std::size_t>(std::min(piece_, longest_run(job.partition)) * sampleBytes_),
             "aether::mpi::staging")) {}
 
   /// Sends the samples `run` to `peer`, or receives them from it.
@@ -38,18 +46,16 @@ class Courier {
       const CopySide held = run_of(samples, {begin, begin + count});
       const CopySide staged = stagedLike(held.footprint);
       if (sends) copy(held, staged);
-      std::vector<MPI_Request> requests;
-      post_bytes(sends, staging_->data(), count * sampleBytes_, peer,
-                 communicator_of(job_.partition), requests);
-      wait_all(requests);
+      MPI_Request request =
+          post_bytes(sends ? Post::send : Post::receive, staging_->data(), count * sampleBytes_,
+                     peer, 0, communicator_of(job_.partition));
+      wait_all({&request, 1});
       if (!sends) copy(staged, held);
     }
   }
 
   void copy(const CopySide& from, const CopySide& to) const {
-    const CopyJob copy{from, to, &movers_, {}};
-    run_copy(copy, check_copy(job_.function, copy), stream_);
-    StreamAccess::settle(stream_);
+    copy_and_wait(job_.function, {from, to, &movers_, {}}, stream_);
   }
 
  private:
@@ -81,11 +87,11 @@ std::vector<index_t> agree_on_shape(const Redistribution& job) {
   std::vector<index_t> shape = job.shape;
   const std::span components(shape.data(), shape.size() - 1);
 
-  std::string sample =
-      join({job.scatters ? std::span(job.staticShape) : std::span<const index_t>(components)});
-  while (sample.find("-1") != std::string::npos) sample.replace(sample.find("-1"), 2, "dyn");
-  const std::string arguments = join({partition.globalSamples(), " samples of ", job.format,
-                                      " of shape ", sample, " and the root ", job.root});
+  const std::string arguments =
+      join({describe(partition), " of ", job.format, " of shape ",
+            describe_extents(job.scatters ? std::span(job.staticShape)
+                                          : std::span<const index_t>(components)),
+            " and the root ", job.root});
   communicator.agree(function, arguments, [&] {
     if (job.root < 0 || job.root >= partition.ranks()) {
       refuse(function,
@@ -116,16 +122,15 @@ void redistribute(const Redistribution& job, const StreamRef& stream) {
   Samples result;
   std::optional<Courier> courier;
   communicator_of(partition).agree(job.function, "its buffers", [&] {
-    if (is_root || !job.scatters) {
-      source = job.source();
-      source.operand.elements = &source.elements.footprint;
-      source.operand.role = "source";
-    }
+    if (is_root || !job.scatters) source = job.source();
     result = job.destination(shape);
     courier.emplace(job, result.elements.footprint, stream);
     // All that can fail on one rank alone does so here. Each copy below ends before the next
     // begins.
-    launch_and_wait(job.function, std::array{source.operand, result.operand}, stream, [] {});
+    launch_and_wait(
+        job.function,
+        std::array{is_root || !job.scatters ? source.checked("source") : Operand{}, result.operand},
+        stream, [] {});
   });
 
   const auto carry = [&](bool sends, Range run, int peer) {

@@ -1,3 +1,5 @@
+#include <support/arrays.h>
+
 #include "ranks.h"
 
 namespace allreduce_tests {
@@ -17,6 +19,26 @@ TEST_F(Allreduce, CombinesScalarsAndItems) {
                                     Reduction::min, communicator);
   EXPECT_THAT((std::array{least(0, 0), least(0, 1), least(1, 0), least(1, 1)}),
               testing::ElementsAre(0, 1 - ranks, 7, 0));
+}
+
+TEST_F(Allreduce, CombinesArraysOfAnyLayoutElementByElement) {
+  for (const index_t samples : {0, 5, 180'000}) {
+    aether::Array<std::int64_t, 2, 3> x(samples);
+    aether::BasicArray<std::int64_t, aether::extents<2, 3, dyn>, aether::layout_left> y(samples);
+    number(x, rank);
+    number(y, rank);
+    const auto highest =
+        last() ? numbersIn(mpi::allreduce(y.deviceView(aether::read), Reduction::max, communicator))
+               : numbersIn(mpi::allreduce(x, Reduction::max, communicator));
+    EXPECT_EQ(highest, test::counting<index_t>(samples, ranks - 1));
+  }
+  const auto own = test::array_of({rank, 1});
+  EXPECT_THAT(test::values_of(mpi::allreduce(2 * own, Reduction::sum, communicator)),
+              testing::ElementsAre(ranks * (ranks - 1), 2 * ranks));
+  if (ranks == 1) return;
+  EXPECT_REFUSED(std::ignore = mpi::allreduce(aether::Array<int>(last() ? 0 : 2), Reduction::sum,
+                                              communicator),
+                 "int32 of shape (0)");
 }
 
 TEST_F(Allreduce, KeepsEveryBitOfWideIntegers) {

@@ -79,4 +79,32 @@ TEST_F(Ranks, AllThrowWhatOneThrew) {
   EXPECT_EQ(runs, 1);
 }
 
+TEST_F(Ranks, APartitionTakesAnyLocalCounts) {
+  test::Random random(12);  // Every rank draws every rank's count.
+  for (int trial = 0; trial < 10; ++trial) {
+    std::vector<index_t> counts(ranks);
+    for (index_t& count : counts) count = random.oneIn(2) ? 0 : random.integer(1, 20);
+    const auto partition = mpi::Partition::fromLocal(counts[rank], communicator);
+    index_t next = 0;
+    for (int other = 0; other < ranks; ++other) {
+      EXPECT_EQ(partition.rangeOf(other).begin, next);
+      for (index_t k = 0; k < counts[other]; ++k) EXPECT_EQ(partition.owner(next++), other);
+    }
+    EXPECT_EQ(partition.globalSamples(), next);
+    EXPECT_EQ(partition.localSamples(), counts[rank]);
+    aether::Array<double, 2, 3> whole(next);
+    number(whole, 0);
+    const auto part = mpi::scatter(whole, partition);
+    EXPECT_EQ(numbersIn(part), test::counting<index_t>(counts[rank], partition.localRange().begin));
+    EXPECT_EQ(numbersIn(mpi::gather(part, partition)),
+              test::counting<index_t>(rank == 0 ? next : 0));
+  }
+  EXPECT_REFUSED(mpi::Partition::fromLocal(last() ? -1 : 1, communicator), "-1, is negative");
+  if (ranks == 1) return;
+  EXPECT_THROW(mpi::Partition::fromLocal(index_t{1} << 62, communicator), std::length_error);
+  const mpi::Partition even(4, communicator);
+  const auto uneven = mpi::Partition::fromLocal(last() ? 4 : 0, communicator);
+  EXPECT_REFUSED(mpi::Halo<int>(last() ? uneven : even, {}), "4 samples in uneven runs");
+}
+
 }  // namespace partition_tests

@@ -5,10 +5,29 @@
 namespace aether {
 namespace detail {
 
-/// Removes from Arrays of equally many samples those whose flag in `keep` is 0 and not 1, and
-/// returns how many went. The rest keep their order. If it throws, nothing has moved.
-std::size_t erase_unmarked(const char* function, std::span<Mirror* const> arrays,
-                           const Array<std::uint8_t>& keep, const StreamRef& stream);
+/// Removes from Arrays of equally many samples those whose flag in `keep` is 0 and not 1. The rest
+/// keep their order. It refers to its arguments.
+class Erasure {
+ public:
+  /// Does all that can fail, and moves nothing.
+  Erasure(const char* function, std::span<Mirror* const> arrays, const Array<std::uint8_t>& keep,
+          const StreamRef& stream);
+
+  /// Returns how many went.
+  std::size_t apply() const;
+
+ private:
+  const char* function_;
+  std::span<Mirror* const> arrays_;
+  const StreamRef& stream_;
+  const std::uint8_t* keep_;
+  index_t samples_;
+  index_t kept_ = 0;
+  /// Of the stretches that threads compact, and where the kept samples of each will start.
+  index_t length_ = 1;
+  BufferPtr starts_;
+  BufferPtr scratch_;
+};
 
 template <class Samples, class Predicate>
 struct MarkKept {
@@ -39,7 +58,7 @@ std::size_t erase_marked(Owner& array, const StreamRef& stream, const MakeKernel
     aether::parallel_for(label<"erase_if::mark">(), array.samples(),
                          make_kernel(samples.view, flags.view.data()), space);
   });
-  return erase_unmarked("erase_if", std::array{&ArrayAccess::growable(array)}, keep, stream);
+  return Erasure("erase_if", std::array{&ArrayAccess::growable(array)}, keep, stream).apply();
 }
 
 }  // namespace detail

@@ -26,6 +26,8 @@ auto samples_of(const ViewType& view, Range part, std::index_sequence<Axis...>) 
   return aether::slice(view, (static_cast<void>(Axis), full_extent)..., part);
 }
 
+struct ZipAccess;
+
 }  // namespace detail
 
 /// Refers to Arrays with equally many samples, as references do. Each member changes all of them
@@ -67,7 +69,7 @@ class Zip {
     detail::require_one_for_each(function, "mask", mask.samples(), count);
     Array<std::uint8_t> keep("aether::zip::keep", count, uninitialized);
     aether::assign(keep, aether::cast<std::uint8_t>(!mask), stream);
-    return detail::erase_unmarked(function, growable(), keep, stream);
+    return detail::Erasure(function, growable(), keep, stream).apply();
   }
 
   /// New samples are zero.
@@ -112,6 +114,7 @@ class Zip {
  private:
   template <class...>
   friend class Zip;
+  friend struct detail::ZipAccess;
 
   static constexpr void requireWritable() {
     static_assert(!(std::is_const_v<Field> || ...), "aether::zip: a field is const");
@@ -151,6 +154,22 @@ class Zip {
 
   std::tuple<Field*...> fields_;
 };
+
+namespace detail {
+
+/// What the library needs of a Zip beyond its public interface.
+struct ZipAccess {
+  template <class... Field>
+  static std::tuple<Field&...> fields(const Zip<Field...>& zip) {
+    return std::apply([](Field*... field) { return std::tie(*field...); }, zip.fields_);
+  }
+  template <class... Field>
+  static auto growable(const Zip<Field...>& zip) {
+    return zip.growable();
+  }
+};
+
+}  // namespace detail
 
 /// Refuses unequal numbers of samples, and an Array that is given twice.
 template <detail::AnyArray First, detail::AnyArray... Rest>

@@ -335,6 +335,13 @@ struct ArrayAccess {
     return array.growable();
   }
 
+  /// Puts `fresh` in an Array's place. What has stored the old memory then finds it resized.
+  template <AnyArray Owner>
+  static void reallocate(Owner& array, Owner fresh) {
+    if (array.mirror_) array.mirror_->abandon();
+    array = std::move(fresh);
+  }
+
   /// The device side, with nothing moved or recorded.
   template <AnyArray Owner>
   static auto deviceView(const Owner& array) {

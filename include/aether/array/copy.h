@@ -35,6 +35,32 @@ Operand copy_operand([[maybe_unused]] const T& argument, Intent intent) {
   }
 }
 
+/// An Array or a view, with its elements where `copy` would find them.
+struct Samples {
+  CopySide elements;
+  Operand operand;
+
+  /// For a launch that checks the elements. The result points into this.
+  Operand checked(const char* role) const {
+    return {operand.intent, operand.array, operand.side, &elements.footprint, false, role};
+  }
+};
+
+template <class Source>
+Samples samples_to_read(const Source& source) {
+  return {CopyTraits<Source>::side(source, false), copy_operand(source, Intent::read)};
+}
+
+template <class Destination>
+Samples samples_to_write(const Destination& destination) {
+  using Traits = CopyTraits<Destination>;
+  if constexpr (is_array<Destination>) {
+    return {Traits::destinationSide(destination), copy_operand(destination, Intent::write)};
+  } else {
+    return {Traits::side(destination, false), {Intent::write}};
+  }
+}
+
 /// Checks and launches a copy.
 void launch_copy(const CopyJob& job, const Operand& source, const Operand& destination,
                  const StreamRef& stream);

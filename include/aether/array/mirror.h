@@ -69,9 +69,13 @@ class Mirror {
   /// These change all the Arrays or, if they throw, none.
   static void reserve(const char* function, std::span<Mirror* const> arrays, index_t capacity);
   static void resize(const char* function, std::span<Mirror* const> arrays, index_t samples);
+  /// The part of `resize` that can fail, which changes no sample.
+  static void prepareResize(const char* function, std::span<Mirror* const> arrays, index_t samples);
   /// Adds one sample, which the caller writes on the host side.
   void append();
   void shrinkToFit();
+  /// Drops the samples of an Array that is being replaced.
+  void abandon();
 
   /// The same values on each side, and the same record.
   std::shared_ptr<Mirror> clone();

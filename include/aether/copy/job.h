@@ -62,6 +62,9 @@ CopyRoute route_of(const CopyJob& job);
 
 void run_copy(const CopyJob& job, const CopyPlan& plan, const StreamRef& stream);
 
+/// Checks and runs a copy, and waits for it.
+void copy_and_wait(const char* function, const CopyJob& job, const StreamRef& stream);
+
 /// Checks and runs a copy between two sides whose elements are single bytes.
 void copy_bytes(const char* function, const CopySide& source, const CopySide& destination,
                 const StreamRef& stream);

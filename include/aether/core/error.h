@@ -7,6 +7,7 @@
 #include <stdexcept>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace aether::detail {
 
@@ -17,6 +18,7 @@ class Phrase {
   Phrase(std::string_view text) : text_(text) {}
   Phrase(const std::string& text) : text_(text) {}
   Phrase(std::span<const index_t> shape) : shape_(shape), kind_(Kind::shape) {}
+  Phrase(const std::vector<index_t>& shape) : Phrase(std::span(shape)) {}
   template <std::size_t Rank>
   Phrase(const std::array<index_t, Rank>& shape) : Phrase(std::span<const index_t>(shape)) {}
   template <std::integral Integer>
@@ -35,6 +37,9 @@ class Phrase {
 };
 
 std::string join(std::initializer_list<Phrase> phrases);
+
+/// A shape in which -1 stands for any extent, as "(3, dyn)".
+std::string describe_extents(std::span<const index_t> shape);
 
 /// Throws std::invalid_argument with the message "aether::<function>: <phrases>".
 [[noreturn]] void refuse(const char* function, std::initializer_list<Phrase> phrases);

@@ -7,6 +7,7 @@
 
 #include <complex>
 #include <string>
+#include <typeinfo>
 
 namespace aether {
 namespace detail {
@@ -47,8 +48,34 @@ bool visit_dtype(DLDataType dtype, const Function& function) {
                      Kokkos::complex<float>, Kokkos::complex<double>>(dtype, function);
 }
 
+/// visit_dtype, but with `Own` itself where that is the type, so that elements can move as bytes.
+template <class Own, class Function>
+void visit_dtype_or_own(DLDataType dtype, const Function& function) {
+  if (has_dtype<Own>(dtype)) {
+    function(std::type_identity<Own>{});
+  } else {
+    visit_dtype(dtype, function);
+  }
+}
+
+/// How elements from elsewhere are read into `To`. A foreign `true` may be any byte but 0, and
+/// becomes 1 on its way in.
+template <class T, class To>
+using Foreign =
+    std::conditional_t<std::is_same_v<T, bool> && std::is_same_v<To, bool>, std::uint8_t, T>;
+
 /// As NumPy would name it, such as "float64".
 std::string dtype_name(DLDataType dtype);
+
+/// The same for any type, as messages name it and ranks compare it.
+template <class T>
+std::string type_name() {
+  if constexpr (type_code<T>() == kDLOpaqueHandle) {
+    return join({typeid(T).name(), " of ", sizeof(T), " bytes"});
+  } else {
+    return dtype_name({static_cast<std::uint8_t>(type_code<T>()), 8 * sizeof(T), 1});
+  }
+}
 
 }  // namespace detail
 

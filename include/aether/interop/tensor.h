@@ -114,10 +114,8 @@ void with_typed_operands(const Source& source, Destination& destination, const U
   const Tensor& tensor = std::get<from_tensor ? 0 : 1>(std::tie(source, destination));
   if constexpr (!from_tensor) require_writable("copy", tensor);
   const auto as = [&]<class T>(std::type_identity<T>) {
-    // A foreign `true` may be any byte but 0, and becomes 1 on its way in.
-    constexpr bool truths =
-        from_tensor && std::is_same_v<T, bool> && std::is_same_v<typename Access::value_type, bool>;
-    TypedTensor<std::conditional_t<truths, std::uint8_t, T>> typed{tensor};
+    TypedTensor<std::conditional_t<from_tensor, Foreign<T, typename Access::value_type>, T>> typed{
+        tensor};
     if constexpr (from_tensor && std::is_assignable_v<typename Access::value_type&, T&>) {
       use(typed, destination);
     } else if constexpr (!from_tensor && std::is_assignable_v<T&, typename Access::reference>) {
@@ -126,12 +124,7 @@ void with_typed_operands(const Source& source, Destination& destination, const U
       refuse_conversion(tensor.dtype(), from_tensor);
     }
   };
-  // The other side's own type, where it is the same, lets the elements move as bytes.
-  if (has_dtype<typename Access::value_type>(tensor.dtype())) {
-    as(std::type_identity<typename Access::value_type>{});
-  } else {
-    visit_dtype(tensor.dtype(), as);
-  }
+  visit_dtype_or_own<typename Access::value_type>(tensor.dtype(), as);
 }
 
 template <class Source, class Destination>

@@ -1,6 +1,7 @@
 #pragma once
 
-#include <aether/core/item.h>
+#include <aether/algorithm/input.h>
+#include <aether/array/copy.h>
 #include <aether/mpi/communicator.h>
 
 #include <vector>
@@ -19,55 +20,94 @@ void allreduce(const std::string& what, std::vector<std::int64_t>& values, Reduc
 void allreduce(const std::string& what, std::vector<std::uint64_t>& values, Reduction reduction,
                MPI_Comm communicator);
 
+/// The same for values of any type of number, a bounded piece at a time.
+template <class T>
+void allreduce_each(std::span<T> all, std::span<const index_t> shape, Reduction reduction,
+                    MPI_Comm communicator) {
+  constexpr bool complex = is_complex<T> || is_std_complex<T>;
+  static_assert(complex ? sizeof(T) <= 16 : std::is_arithmetic_v<T> && sizeof(T) <= 8,
+                "aether::mpi::allreduce: the values must be numbers of at most double precision");
+  using Integer = std::conditional_t<std::is_signed_v<T>, std::int64_t, std::uint64_t>;
+  using Wide = std::conditional_t<std::is_integral_v<T>, Integer, double>;
+  const auto what = join({type_name<T>(), " of shape ", shape});
+  std::vector<Wide> values;
+  do {
+    const std::span piece = all.first(std::min(all.size(), std::size_t{1} << 20));
+    all = all.subspan(piece.size());
+    values.clear();
+    for (const T& component : piece) {
+      if constexpr (complex) {
+        values.push_back(component.real());
+        values.push_back(component.imag());
+      } else {
+        values.push_back(component);
+      }
+    }
+    allreduce(what, values, reduction, communicator);
+
+    // All ranks now hold the same arguments and values, so they throw together.
+    if (complex && reduction != Reduction::sum) {
+      refuse("mpi::allreduce", {"complex numbers have no minimum or maximum"});
+    }
+    for (std::size_t k = 0; k != piece.size(); ++k) {
+      if constexpr (complex) {
+        piece[k] = T(values[2 * k], values[2 * k + 1]);
+      } else {
+        piece[k] = static_cast<T>(values[k]);
+      }
+      if constexpr (std::is_integral_v<T>) {
+        if (static_cast<Wide>(piece[k]) == values[k]) continue;
+        throw std::overflow_error(
+            join({"aether::mpi::allreduce: the sum ", values[k], " does not fit ", what}));
+      }
+    }
+  } while (!all.empty());
+}
+
 }  // namespace detail
 
 /// Combines each component over all ranks. As in aether::min and max, NaN passes through. An
 /// integer sum that does not fit T throws std::overflow_error. Complex numbers can only be summed.
 template <class T, std::size_t... Extent>
 Item<T, Extent...> allreduce(Item<T, Extent...> item, Reduction reduction, MPI_Comm communicator) {
-  constexpr bool complex = detail::is_complex<T> || detail::is_std_complex<T>;
-  static_assert(complex ? sizeof(T) <= 16 : std::is_arithmetic_v<T> && sizeof(T) <= 8,
-                "aether::mpi::allreduce: the values must be numbers of at most double precision");
-  using Integer = std::conditional_t<std::is_signed_v<T>, std::int64_t, std::uint64_t>;
-  using Wide = std::conditional_t<std::is_integral_v<T>, Integer, double>;
-  const std::span components(item.data(), item.size());
-
-  std::vector<Wide> values;
-  for (const T& component : components) {
-    if constexpr (complex) {
-      values.push_back(component.real());
-      values.push_back(component.imag());
-    } else {
-      values.push_back(component);
-    }
-  }
-  const auto what =
-      detail::join({detail::type_name<T>(), " of shape ", detail::shape_of(item.extents())});
-  detail::allreduce(what, values, reduction, communicator);
-
-  // All ranks now hold the same arguments and values, so they throw together.
-  if (complex && reduction != Reduction::sum) {
-    detail::refuse("mpi::allreduce", {"complex numbers have no minimum or maximum"});
-  }
-  for (std::size_t k = 0; k != components.size(); ++k) {
-    if constexpr (complex) {
-      components[k] = T(values[2 * k], values[2 * k + 1]);
-    } else {
-      components[k] = static_cast<T>(values[k]);
-    }
-    if constexpr (std::is_integral_v<T>) {
-      if (static_cast<Wide>(components[k]) == values[k]) continue;
-      throw std::overflow_error(
-          detail::join({"aether::mpi::allreduce: the sum ", values[k], " does not fit ", what}));
-    }
-  }
+  detail::allreduce_each(std::span<T>(item.data(), item.size()), detail::shape_of(item.extents()),
+                         reduction, communicator);
   return item;
 }
 
 /// The same for one number.
 template <class T>
+  requires(!detail::Batch<T>)
 T allreduce(const T& value, Reduction reduction, MPI_Comm communicator) {
   return mpi::allreduce(Item<T>(value), reduction, communicator)();
+}
+
+/// The same for each element of an Array, a view or an expression, which has one shape on all
+/// ranks. It returns a new Array, passes through the host, and waits for `stream`.
+template <detail::Batch Source>
+[[nodiscard]] auto allreduce(const Source& source, Reduction reduction, MPI_Comm communicator,
+                             const StreamRef& stream = {}) {
+  using T = typename Source::value_type;
+  using Extents = std::remove_cvref_t<decltype(source.extents())>;
+  const char* const function = "mpi::allreduce";
+  const auto shared = detail::Communicator::of(function, communicator);
+  const auto shape = detail::shape_of(source.extents());
+  decltype(detail::array_like(function, detail::in_memory(source, stream), shape)) result;
+  // In one order, whatever the layout on each rank.
+  View<T, Extents, layout_right> flat;
+  detail::BufferPtr buffer;
+  shared->agree(function, "an Array", [&] {
+    const auto& values = detail::in_memory(source, stream);
+    result = detail::array_like(function, values, shape);
+    buffer = detail::allocate_bytes(function, Device::host(), values.size() * sizeof(T),
+                                    "aether::mpi::allreduce");
+    flat = decltype(flat)(reinterpret_cast<T*>(buffer->data()), source.extents());
+    aether::copy(values, flat, stream);
+    detail::StreamAccess::settle(stream);
+  });
+  detail::allreduce_each(std::span(flat.data(), flat.size()), shape, reduction, communicator);
+  aether::copy(flat, result);
+  return result;
 }
 
 }  // namespace aether::mpi

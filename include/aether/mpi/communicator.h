@@ -14,7 +14,6 @@
 #include <exception>
 #include <functional>
 #include <memory>
-#include <typeinfo>
 
 namespace aether::mpi::detail {
 
@@ -42,25 +41,25 @@ class Communicator {
   void agree(const char* function, const std::string& arguments,
              const std::function<void()>& prepare = {}) const;
 
-  /// Throws on every rank what `failure` holds on the rank `failed`.
-  [[noreturn]] void throwEverywhere(int failed, const std::exception_ptr& failure) const;
+  /// What `agree` reduces: the least of the calls' fingerprints, of their negatives, and of the
+  /// ranks that failed.
+  struct Vote {
+    std::array<std::int64_t, 3> least{};
+    bool unanimous() const { return least[0] == -least[1]; }
+  };
+  /// `agree` in two halves, between which the request must complete.
+  MPI_Request startVote(const char* function, const std::string& arguments,
+                        const std::exception_ptr& failure, Vote& vote) const;
+  void conclude(const char* function, const std::string& arguments,
+                const std::exception_ptr& failure, const Vote& vote) const;
 
- private:
+  /// Collective. The text that `root` gives.
   std::string textOf(int root, std::string text) const;
 
+ private:
   MPI_Comm handle_ = MPI_COMM_NULL;
   int rank_ = 0;
   int size_ = 1;
 };
-
-/// The name by which ranks compare their element types.
-template <class T>
-std::string type_name() {
-  if constexpr (type_code<T>() == kDLOpaqueHandle) {
-    return join({typeid(T).name(), " of ", sizeof(T), " bytes"});
-  } else {
-    return dtype_name(dtype_of<T>());
-  }
-}
 
 }  // namespace aether::mpi::detail

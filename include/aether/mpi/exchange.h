@@ -1,11 +1,10 @@
 #pragma once
 
-// A Halo without its types: who sends what to whom, the buffers, and the messages.
+// A Halo without its types: who sends what to whom, and the buffers.
 
-#include <aether/array/array.h>
 #include <aether/mpi/partition.h>
-
-#include <vector>
+#include <aether/mpi/peers.h>
+#include <aether/mpi/records.h>
 
 namespace aether::mpi {
 
@@ -15,6 +14,14 @@ enum class Route {
   through_host,
   /// Device memory. In a GPU build, only for an MPI that is GPU-aware.
   gpu_aware,
+};
+
+/// Which ranks take part in each exchange of a Halo.
+enum class Reach {
+  /// All, through one allreduce: a failure anywhere throws everywhere.
+  all_ranks,
+  /// Only those that exchange samples: a failure throws there and where its samples were due.
+  neighbours,
 };
 
 /// What one exchange moves to and from one rank.
@@ -27,64 +34,85 @@ struct HaloTraffic {
 
 namespace detail {
 
-/// Whole samples, one after another. Sample k belongs at `positions[k]`.
-struct Parcel {
-  Array<std::byte>& buffer;
-  const Array<index_t>& positions;
-};
+class Round;
+
+/// Refuses fields to be written that are null or share memory.
+void check_destinations(const char* function, std::span<const Footprint> fields);
 
 class Exchange {
  public:
-  /// Enqueues the kernel that fills or empties a parcel.
-  using Packer = std::function<void(const Parcel&, const StreamRef&)>;
+  /// From the owners to the ghosts, or back.
+  enum class Way { fetch, add };
 
-  Exchange(const Partition& partition, std::span<const index_t> needed, const std::string& type,
-           index_t element_size, std::span<const index_t> components, Route route);
+  /// Enqueues the kernels that empty a parcel.
+  using Unpacker = std::function<void(const Parcel&, const StreamRef&)>;
+  /// Checks the operands, fills a parcel, and returns what will empty the other.
+  using Packer = std::function<Unpacker(const Parcel&)>;
+
+  struct Settings {
+    /// Gives the format of the Halo's own type, or throws.
+    std::function<RecordFormat()> format;
+    Route route;
+    Reach reach;
+  };
+
+  /// From the global indices that this rank needs.
+  Exchange(const Partition& partition, std::span<const index_t> needed, const Settings& settings);
+  /// From the samples that it sends, out of `owned`, and the rank of each.
+  Exchange(index_t owned, std::span<const index_t> samples, std::span<const index_t> ranks,
+           MPI_Comm communicator, const Settings& settings);
   Exchange(const Exchange&) = delete;
   Exchange& operator=(const Exchange&) = delete;
   ~Exchange();
 
-  /// Refuses operands of the wrong shape.
-  void checkShapes(const Footprint& source, const Footprint& ghosts) const;
+  static const char* nameOf(Way way) {
+    return way == Way::fetch ? "mpi::Halo::begin" : "mpi::Halo::beginAdd";
+  }
 
-  /// `prepare` packs, and returns what will unpack. If it throws, `end` does so on every rank.
-  void begin(const std::function<Packer(const Parcel&)>& prepare, const StreamRef& stream);
+  /// Refuses fields whose samples are not of the shape `components`, or of the wrong number.
+  void checkShapes(Way way, std::span<const index_t> components, const Footprint& from,
+                   const Footprint& to) const;
+
+  /// If `pack` throws, `end` does.
+  void begin(Way way, const RecordFormat& format, const Packer& pack, const StreamRef& stream);
   bool ready();
   void end(const StreamRef& stream);
 
-  index_t ghosts() const { return incoming_.positions.extent(0); }
+  const RecordFormat& ownFormat() const { return ownFormat_; }
+  index_t ghosts() const { return ghosts_.positions.extent(0); }
   HaloTraffic traffic() const;
   TransferStats transferStats() const;
 
  private:
-  /// The samples of each peer are a run of the buffer.
-  struct Direction {
-    struct Peer {
-      int rank;
-      Range samples;
-    };
+  /// The owned samples that others hold as ghosts, or this rank's ghosts. The records of each peer
+  /// are a run of the buffer.
+  struct Border {
     std::vector<Peer> peers;
     Array<index_t> positions;
     Array<std::byte> buffer;
-    std::byte* handed = nullptr;  // The side of the buffer that MPI gets.
   };
 
-  void plan(const Partition& partition, std::span<const index_t> needed);
-  void post(const Direction& direction, std::byte* data, index_t sample_bytes, bool sends);
+  /// Tells each peer its entries of `told`, and lets `learn` set up the other border from what has
+  /// come. Then it allocates.
+  void connect(const Communicator& shared, std::span<const Peer> peers,
+               std::span<const index_t> told, FunctionRef<const std::vector<Arrival>&> learn);
+  /// Sizes the buffer for records of so many bytes, and returns the side of it that MPI gets.
+  std::byte* handedBuffer(Border& border, index_t record_bytes) const;
 
   std::optional<Communicator> communicator_;  // Its own, so Halos may begin and end in any order.
   Route route_;
-  std::vector<index_t> sourceShape_;
-  index_t sampleBytes_ = 0;
-  Direction outgoing_;
-  Direction incoming_;
+  Reach reach_;
+  RecordFormat ownFormat_;
+  index_t ownedSamples_;
+  Border owned_;
+  Border ghosts_;
+  std::optional<Array<index_t>> ownedInOrder_;  // Made for the first addition.
+  index_t rounds_ = 0;
 
   // Between begin and end.
-  bool pending_ = false;
-  std::vector<MPI_Request> requests_;
-  Packer unpack_;
-  std::exception_ptr failure_;
-  int firstFailed_ = 0;
+  std::unique_ptr<Round> round_;
+  Way way_ = Way::fetch;
+  Unpacker unpack_;
 };
 
 }  // namespace detail

@@ -1,26 +1,9 @@
 #pragma once
 
-#include <aether/algorithm/gather.h>
-#include <aether/expr/expression.h>
 #include <aether/mpi/exchange.h>
-
-#include <initializer_list>
-#include <ranges>
 
 namespace aether::mpi {
 namespace detail {
-
-/// A list of integers of any type, since mesh partitioners often give `int`.
-struct IndexList {
-  IndexList(std::initializer_list<index_t> indices) : values(indices) {}
-  template <std::ranges::input_range Indices, class Index = std::ranges::range_value_t<Indices>>
-    requires(std::integral<Index> && !std::same_as<Index, bool>)
-  IndexList(Indices&& indices) {
-    for (const Index index : indices) values.push_back(static_cast<index_t>(index));
-  }
-
-  std::vector<index_t> values;
-};
 
 /// Empty for a view.
 template <class Argument>
@@ -34,109 +17,149 @@ ArrayLink link_to([[maybe_unused]] const Argument& argument) {
 
 }  // namespace detail
 
-/// Fetches the same samples from their owners again and again. The parameters are those of the
-/// Array whose samples travel. It is move-only, and its destructor waits for a pending exchange.
+/// Fetches the same samples from their owners again and again, or adds to them. The parameters are
+/// those of the Array whose samples travel alone. It is move-only, and its destructor waits for a
+/// pending exchange.
 template <class T, std::size_t... Component>
 class Halo {
   static_assert(std::is_trivially_copyable_v<T> && !std::is_const_v<T>,
                 "aether::mpi::Halo: the element type must be trivially copyable and not const");
-  using Extents = extents<Component..., dyn>;
+  using Sample = extents<Component...>;
+  using Way = detail::Exchange::Way;
 
  public:
-  /// Collective. `needed` is any range of integers on the host: global indices, in any order, which
-  /// may repeat or be this rank's own.
+  /// Collective. `needed` is a range, an Array or a view of integers: global indices, in any order,
+  /// which may repeat or be this rank's own.
   Halo(const Partition& partition, const detail::IndexList& needed,
-       Route route = Route::through_host)
+       Route route = Route::through_host, Reach reach = Reach::all_ranks)
     requires((Component != dyn) && ...)
-      : Halo(partition, needed, extents<Component...>{}, route) {}
+      : Halo(partition, needed, Sample{}, route, reach) {}
 
   /// The same, with the extents of one sample.
-  Halo(const Partition& partition, const detail::IndexList& needed,
-       const extents<Component...>& components, Route route = Route::through_host)
-      : components_(components),
-        exchange_(std::make_unique<detail::Exchange>(partition, needed.values,
-                                                     detail::type_name<T>(), sizeof(T),
-                                                     detail::shape_of(components), route)) {}
+  Halo(const Partition& partition, const detail::IndexList& needed, const Sample& components,
+       Route route = Route::through_host, Reach reach = Reach::all_ranks)
+      : Halo(components, std::make_unique<detail::Exchange>(partition, needed.values,
+                                                            settings(components, route, reach))) {}
+
+  /// Collective. Builds a Halo from what each rank sends: of its `owned` samples, `samples[k]`
+  /// becomes a ghost on `ranks[k]`. A rank's ghosts are in the order of their owners' ranks, and
+  /// then of those lists.
+  template <detail::Integer Count>
+  static Halo fromSends(Count owned, const detail::IndexList& samples,
+                        const detail::IndexList& ranks, MPI_Comm communicator,
+                        Route route = Route::through_host, Reach reach = Reach::all_ranks)
+    requires((Component != dyn) && ...)
+  {
+    return fromSends(owned, samples, ranks, communicator, Sample{}, route, reach);
+  }
+
+  /// The same, with the extents of one sample.
+  template <detail::Integer Count>
+  static Halo fromSends(Count owned, const detail::IndexList& samples,
+                        const detail::IndexList& ranks, MPI_Comm communicator,
+                        const Sample& components, Route route = Route::through_host,
+                        Reach reach = Reach::all_ranks) {
+    return Halo(components, std::make_unique<detail::Exchange>(
+                                static_cast<index_t>(owned), samples.values, ranks.values,
+                                communicator, settings(components, route, reach)));
+  }
 
   /// Collective. Starts `ghosts[k] = sample needed[k]`, where `source` holds this rank's own
-  /// samples. Each is an Array or a device view, of any layout. It waits for `stream` and packs
-  /// `source`, which is free again on return. Bad operands on any rank make `end` throw on all.
+  /// samples. Each is an Array or a device view, of any layout, or else a `zip` or a tuple of
+  /// those, of any types, which travel in one message. It waits for `stream` and packs `source`,
+  /// which is free again on return. Bad operands make `end` throw.
   template <class Source, class Ghosts>
   void begin(const Source& source, Ghosts&& ghosts, const StreamRef& stream = {}) {
-    const auto prepare = [&](const detail::Parcel& outgoing) {
-      const char* const function = "mpi::Halo::begin";
-      const auto from = detail::bind_input(source);
-      const auto to = detail::bind_output(ghosts);
-      checkTypes<decltype(from.view)>();
-      checkTypes<decltype(to.view)>();
-      exchange_->checkShapes(from.footprint, to.footprint);
-      detail::check_operands(function, std::array{to.operand("view of the ghosts", Intent::write)});
-      move<true>(function, components_, outgoing, from, stream);
-      return [to, link = detail::link_to(ghosts), components = components_](
-                 const detail::Parcel& incoming, const StreamRef& on) {
-        if (link) link.checked("mpi::Halo::end", "since begin");
-        move<false>("mpi::Halo::end", components, incoming, to, on);
-      };
-    };
-    exchange().begin(prepare, stream);
+    start<Way::fetch>(source, ghosts, stream);
+  }
+
+  /// Collective. The reverse of `begin`: each owner adds the values of its samples' ghosts, by the
+  /// ranks that hold them and then in their order there.
+  template <class Ghosts, class Owned>
+  void beginAdd(const Ghosts& ghosts, Owned&& owned, const StreamRef& stream = {}) {
+    start<Way::add>(ghosts, owned, stream);
   }
 
   /// Whether `end` would not have to wait. Many MPIs move large messages only within such calls.
   bool ready() { return exchange().ready(); }
 
-  /// Collective. Waits for the messages, then writes the ghosts, in order on `stream`.
+  /// Collective. Waits for the messages, then writes or adds them, in order on `stream`.
   void end(const StreamRef& stream = {}) { exchange().end(stream); }
 
-  /// The length of `needed`.
+  /// The number of this rank's ghosts.
   index_t ghosts() const { return exchange().ghosts(); }
+  /// What `begin` moves for the Halo's own type. `beginAdd` moves the same the other way.
   HaloTraffic traffic() const { return exchange().traffic(); }
   /// The copies between device and host so far.
   TransferStats transferStats() const { return exchange().transferStats(); }
 
  private:
+  Halo(const Sample& components, std::unique_ptr<detail::Exchange> exchange)
+      : components_(components), exchange_(std::move(exchange)) {}
+
+  static detail::Exchange::Settings settings(const Sample& components, Route route, Reach reach) {
+    const auto format = [components] {
+      detail::RecordFormat own;
+      own.add<T>(detail::shape_of(components));
+      return own;
+    };
+    return {format, route, reach};
+  }
+
   detail::Exchange& exchange() const {
     if (!exchange_) detail::refuse("mpi::Halo", {"this Halo has been moved from"});
     return *exchange_;
   }
 
-  template <class ViewType>
-  static void checkTypes() {
-    static_assert(std::same_as<typename ViewType::value_type, T> &&
-                      detail::matches<typename ViewType::extents_type, Extents>,
-                  "aether::mpi::Halo: an operand's element type or static extents differ");
-    static_assert(detail::device_can_access<typename ViewType::memory_space>,
-                  "aether::mpi::Halo: a view must be in device memory");
+  /// `Alone` says that the field must be of the Halo's own type.
+  template <bool Alone, class From, class To>
+  void checkField(Way way, const detail::Bound<From>& from, const detail::Bound<To>& to) const {
+    using Given = typename detail::Components<typename From::extents_type>::type;
+    using Wanted = std::conditional_t<Alone, Sample, Given>;
+    using Value = std::conditional_t<Alone, T, typename From::value_type>;
+    static_assert(
+        std::same_as<typename From::value_type, Value> &&
+            std::same_as<typename To::value_type, Value> && detail::matches<Given, Wanted> &&
+            detail::matches<typename detail::Components<typename To::extents_type>::type, Wanted>,
+        "aether::mpi::Halo: an operand's element type or static extents differ");
+    const auto own = detail::shape_of(components_);
+    exchange_->checkShapes(
+        way, Alone ? std::span<const index_t>(own) : from.footprint.shape().first(From::rank() - 1),
+        from.footprint, to.footprint);
   }
 
-  template <bool Pack, class ViewType>
-  static void move(const char* function, const extents<Component...>& components,
-                   const detail::Parcel& parcel, const detail::Bound<ViewType>& samples,
-                   const StreamRef& stream) {
-    const auto positions = detail::bind_input(parcel.positions);
-    const auto buffer = detail::bind_output(parcel.buffer);
-    const View<T, Extents, layout_left, DeviceSpace> packed(
-        reinterpret_cast<T*>(buffer.view.data()),
-        detail::with_sample_axis(components, positions.view.extents(),
-                                 detail::Axes<sizeof...(Component)>{}));
-    const std::array operands{positions.operand("positions", Intent::read),
-                              buffer.operand("buffer", Pack ? Intent::write : Intent::read),
-                              Pack ? samples.operand("view of the source", Intent::read)
-                                   : samples.operand("view of the ghosts", Intent::write)};
-    detail::launch(function, operands, stream, [&] {
-      if (packed.empty()) return;
-      stream.submit([packed, at = positions.view,
-                     view = samples.view](const DeviceExecutionSpace& space) {
-        if constexpr (Pack) {
-          detail::launch_reorder<true>(detail::label<"mpi::Halo::pack">(), view, at, packed, space);
-        } else {
-          detail::launch_reorder<false>(detail::label<"mpi::Halo::unpack">(), packed, at, view,
-                                        space);
+  template <Way Direction, class From, class To>
+  void start(const From& from, To& to, const StreamRef& stream) {
+    constexpr bool alone = detail::ArrayOrView<From>;
+    constexpr auto arrival =
+        Direction == Way::fetch ? detail::RecordMove::unpack : detail::RecordMove::add;
+    const auto sources = detail::fields_of(from);
+    const auto destinations = detail::fields_of(to);
+    constexpr std::size_t fields = std::tuple_size_v<decltype(sources)>;
+    static_assert(fields == std::tuple_size_v<decltype(destinations)>,
+                  "aether::mpi::Halo: both operands need the same fields, in the same order");
+    const detail::RecordFormat format = alone ? exchange().ownFormat() : detail::format_of(sources);
+    const auto pack = [&](const detail::Parcel& outgoing) {
+      const char* const function = detail::Exchange::nameOf(Direction);
+      const auto read = detail::bind_inputs(sources);
+      const auto written = detail::bind_outputs(destinations);
+      const auto links = [&]<std::size_t... K>(std::index_sequence<K...>) {
+        (checkField<alone>(Direction, std::get<K>(read), std::get<K>(written)), ...);
+        detail::check_destinations(function, std::array{std::get<K>(written).footprint...});
+        return std::array{detail::link_to(std::get<K>(destinations))...};
+      }(std::make_index_sequence<fields>{});
+      detail::move_records<detail::RecordMove::pack>(function, format, outgoing, read, stream);
+      return [written, links, format](const detail::Parcel& incoming, const StreamRef& on) {
+        for (const detail::ArrayLink& link : links) {
+          if (link) link.checked("mpi::Halo::end", "since begin");
         }
-      });
-    });
+        detail::move_records<arrival>("mpi::Halo::end", format, incoming, written, on);
+      };
+    };
+    exchange().begin(Direction, format, pack, stream);
   }
 
-  extents<Component...> components_;
+  Sample components_;
   std::unique_ptr<detail::Exchange> exchange_;
 };
 

@@ -3,20 +3,32 @@
 #include <aether/core/slice.h>
 #include <aether/mpi/communicator.h>
 
+#include <vector>
+
 namespace aether::mpi {
 
 class Partition;
 
 namespace detail {
 const Communicator& communicator_of(const Partition& partition);
-}
+/// By which ranks compare their partitions.
+std::string describe(const Partition& partition);
+}  // namespace detail
 
-/// Deals the samples out in order, one run for each rank. The runs' lengths differ by at most one,
-/// and the longer ones come first. It stays usable after its communicator has been freed.
+/// Deals the samples out in order, one run for each rank. It stays usable after its communicator
+/// has been freed.
 class Partition {
  public:
-  /// Collective. Every rank gives the same number of samples.
+  /// Collective. Every rank gives the same number of samples. The runs' lengths differ by at most
+  /// one, and the longer ones come first.
   Partition(index_t samples, MPI_Comm communicator);
+
+  /// Collective. Each rank gives the length of its own run, which may be 0.
+  template <detail::Integer Count>
+  static Partition fromLocal(Count samples, MPI_Comm communicator) {
+    return Partition(detail::Communicator::of("mpi::Partition::fromLocal", communicator),
+                     static_cast<index_t>(samples));
+  }
 
   // A move copies, so that no Partition is ever empty.
   Partition(const Partition&) = default;
@@ -41,8 +53,13 @@ class Partition {
 
  private:
   friend const detail::Communicator& detail::communicator_of(const Partition& partition);
+  friend std::string detail::describe(const Partition& partition);
+
+  Partition(std::shared_ptr<const detail::Communicator> communicator, index_t local_samples);
 
   std::shared_ptr<const detail::Communicator> communicator_;
+  /// Where each rank's run begins, and then the total. Null if the runs are the even ones.
+  std::shared_ptr<const std::vector<index_t>> starts_;
   index_t samples_;
   Range local_;
 };

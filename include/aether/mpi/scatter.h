@@ -9,12 +9,6 @@
 namespace aether::mpi {
 namespace detail {
 
-/// An Array or a view, with its elements where `copy` would find them.
-struct Samples {
-  CopySide elements;
-  Operand operand;
-};
-
 /// A scatter or a gather without its types.
 struct Redistribution {
   const char* function;
@@ -54,15 +48,12 @@ auto redistribute(bool scatters, const Source& source, const Partition& partitio
     fixed[axis] = static_cast<index_t>(Source::static_extent(axis));
   }
   Result result;
-  const auto read_source = [&] {
-    return Samples{CopyTraits<Source>::side(source, false), copy_operand(source, Intent::read)};
-  };
+  const auto read_source = [&] { return samples_to_read(source); };
   const auto make_result = [&](std::span<const index_t> sizes) {
     Shape<rank> extents{};
     std::ranges::copy(sizes, extents.begin());
     result = array_like(function, source, extents);
-    return Samples{CopyTraits<Result>::destinationSide(result),
-                   copy_operand(result, Intent::write)};
+    return samples_to_write(result);
   };
   redistribute({function,
                 scatters,

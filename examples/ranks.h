@@ -1,6 +1,6 @@
 #pragma once
 
-// euler3d::mpi is aether::mpi or, in a build without MPI, the same calls for a single rank.
+// examples::mpi is aether::mpi or, in a build without MPI, the same calls for a single rank.
 
 #include <aether/aether.h>
 
@@ -8,12 +8,14 @@
 #include <aether/mpi/mpi.h>
 #endif
 
-namespace euler3d {
+namespace examples {
 
 #ifdef AETHER_HAS_MPI
 
 namespace mpi = aether::mpi;
 using Communicator = MPI_Comm;
+
+inline Communicator all_ranks() { return MPI_COMM_WORLD; }
 
 /// Keeps MPI running.
 struct World {
@@ -31,13 +33,15 @@ struct World {
   World(const World&) = delete;
   ~World() { MPI_Finalize(); }
 
-  Communicator communicator = MPI_COMM_WORLD;
+  Communicator communicator = all_ranks();
   int rank = 0;
 };
 
 #else
 
 struct Communicator {};
+
+inline Communicator all_ranks() { return {}; }
 
 struct World {
   World(int&, char**&) {}
@@ -50,9 +54,16 @@ namespace mpi {
 
 enum class Reduction { sum, min, max };
 enum class Route { through_host, gpu_aware };
+enum class Reach { all_ranks, neighbours };
 
 struct Partition {
   Partition(aether::index_t samples, Communicator) : all{0, samples} {}
+  static Partition fromLocal(std::size_t samples, Communicator alone) {
+    return {static_cast<aether::index_t>(samples), alone};
+  }
+  static int rank() { return 0; }
+  static int ranks() { return 1; }
+  aether::index_t localSamples() const { return all.end; }
   aether::Range localRange() const { return all; }
 
   aether::Range all;
@@ -61,7 +72,9 @@ struct Partition {
 /// A single rank has no ghosts.
 template <class, std::size_t...>
 struct Halo {
-  Halo(const Partition&, const auto&, const auto&, Route) {}
+  Halo(const auto&...) {}
+  static Halo fromSends(const auto&...) { return {}; }
+  static aether::index_t ghosts() { return 0; }
   void begin(const auto&, const auto&) const {}
   void end() const {}
 };
@@ -69,9 +82,15 @@ struct Halo {
 void collectively(const auto& work, Communicator) { work(); }
 auto allreduce(const auto& value, Reduction, Communicator) { return value; }
 auto gather(const auto& array, const Partition&) { return array.clone(); }
+void migrate(const auto&, const auto&, Communicator) {}
+
+void save_npy(const auto& path, const auto& all, const Partition&, aether::NpyOptions options) {
+  aether::save_npy(path, all, options);
+}
+void load_npy(const auto& path, const auto& all, const Partition&) { aether::load_npy(path, all); }
 
 }  // namespace mpi
 
 #endif
 
-}  // namespace euler3d
+}  // namespace examples

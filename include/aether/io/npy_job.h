@@ -1,0 +1,126 @@
+#pragma once
+
+// Saving and loading a .npy file without the types, whole or one run of its samples.
+
+#include <aether/algorithm/input.h>
+#include <aether/interop/tensor.h>
+#include <aether/io/npy_header.h>
+#include <aether/io/options.h>
+
+namespace aether::detail {
+
+/// What is saved.
+struct NpySource {
+  DLDataType dtype;
+  Samples samples;
+};
+
+/// What is loaded into.
+struct NpyDestination {
+  /// The extents that it must keep, and -1 for those that it can take from the file.
+  std::vector<index_t> fixedShape;
+  std::string typeName;
+  /// Null if its elements cannot be assigned from that type.
+  const Movers* (*moversFrom)(DLDataType);
+  /// Allocates what a shape needs, and changes nothing.
+  std::function<void(std::span<const index_t>)> prepare;
+  /// Takes on that shape, with any values.
+  std::function<Samples()> commit;
+};
+
+/// The header of a file with `samples` samples like those of `source`, as it is written.
+std::string npy_header_for(const NpySource& source, std::optional<index_t> samples,
+                           NpyOptions options);
+/// Writes `source` as the samples from `first` on, into a file with that header.
+void write_npy_samples(const NpySource& source, std::optional<index_t> samples, index_t first,
+                       NpyOptions options, const File& file, const StreamRef& stream);
+
+/// The file's shape with the samples last. Refuses a type or a shape that `destination` cannot
+/// take; of the number of samples it asks nothing unless the file is loaded `whole`.
+std::vector<index_t> npy_shape_for(const File& file, const NpyHeader& header,
+                                   const NpyDestination& destination, NpyOptions options,
+                                   bool whole);
+/// Fills the prepared `destination` with the samples from `first` on.
+void read_npy_samples(const File& file, const NpyHeader& header, index_t first, NpyOptions options,
+                      const NpyDestination& destination, const StreamRef& stream);
+
+void save_npy(const std::filesystem::path& path, const NpySource& source, NpyOptions options,
+              const StreamRef& stream);
+void load_npy(const std::filesystem::path& path, const NpyDestination& destination,
+              NpyOptions options, const StreamRef& stream);
+
+template <class T>
+concept Savable = Copyable<T> || Batch<T> || std::same_as<T, Tensor>;
+
+/// Calls `use` with the NpySource of `source`, after evaluating an expression.
+template <Savable Source>
+void with_npy_source(const Source& source, [[maybe_unused]] const StreamRef& stream,
+                     FunctionRef<const NpySource&> use) {
+  if constexpr (std::same_as<Source, Tensor>) {
+    use({source.dtype(), {TensorAccess::side(source, 1), {}}});
+  } else if constexpr (Copyable<Source>) {
+    using Access = typename CopyTraits<Source>::access_type;
+    using T = typename Access::value_type;
+    static_assert(is_plain<Access> && type_code<T>() != kDLOpaqueHandle && sizeof(T) <= 16,
+                  "aether::save_npy: the elements must be plain numbers that NumPy has");
+    use({dtype_of<T>(), samples_to_read(source)});
+  } else {
+    with_npy_source(aether::eval(source, stream), stream, use);
+  }
+}
+
+/// How the elements of a file, on the host, are assigned to those that `To` describes.
+template <class To>
+const Movers* movers_from(DLDataType dtype) {
+  using T = typename To::access_type::value_type;
+  const Movers* found = nullptr;
+  const auto from = [&]<class Stored>(std::type_identity<Stored>) {
+    if constexpr (std::is_assignable_v<T&, Stored&>) {
+      static constexpr Movers movers =
+          make_movers<PlainTraits<Foreign<Stored, T>, extents<>, HostSpace>, To, false>();
+      found = &movers;
+    }
+  };
+  visit_dtype_or_own<T>(dtype, from);
+  return found;
+}
+
+/// The result refers to `destination`.
+template <class Destination>
+NpyDestination npy_destination(Destination& destination) {
+  using Traits = CopyTraits<std::remove_const_t<Destination>>;
+  using Access = typename Traits::access_type;
+  using Extents = typename Traits::extents_type;
+  static_assert(is_plain<Access> &&
+                    !std::is_const_v<std::remove_reference_t<typename Access::reference>> &&
+                    !(AnyArray<Destination> && std::is_const_v<Destination>),
+                "aether::load_npy: the destination is const, or has an accessor of its own");
+  NpyDestination result{{},
+                        type_name<typename Access::value_type>(),
+                        movers_from<Traits>,
+                        [](std::span<const index_t>) {},
+                        [&] { return samples_to_write(destination); }};
+  if constexpr (is_array<Destination>) {
+    for (std::size_t axis = 0; axis != Extents::rank(); ++axis) {
+      result.fixedShape.push_back(static_cast<index_t>(Extents::static_extent(axis)));
+    }
+    const auto fresh = std::make_shared<std::optional<Destination>>();
+    result.prepare = [&destination, fresh](std::span<const index_t> sizes) {
+      Shape<Extents::rank()> shape{};
+      std::ranges::copy(sizes, shape.begin());
+      if (shape != shape_of(destination.extents())) {
+        *fresh = array_like("load_npy", destination, shape);
+      }
+    };
+    result.commit = [&destination, fresh] {
+      if (*fresh) ArrayAccess::reallocate(destination, std::move(**fresh));
+      return samples_to_write(destination);
+    };
+  } else {
+    const Footprint elements = Traits::side(destination, false).footprint;
+    result.fixedShape.assign(elements.shape().begin(), elements.shape().end());
+  }
+  return result;
+}
+
+}  // namespace aether::detail

@@ -1,0 +1,23 @@
+#pragma once
+
+namespace aether {
+
+/// How a .npy file is saved or loaded. Combine them with `|`.
+enum class NpyOptions : unsigned {};
+
+/// The file's first axis counts the samples, so it is (n, 3) for an `Array<double, 3>`.
+inline constexpr NpyOptions samples_first{1};
+/// Saving waits until the disk has the file, which then outlasts a power failure too.
+inline constexpr NpyOptions durable{2};
+
+/// Both options.
+constexpr NpyOptions operator|(NpyOptions a, NpyOptions b) {
+  return NpyOptions{static_cast<unsigned>(a) | static_cast<unsigned>(b)};
+}
+
+namespace detail {
+
+constexpr bool has(NpyOptions options, NpyOptions option) { return (options | option) == options; }
+
+}  // namespace detail
+}  // namespace aether

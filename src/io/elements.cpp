@@ -1,0 +1,177 @@
+#include <aether/io/elements.h>
+#include <aether/memory/buffer.h>
+
+#include <numeric>
+
+namespace aether::detail {
+namespace {
+
+/// A piece passes through the buffer while that is in the cache.
+constexpr index_t piece_bytes = index_t{4} << 20;
+/// A piece takes whole cache lines from memory, and enough of them for the prefetcher.
+constexpr index_t least_memory_run = 512;
+/// Shorter runs would spend more on system calls than the buffer costs.
+constexpr index_t least_direct_run = index_t{256} << 10;
+
+using Sizes = Shape<max_rank>;
+
+/// The axes by the magnitude of their strides, the smallest first.
+std::vector<std::size_t> fastest_first(const Sizes& strides, std::size_t rank) {
+  std::vector<std::size_t> axes(rank);
+  std::iota(axes.begin(), axes.end(), 0);
+  std::ranges::sort(axes, {},
+                    [&](std::size_t axis) { return std::pair(std::abs(strides[axis]), axis); });
+  return axes;
+}
+
+index_t offset_at(const Sizes& index, const Sizes& strides) {
+  return std::inner_product(index.begin(), index.end(), strides.begin(), index_t{0});
+}
+
+/// Calls `visit(corner)` for each box of the extents `box` that `whole` is cut into.
+void for_each_box(const Sizes& whole, const Sizes& box, std::span<const std::size_t> axes,
+                  FunctionRef<const Sizes&> visit) {
+  for (Sizes corner{};;) {
+    visit(corner);
+    auto axis = axes.begin();
+    for (; axis != axes.end() && corner[*axis] + box[*axis] >= whole[*axis]; ++axis) {
+      corner[*axis] = 0;
+    }
+    if (axis == axes.end()) return;
+    corner[*axis] += box[*axis];
+  }
+}
+
+void reverse_bytes(std::span<std::byte> bytes, index_t width) {
+  const auto reverse_words = [&]<class Word>(Word) {
+    for (Word& word :
+         std::span(reinterpret_cast<Word*>(bytes.data()), bytes.size() / sizeof(Word))) {
+      word = Kokkos::byteswap(word);
+    }
+  };
+  if (width == 2) reverse_words(std::uint16_t{});
+  if (width == 4) reverse_words(std::uint32_t{});
+  if (width == 8) reverse_words(std::uint64_t{});
+}
+
+class FileTransfer {
+ public:
+  FileTransfer(bool writes, const File& file, const StoredElements& stored, const Movers& movers,
+               const CopySide& memory, const StreamRef& stream)
+      : writes_(writes),
+        file_(file),
+        stored_(stored),
+        movers_(movers),
+        memory_(memory),
+        stream_(stream),
+        fileOrder_(fastest_first(stored.strides, memory.footprint.rank)) {}
+
+  void run() const {
+    const Footprint& all = memory_.footprint;
+    if (all.empty()) return;
+    stream_.finish();
+    if (movers_.direct.kind == Mover::Kind::bitwise && stored_.swapWidth == 1 &&
+        !belongs_to_device(kind_of(memory_.device)) && bytesOf(runOf(all)) >= least_direct_run) {
+      return moveRuns(all, 0);
+    }
+    const Sizes box = pieceExtents();
+    const BufferPtr buffer =
+        allocate_bytes(file_.function(), Device::host(), static_cast<std::size_t>(bytesOf(box)),
+                       "aether::io::buffer");
+    for_each_box(all.extents, box, fileOrder_,
+                 [&](const Sizes& corner) { movePiece(corner, box, buffer); });
+  }
+
+ private:
+  index_t bytesOf(const Sizes& box) const {
+    index_t bytes = stored_.elementSize;
+    for (const std::size_t axis : fileOrder_) bytes *= box[axis];
+    return bytes;
+  }
+
+  /// The largest box that is one run of bytes both in `part` and in the file.
+  Sizes runOf(const Footprint& part) const {
+    Sizes box;
+    box.fill(1);
+    index_t length = 1;
+    for (const std::size_t axis : fileOrder_) {
+      if (part.extents[axis] == 1) continue;
+      if (part.strides[axis] != length || stored_.strides[axis] != length) break;
+      box[axis] = part.extents[axis];
+      length *= box[axis];
+    }
+    return box;
+  }
+
+  /// A box whose runs are long enough in memory, and then as long as can be in the file.
+  Sizes pieceExtents() const {
+    const Footprint& all = memory_.footprint;
+    Sizes box;
+    box.fill(1);
+    const auto grow = [&](std::span<const std::size_t> axes, index_t bytes) {
+      for (const std::size_t axis : axes) {
+        const index_t others = bytesOf(box) / box[axis];
+        box[axis] = std::clamp((bytes + others - 1) / others, box[axis], all.extents[axis]);
+        if (box[axis] < all.extents[axis]) return;
+      }
+    };
+    grow(fastest_first(all.strides, all.rank), least_memory_run);
+    grow(fileOrder_, piece_bytes);
+    return box;
+  }
+
+  /// `part` is on the host, has the file's elements, and starts at the element `first` there.
+  void moveRuns(const Footprint& part, index_t first) const {
+    const Sizes run = runOf(part);
+    const index_t size = stored_.elementSize;
+    auto* const data = static_cast<std::byte*>(const_cast<void*>(part.data));
+    for_each_box(part.extents, run, fileOrder_, [&](const Sizes& corner) {
+      const index_t offset = stored_.offset + (first + offset_at(corner, stored_.strides)) * size;
+      const std::span bytes(data + offset_at(corner, part.strides) * size,
+                            static_cast<std::size_t>(bytesOf(run)));
+      if (writes_) return file_.write(offset, bytes);
+      file_.read(offset, bytes);
+      reverse_bytes(bytes, stored_.swapWidth);
+    });
+  }
+
+  void movePiece(const Sizes& corner, const Sizes& box, const BufferPtr& buffer) const {
+    CopySide held = memory_;
+    Footprint& part = held.footprint;
+    part.data = static_cast<const std::byte*>(part.data) +
+                offset_at(corner, part.strides) * part.elementSize;
+    Footprint dense{buffer->data(), stored_.elementSize, part.rank};
+    index_t stride = 1;
+    for (const std::size_t axis : fileOrder_) {
+      part.extents[axis] = std::min(box[axis], part.extents[axis] - corner[axis]);
+      dense.extents[axis] = part.extents[axis];
+      dense.strides[axis] = std::exchange(stride, stride * part.extents[axis]);
+    }
+    const CopySide staged{dense, Device::host(), 1, buffer};
+    if (writes_) copy_and_wait(file_.function(), {held, staged, &movers_, {}}, stream_);
+    moveRuns(dense, offset_at(corner, stored_.strides));
+    if (!writes_) copy_and_wait(file_.function(), {staged, held, &movers_, {}}, stream_);
+  }
+
+  bool writes_;
+  const File& file_;
+  const StoredElements& stored_;
+  const Movers& movers_;
+  const CopySide& memory_;
+  const StreamRef& stream_;
+  std::vector<std::size_t> fileOrder_;
+};
+
+}  // namespace
+
+void write_elements(const CopySide& source, const File& file, const StoredElements& stored,
+                    const StreamRef& stream) {
+  FileTransfer(true, file, stored, bitwise_movers(stored.elementSize), source, stream).run();
+}
+
+void read_elements(const File& file, const StoredElements& stored, const Movers& movers,
+                   const CopySide& destination, const StreamRef& stream) {
+  FileTransfer(false, file, stored, movers, destination, stream).run();
+}
+
+}  // namespace aether::detail

@@ -1,0 +1,136 @@
+#include <aether/io/elements.h>
+#include <aether/io/npy.h>
+
+namespace aether {
+namespace detail {
+namespace {
+
+/// A list for the file's axes as one for the memory's, where the samples come last.
+std::vector<index_t> samples_last(std::vector<index_t> list, NpyOptions options) {
+  if (has(options, samples_first) && !list.empty()) std::ranges::rotate(list, list.begin() + 1);
+  return list;
+}
+
+std::vector<index_t> in_file_order(std::vector<index_t> list, NpyOptions options) {
+  if (has(options, samples_first) && !list.empty()) std::ranges::rotate(list, list.end() - 1);
+  return list;
+}
+
+StoredElements stored_from(const NpyHeader& header, index_t first, NpyOptions options) {
+  const std::size_t rank = header.shape.size();
+  std::vector<index_t> strides(rank);
+  index_t stride = 1;
+  for (std::size_t k = 0; k < rank; ++k) {
+    const std::size_t axis = header.fortranOrder ? k : rank - 1 - k;
+    strides[axis] = std::exchange(stride, stride * std::max<index_t>(header.shape[axis], 1));
+  }
+  const index_t size = header.dtype.bits / 8;
+  const index_t part = header.dtype.code == kDLComplex ? size / 2 : size;
+  StoredElements stored{header.offset, size, header.swapped ? part : 1};
+  std::ranges::copy(samples_last(strides, options), stored.strides.begin());
+  if (rank > 0) stored.offset += first * stored.strides[rank - 1] * size;
+  return stored;
+}
+
+std::vector<index_t> file_shape(const NpySource& source, std::optional<index_t> samples,
+                                NpyOptions options) {
+  const std::span own = source.samples.elements.footprint.shape();
+  std::vector<index_t> shape(own.begin(), own.end());
+  if (samples) shape.back() = *samples;
+  return in_file_order(shape, options);
+}
+
+bool fits_shape(std::span<const index_t> shape, std::span<const index_t> fixed) {
+  return std::ranges::equal(
+      shape, fixed, [](index_t given, index_t needed) { return needed < 0 || given == needed; });
+}
+
+}  // namespace
+
+std::string npy_header_for(const NpySource& source, std::optional<index_t> samples,
+                           NpyOptions options) {
+  const std::vector<index_t> shape = file_shape(source, samples, options);
+  checked_product("save_npy", checked_size("save_npy", shape), source.dtype.bits / 8);
+  if (!visit_dtype(source.dtype, [](auto) {})) {
+    refuse("save_npy", {"NumPy has no elements of the type ", dtype_name(source.dtype)});
+  }
+  return npy_header_bytes(source.dtype, shape);
+}
+
+void write_npy_samples(const NpySource& source, std::optional<index_t> samples, index_t first,
+                       NpyOptions options, const File& file, const StreamRef& stream) {
+  const NpyHeader header{source.dtype, false, false, file_shape(source, samples, options),
+                         std::ssize(npy_header_for(source, samples, options))};
+  launch_and_wait(file.function(), std::array{source.samples.checked("source")}, stream, [&] {
+    write_elements(source.samples.elements, file, stored_from(header, first, options), stream);
+  });
+}
+
+std::vector<index_t> npy_shape_for(const File& file, const NpyHeader& header,
+                                   const NpyDestination& destination, NpyOptions options,
+                                   bool whole) {
+  if (destination.moversFrom(header.dtype) == nullptr) {
+    file.refuse({"holds ", dtype_name(header.dtype), " elements, which cannot be assigned to ",
+                 destination.typeName});
+  }
+  std::vector<index_t> fixed = destination.fixedShape;
+  if (!whole) fixed.back() = -1;
+  std::vector<index_t> shape = samples_last(header.shape, options);
+  if (fits_shape(shape, fixed)) return shape;
+
+  const bool first = has(options, samples_first);
+  const char* advice = "";
+  if (fits_shape(samples_last(header.shape, first ? NpyOptions{} : samples_first), fixed)) {
+    advice = first ? "; its samples come last, so leave out samples_first"
+                   : "; its samples come first, so pass aether::samples_first";
+  }
+  file.refuse({"has the shape ", header.shape, ", but the destination needs ",
+               describe_extents(in_file_order(fixed, options)), advice});
+}
+
+void read_npy_samples(const File& file, const NpyHeader& header, index_t first, NpyOptions options,
+                      const NpyDestination& destination, const StreamRef& stream) {
+  const Samples samples = destination.commit();
+  launch_and_wait(file.function(), std::array{samples.checked("destination")}, stream, [&] {
+    read_elements(file, stored_from(header, first, options), *destination.moversFrom(header.dtype),
+                  samples.elements, stream);
+  });
+}
+
+void save_npy(const std::filesystem::path& path, const NpySource& source, NpyOptions options,
+              const StreamRef& stream) {
+  const std::string header = npy_header_for(source, {}, options);
+  Replacement file("save_npy", path);
+  file.write(0, std::as_bytes(std::span(header)));
+  write_npy_samples(source, {}, 0, options, file, stream);
+  file.commit(has(options, durable));
+}
+
+void load_npy(const std::filesystem::path& path, const NpyDestination& destination,
+              NpyOptions options, const StreamRef& stream) {
+  const SystemFile file("load_npy", path);
+  const NpyHeader header = read_npy_header(file);
+  destination.prepare(npy_shape_for(file, header, destination, options, true));
+  read_npy_samples(file, header, 0, options, destination, stream);
+}
+
+}  // namespace detail
+
+Tensor load_npy(const std::filesystem::path& path, NpyOptions options) {
+  const detail::SystemFile file("load_npy", path);
+  const detail::NpyHeader header = detail::read_npy_header(file);
+  const detail::StoredElements stored = detail::stored_from(header, 0, options);
+  const auto buffer = detail::allocate_bytes(
+      file.function(), Device::host(),
+      static_cast<std::size_t>(detail::checked_size("load_npy", header.shape) * stored.elementSize),
+      "aether::Tensor");
+  detail::Footprint dense{
+      buffer->data(), stored.elementSize, header.shape.size(), {}, stored.strides};
+  std::ranges::copy(detail::samples_last(header.shape, options), dense.extents.begin());
+  Tensor tensor = detail::TensorAccess::make(buffer, dense, header.dtype, Device::host(), false);
+  detail::read_elements(file, stored, detail::bitwise_movers(stored.elementSize),
+                        detail::TensorAccess::side(tensor, 1), {});
+  return tensor;
+}
+
+}  // namespace aether

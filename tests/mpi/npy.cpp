@@ -1,0 +1,96 @@
+#include <support/arrays.h>
+#include <support/files.h>
+
+#include "ranks.h"
+
+namespace mpi_npy_tests {
+
+using Samples = aether::Array<double, 2, 3>;
+
+/// All ranks use the folder of rank 0.
+class SharedFile : public Ranks {
+ protected:
+  SharedFile() {
+    std::string name = own.path.string();
+    MPI_Bcast(name.data(), static_cast<int>(name.size()), MPI_CHAR, 0, communicator);
+    file = std::filesystem::path(name) / "x.npy";
+  }
+  ~SharedFile() override { MPI_Barrier(communicator); }
+
+  test::Folder own;
+  std::filesystem::path file;
+};
+
+TEST_F(SharedFile, IsWhatOneRankWouldSaveAndLoadsInAnyShares) {
+  test::Random random(4 + rank);
+  for (int trial = 0; trial < 8; ++trial) {
+    const index_t count =
+        trial == 0 || random.oneIn(3) ? 0 : random.integer(1, trial < 6 ? 9 : 50'000);
+    const auto partition = mpi::Partition::fromLocal(count, communicator);
+    const auto options = trial % 2 == 0 ? aether::durable : aether::samples_first;
+    aether::BasicArray<double, aether::extents<2, 3, dyn>, aether::layout_left> part(count);
+    number(part, partition.localRange().begin);
+    mpi::save_npy(file, part, partition, options);
+    Samples whole(partition.globalSamples());
+    number(whole, 0);
+    aether::save_npy(own.path / "whole.npy", whole, options);
+    EXPECT_TRUE(test::contents_of(file) == test::contents_of(own.path / "whole.npy"));
+
+    aether::Array<std::int64_t, dyn, 3> even;
+    const mpi::Partition loaded = mpi::load_npy(file, even, communicator, options);
+    EXPECT_EQ(loaded.globalSamples(), partition.globalSamples());
+    EXPECT_EQ(numbersIn(even),
+              test::counting<index_t>(loaded.localSamples(), loaded.localRange().begin));
+    Samples again(count);
+    mpi::load_npy(file, again.deviceView(aether::write), partition, options);
+    EXPECT_EQ(numbersIn(again), numbersIn(part));
+  }
+}
+
+TEST_F(SharedFile, StaysWholeIfOneRankFailsToSave) {
+  const mpi::Partition partition(1000 * ranks, communicator);
+  const Samples part(1000);
+  mpi::save_npy(file, part + 1.0, partition);
+  const std::string old = test::contents_of(file);
+  {
+    const test::FileSizeLimit full(last() ? 4096 : RLIM_INFINITY);
+    EXPECT_THROWS_WITH(mpi::save_npy(file, part, partition), std::runtime_error,
+                       "cannot write \"" + file.string());
+  }
+  EXPECT_REFUSED(mpi::save_npy(file, Samples(last() ? 3 : 1000), partition),
+                 "the part has the shape (2, 3, 3), but the partition needs 1000");
+  EXPECT_THROWS_WITH(mpi::save_npy(file / "y", part, partition), std::runtime_error,
+                     "Not a directory");
+  if (ranks > 1) {
+    EXPECT_REFUSED(mpi::save_npy(own.path / "y.npy", part, partition), "the ranks disagree");
+    EXPECT_REFUSED(mpi::save_npy(file, aether::Array<int, dyn>(last() ? 2 : 1, 1000), partition),
+                   "int32 of shape (2)");
+  }
+  MPI_Barrier(communicator);
+  EXPECT_TRUE(test::contents_of(file) == old);
+  EXPECT_EQ(test::entries_in(file.parent_path()), 1);
+}
+
+TEST_F(SharedFile, ChangesNoRankUnlessAllCanLoadIt) {
+  Samples part(2);
+  number(part, 7);
+  EXPECT_THROWS_WITH(mpi::load_npy(file, part, communicator), std::runtime_error,
+                     "x.npy\": No such file");
+  const mpi::Partition partition(2 * ranks, communicator);
+  mpi::save_npy(file, Samples(2), partition, aether::samples_first);
+  if (ranks != 1) {
+    EXPECT_REFUSED(mpi::load_npy(file, part, communicator), "pass aether::samples_first");
+  }
+  EXPECT_REFUSED(mpi::load_npy(file, part, mpi::Partition(99, communicator), aether::samples_first),
+                 "but the partition has 99");
+  const auto some = aether::slice(part.deviceView(aether::read_write), aether::full_extent,
+                                  aether::full_extent, aether::range(0, last() ? 1 : 2));
+  EXPECT_REFUSED(mpi::load_npy(file, some, partition, aether::samples_first),
+                 "gives this rank 2 samples, but the destination needs 1");
+  if (rank == 0) resize_file(file, file_size(file) - 1);
+  MPI_Barrier(communicator);
+  EXPECT_REFUSED(mpi::load_npy(file, part, communicator, aether::samples_first), "is cut short");
+  EXPECT_THAT(numbersIn(part), testing::ElementsAre(7, 8));
+}
+
+}  // namespace mpi_npy_tests
