@@ -19,14 +19,16 @@ void plain(bool writes, char* data) {
   if (close(file) != 0 || moved != bytes) throw std::runtime_error("the plain file failed");
 }
 
-template <class Samples>
+/// A Saved other than Samples only gives a file to load.
+template <class Samples, class Saved = Samples>
 void add(const std::string& name, aether::NpyOptions options) {
   for (const bool writes : {true, false}) {
+    if (writes && !std::is_same_v<Samples, Saved>) continue;
     const auto body = [=](benchmark::State& state) {
       Samples x(bytes / sizeof(typename Samples::value_type) / Samples(1).size());
       aether::Array<char> flat(bytes);
       char* const data = flat.hostView(aether::read_write).data();
-      aether::save_npy(ours, x, options);
+      aether::save_npy(ours, Saved(x.samples()), options);
       plain(true, data);
       double seconds = 0;
       const auto timed = [&](const char* path, const auto& work) {
@@ -56,6 +58,7 @@ const perf::Suite suite([] {
   add<aether::Array<double, 3>>("3-vectors", {});
   add<aether::Array<double, 3>>("3-vectors, samples first", aether::samples_first);
   add<Elements>("(5, 4, 4, 4, n), layout_left", {});
+  add<Elements, aether::Array<float, 5, 4, 4, 4>>("the same from C order", {});
 });
 
 }  // namespace file_benchmarks

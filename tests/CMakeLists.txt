@@ -8,7 +8,7 @@ function(aether_test_folder folder)
   aether_add_test(${folder} test_${folder})
 endfunction()
 
-foreach(folder core simd memory exec copy array expr algorithm random interop io linalg arithmetic)
+foreach(folder core simd memory exec copy array expr algorithm random interop io blocked linalg arithmetic)
   aether_test_folder(${folder})
 endforeach()
 if(TARGET aether::kernels)
@@ -27,9 +27,11 @@ endfunction()
 
 aether_add_huge_tests(algorithm.long.huge_counts test_algorithm)
 aether_add_huge_tests(io.long.huge_files test_io)
-add_test(NAME algorithm.check COMMAND test_algorithm)
-set_tests_properties(algorithm.check PROPERTIES TIMEOUT ${AETHER_TEST_TIMEOUT}
-                     ENVIRONMENT "AETHER_MIRROR=check;${AETHER_TEST_ENVIRONMENT}")
+foreach(folder algorithm blocked)
+  add_test(NAME ${folder}.check COMMAND test_${folder})
+  set_tests_properties(${folder}.check PROPERTIES TIMEOUT ${AETHER_TEST_TIMEOUT}
+                       ENVIRONMENT "AETHER_MIRROR=check;${AETHER_TEST_ENVIRONMENT}")
+endforeach()
 
 file(GLOB sources CONFIGURE_DEPENDS arithmetic/*.cpp)
 aether_add_program(test_fast_math ${sources} random/pinned.cpp support/main.cpp)

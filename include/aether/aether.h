@@ -23,6 +23,7 @@
 #include <aether/core/reshape.h>
 #include <aether/core/slice.h>
 #include <aether/core/with_extents.h>
+#include <aether/core/write_only.h>
 #include <aether/exec/parallel_for.h>
 #include <aether/exec/parallel_reduce.h>
 #include <aether/exec/teams.h>

@@ -56,20 +56,41 @@ struct KeptBefore {
 template <class Word>
 struct CompactRows {
   Stretches stretches;
-  WordRows<Word> data;
-  WordRows<Word> scratch;
-  index_t cell;
+  WordCells<Word> data;
+  WordCells<Word> scratch;
   bool returning;
 
   AETHER_INLINE void operator()(index_t stretch) const {
-    for (index_t row = 0; row < data.shape.extent(0); ++row) moveRow(row, stretch);
+    if (data.blockStride > 0) return moveBlocked(stretch);
+    for (index_t row = 0; row < data.rows; ++row) moveRow(row, stretch);
+  }
+
+  /// Sample by sample, since a block holds all rows.
+  AETHER_INLINE void moveBlocked(index_t stretch) const {
+    const auto move = [&](const WordCells<Word>& from, index_t sample, const WordCells<Word>& to,
+                          index_t place) {
+      for (index_t row = 0; row < data.rows; ++row) {
+        for (index_t word = 0; word < data.words; ++word)
+          to.cell(row, place)[word] = from.cell(row, sample)[word];
+      }
+    };
+    const index_t escaped = stretches.escapedEnd(stretch);
+    index_t place = stretches.starts[stretch];
+    for (; returning && place < escaped; ++place) move(scratch, place, data, place);
+    for (index_t sample = stretches.begin(stretch);
+         !returning && place < stretches.starts[stretch + 1]; ++sample) {
+      if (stretches.keep[sample] == 0) continue;
+      move(data, sample, place < escaped ? scratch : data, place);
+      ++place;
+    }
   }
 
   AETHER_INLINE void moveRow(index_t row, index_t stretch) const {
+    const index_t cell = data.words;
     const index_t start = stretches.starts[stretch] * cell;
     const index_t escaped = stretches.escapedEnd(stretch) * cell;
-    Word* const array = &data(row, 0);
-    Word* const waiting = &scratch(row, 0);
+    Word* const array = data.cell(row, 0);
+    Word* const waiting = scratch.cell(row, 0);
     if (returning) {
       for (index_t word = start; word < escaped; ++word) array[word] = waiting[word];
     } else {
@@ -82,7 +103,7 @@ struct CompactRows {
   /// Fills `out` to `end` with the kept samples from `sample` on, and returns the next sample.
   AETHER_INLINE index_t pack(const Word* row, index_t sample, Word* out, const Word* end) const {
     const std::uint8_t* const keep = stretches.keep;
-    const index_t words = cell;
+    const index_t words = data.words;
     constexpr index_t block = 8;
     // An erased sample is written too, and then overwritten: no branch to mispredict.
     for (; words == 1 && end - out >= block; sample += block) {
@@ -114,14 +135,14 @@ void compact_rows(const Buffers& buffers, const Stretches& stretches, index_t co
                   const Buffer& scratch, const DeviceExecutionSpace& space) {
   const index_t cell_bytes = buffers.format().cellBytes;
   if (cell_bytes == 0) return;
-  const Footprint data = buffers.rows(Side::device, {0, stretches.samples}).footprint;
+  const Footprint data = buffers.cells(Side::device, {0, stretches.samples}).footprint;
   with_word(data.data, cell_bytes, [&]<class Word>(Word) {
     for (const bool returning : {false, true}) {
-      aether::parallel_for("aether::erase_if::move", count,
-                           CompactRows<Word>{stretches, WordRows<Word>(data),
-                                             WordRows<Word>(buffers.rows(scratch, kept, {0, kept})),
-                                             cell_bytes / index_t{sizeof(Word)}, returning},
-                           space);
+      aether::parallel_for(
+          "aether::erase_if::move", count,
+          CompactRows<Word>{stretches, WordCells<Word>(data),
+                            WordCells<Word>(buffers.plainCells(scratch, kept)), returning},
+          space);
     }
   });
 }

@@ -10,9 +10,10 @@ void check_scan(const char* function, const Footprint& source, const Footprint& 
                       destination.extents[0], "; it needs as many",
                       takes_total ? ", or one more for the total" : ""});
   }
-  const bool in_place = source.data == destination.data &&
-                        source.elementSize == destination.elementSize &&
-                        (source.strides[0] == destination.strides[0] || source.extents[0] == 1);
+  const bool in_place =
+      source.data == destination.data && source.elementSize == destination.elementSize &&
+      ((source.strides[0] == destination.strides[0] && source.blocks == destination.blocks) ||
+       source.extents[0] == 1);
   if (!in_place && may_overlap(source, destination)) {
     refuse(function, {"source and destination overlap, and are not the same elements"});
   }

@@ -6,46 +6,37 @@
 
 namespace aether::detail {
 
-/// `to` gets the samples `order[k]` of `from`, or the samples k if there is no order.
+/// `to` gets the samples `order[k]` of `from`.
 template <class Word>
 struct MoveCells {
-  WordRows<Word> from;
-  WordRows<Word> to;
+  WordCells<Word> from;
+  WordCells<Word> to;
   const index_t* order;
-  index_t cell;
 
   AETHER_INLINE void operator()(index_t row, index_t k) const {
-    const index_t sample = order != nullptr ? order[k] : k;
-    if (cell == 1) {
-      to(row, k) = from(row, sample);
-    } else {
-      for (index_t word = 0; word < cell; ++word) {
-        to(row, k * cell + word) = from(row, sample * cell + word);
-      }
-    }
+    const Word* const source = from.cell(row, order[k]);
+    Word* const destination = to.cell(row, k);
+    for (index_t word = 0; word < to.words; ++word) destination[word] = source[word];
   }
 };
 
 namespace {
 
 Footprint live_bytes(const Mirror& array) {
-  return array.buffers().rows(Side::device, {0, array.buffers().samples()}).footprint;
+  return array.buffers().cells(Side::device, {0, array.buffers().samples()}).footprint;
 }
 
-void permute_rows(const Mirror& array, const index_t* order, const Buffer& scratch,
+void permute_rows(const Mirror& array, const index_t* order, const BufferPtr& scratch,
                   const DeviceExecutionSpace& space) {
   const Buffers& buffers = array.buffers();
-  const index_t samples = buffers.samples();
-  const Footprint data = live_bytes(array);
-  with_word(data.data, buffers.format().cellBytes, [&]<class Word>(Word) {
-    const WordRows<Word> own(data);
-    const WordRows<Word> spare(buffers.rows(scratch, samples, {0, samples}));
-    const index_t cell = buffers.format().cellBytes / index_t{sizeof(Word)};
-    const extents<dyn, dyn> cells(buffers.format().rows, samples);
-    const std::string& name = label<"zip::reorder">();
-    aether::parallel_for(name, cells, MoveCells<Word>{own, spare, order, cell}, space);
-    aether::parallel_for(name, own.shape, MoveCells<Word>{spare, own, nullptr, 1}, space);
+  const CopySide own = buffers.cells(Side::device, {0, buffers.samples()});
+  const Footprint spare = buffers.plainCells(*scratch, buffers.samples());
+  with_word(own.footprint.data, buffers.format().cellBytes, [&]<class Word>(Word) {
+    aether::parallel_for(
+        label<"zip::reorder">(), extents<dyn, dyn>(buffers.format().rows, buffers.samples()),
+        MoveCells<Word>{WordCells<Word>(own.footprint), WordCells<Word>(spare), order}, space);
   });
+  copy_bytes("zip::reorder", {spare, scratch->device(), 1, scratch}, own, space);
 }
 
 }  // namespace
@@ -85,7 +76,7 @@ void permute_samples(const char* function, std::span<Mirror* const> arrays,
   run_and_wait(function, operands, stream, [&](const DeviceExecutionSpace& space) {
     check_indices({function, samples, true}, chosen.view, space);
     for (Mirror* array : arrays) array->prepare(function, Side::device, Intent::read_write, stream);
-    for (const Mirror* array : arrays) permute_rows(*array, chosen.view.data(), *scratch, space);
+    for (const Mirror* array : arrays) permute_rows(*array, chosen.view.data(), scratch, space);
   });
 }
 

@@ -9,8 +9,19 @@ namespace aether::detail {
 
 template <class Word>
 struct ZeroWords {
-  WordRows<Word> words;
-  AETHER_INLINE void operator()(index_t row, index_t column) const { words(row, column) = 0; }
+  Word* data;
+  index_t pitch;
+  AETHER_INLINE void operator()(index_t row, index_t column) const {
+    data[row * pitch + column] = 0;
+  }
+};
+
+template <class Word>
+struct ZeroCells {
+  WordCells<Word> cells;
+  AETHER_INLINE void operator()(index_t row, index_t sample) const {
+    for (index_t word = 0; word < cells.words; ++word) cells.cell(row, sample)[word] = 0;
+  }
 };
 
 Buffers::Buffers(std::string label, StorageFormat format, index_t samples, ArrayOptions options,
@@ -45,6 +56,8 @@ void Buffers::requireCount(const char* function, index_t samples) const {
 
 index_t Buffers::pitchFor(const char* function, index_t capacity) const {
   requireCount(function, capacity);
+  if (const index_t block = format_.block; block > 0)
+    return checked_sum(function, capacity, block - 1) / block * block;
   if (!format_.pads || has(options_, packed) || capacity * format_.cellBytes < 4096)
     return capacity;
   const index_t grain = cache_line / std::gcd(cache_line, format_.cellBytes);
@@ -69,32 +82,50 @@ void Buffers::allocateHost() {
   held_[static_cast<std::size_t>(Side::host)] = std::move(host);
 }
 
-Footprint Buffers::rows(const Buffer& buffer, index_t pitch, Range range) const {
+Footprint Buffers::plainCells(const Buffer& buffer, index_t samples) const {
   const index_t cell = format_.cellBytes;
-  return make_footprint<2>(buffer.data() + (format_.rows > 0 ? range.begin * cell : 0), 1,
-                           {format_.rows, (range.end - range.begin) * cell}, {pitch * cell, 1});
+  return make_footprint<3>(buffer.data(), 1, {format_.rows, cell, samples},
+                           {samples * cell, 1, cell});
 }
 
-CopySide Buffers::rows(Side side, Range range) const {
-  return {rows(*held(side), pitch_, range), held(side)->device(), 1, held(side)};
+Footprint Buffers::cells(const Buffer& buffer, index_t pitch, Range range) const {
+  Footprint all = plainCells(buffer, pitch);
+  if (format_.block > 0) {
+    all.strides[0] = format_.block * format_.cellBytes;
+    all.blocks = {format_.block, format_.rows * all.strides[0]};
+  }
+  return samples_in(all, range.begin, range.end);
+}
+
+CopySide Buffers::cells(Side side, Range range) const {
+  return {cells(*held(side), pitch_, range), held(side)->device(), 1, held(side)};
 }
 
 void Buffers::zero(Side side) const { zero(*held(side), {0, pitch_}); }
 
 void Buffers::zero(const Buffer& buffer, Range range) const {
-  Footprint area = rows(buffer, pitch_, range);
-  if (range.end - range.begin == pitch_) area.extents = {1, area.extents[0] * area.extents[1]};
-  if (area.extents[0] * area.extents[1] == 0) return;
+  const Footprint area = cells(buffer, pitch_, range);
+  if (area.empty()) return;
   with_word(area.data, format_.cellBytes, [&]<class Word>(Word) {
-    const ZeroWords<Word> kernel{WordRows<Word>(area)};
-    where_it_lives(buffer, [&](const auto& space) {
-      aether::parallel_for(detail::label<"Array::zero">(), kernel.words.shape, kernel, space);
-    });
+    const WordCells<Word> words(area);
+    const auto run = [&](index_t rows, index_t columns, const auto& kernel) {
+      where_it_lives(buffer, [&](const auto& space) {
+        aether::parallel_for(detail::label<"Array::zero">(), extents<dyn, dyn>(rows, columns),
+                             kernel, space);
+      });
+    };
+    if (words.samples == pitch_) {
+      run(1, words.rows * words.samples * words.words, ZeroWords<Word>{words.data, 0});
+    } else if (format_.block == 0) {
+      run(words.rows, words.samples * words.words, ZeroWords<Word>{words.data, words.pitch});
+    } else {
+      run(words.rows, words.samples, ZeroCells<Word>{words});
+    }
   });
 }
 
 void Buffers::copyTo(Side to, Range range, const StreamRef& stream) const {
-  copy_bytes("Array", rows(other(to), range), rows(to, range), stream);
+  copy_bytes("Array", cells(other(to), range), cells(to, range), stream);
 }
 
 void Buffers::fillHost(std::span<const std::byte> element, const StreamRef& stream) {
@@ -104,17 +135,19 @@ void Buffers::fillHost(std::span<const std::byte> element, const StreamRef& stre
 }
 
 void Buffers::repeatOnHost(const BufferPtr& buffer, const StreamRef& stream) const {
-  const Footprint area = rows(*buffer, pitch_, {0, hostFillSamples_});
   const auto size = static_cast<index_t>(hostFill_.size());
-  const Shape<3> shape{area.extents[0], area.extents[1] / size, size};
+  const Footprint whole = cells(*buffer, pitch_, {0, hostFillSamples_});
+  // A cell holds one element or several.
+  const Shape<4> shape{format_.rows, size, format_.cellBytes / size, hostFillSamples_};
+  Footprint area =
+      make_footprint<4>(whole.data, 1, shape, {whole.strides[0], 1, size, format_.cellBytes});
+  area.blocks = whole.blocks;
   // The next fill may come before a stream has done this one.
   const auto kept =
       stream.deferred() ? std::make_shared<std::vector<std::byte>>(hostFill_) : nullptr;
   const std::byte* const element = kept ? kept->data() : hostFill_.data();
-  copy_bytes("Array", {make_footprint<3>(element, 1, shape, {0, 0, 1}), {}, 1, kept},
-             {make_footprint<3>(area.data, 1, shape, {area.strides[0], size, 1}), buffer->device(),
-              1, buffer},
-             stream);
+  copy_bytes("Array", {make_footprint<4>(element, 1, shape, {0, 1, 0, 0}), {}, 1, kept},
+             {area, buffer->device(), 1, buffer}, stream);
 }
 
 void Buffers::copyFrom(const Buffers& source, Side newest) {
@@ -122,7 +155,7 @@ void Buffers::copyFrom(const Buffers& source, Side newest) {
   for (const Side side : {Side::host, Side::device}) {
     if (!source.held(side) || (side != newest && !separate_)) continue;
     if (!held(side)) allocateHost();
-    copy_bytes("Array::clone", source.rows(side, {0, samples_}), rows(side, {0, samples_}), {});
+    copy_bytes("Array::clone", source.cells(side, {0, samples_}), cells(side, {0, samples_}), {});
   }
   hostFill_ = source.hostFill_;
   hostFillSamples_ = source.hostFillSamples_;
@@ -137,8 +170,8 @@ Buffers::Reallocation Buffers::reallocated(const char* function, index_t capacit
       buffer = fresh[static_cast<std::size_t>(Side::device)];
     } else if (held(side)) {
       buffer = allocate(function, side, pitch);
-      copy_bytes(function, rows(side, {0, samples_}),
-                 {rows(*buffer, pitch, {0, samples_}), buffer->device(), 1, buffer}, {});
+      copy_bytes(function, cells(side, {0, samples_}),
+                 {cells(*buffer, pitch, {0, samples_}), buffer->device(), 1, buffer}, {});
     }
   }
   return {std::move(fresh), capacity, pitch};

@@ -4,7 +4,7 @@ namespace aether::detail {
 
 void launch_copy(const CopyJob& job, const Operand& source, const Operand& destination,
                  const StreamRef& stream) {
-  const CopyPlan plan = check_copy("copy", job);
+  const StridedPlan plan = check_copy("copy", job);
   launch("copy", std::array{source, destination}, stream, [&] { run_copy(job, plan, stream); });
 }
 

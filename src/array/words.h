@@ -2,6 +2,8 @@
 
 #include <aether/array/buffers.h>
 
+#include <bit>
+
 #include "../exec/default_instance.h"
 
 namespace aether::detail {
@@ -16,21 +18,34 @@ decltype(auto) with_word(const void* data, index_t cell_bytes, const Function& f
   return function(std::uint8_t{});
 }
 
-/// Rows of bytes as a matrix of words.
+/// The cells of Buffers::cells as words.
 template <class Word>
-struct WordRows {
-  explicit WordRows(const Footprint& rows)
-      : data(static_cast<Word*>(const_cast<void*>(rows.data))),
-        pitch(rows.strides[0] / index_t{sizeof(Word)}),
-        shape(rows.extents[0], rows.extents[1] / index_t{sizeof(Word)}) {}
+struct WordCells {
+  explicit WordCells(const Footprint& cells)
+      : data(static_cast<Word*>(const_cast<void*>(cells.data))),
+        rows(cells.extents[0]),
+        words(cells.extents[1] / index_t{sizeof(Word)}),
+        samples(cells.extents[2]),
+        pitch(cells.strides[0] / index_t{sizeof(Word)}),
+        blockStride(cells.blocks.stride / index_t{sizeof(Word)}),
+        firstLane(cells.blocks.firstLane),
+        // Rows without blocks are one block, of more samples than there can be.
+        blockBits(cells.blocks.width > 0 ? std::countr_zero<std::uint64_t>(cells.blocks.width)
+                                         : 62) {}
 
-  AETHER_INLINE Word& operator()(index_t row, index_t column) const {
-    return data[row * pitch + column];
+  AETHER_INLINE Word* cell(index_t row, index_t sample) const {
+    const index_t block = (sample + firstLane) >> blockBits;
+    return data + row * pitch + (sample - (block << blockBits)) * words + block * blockStride;
   }
 
   Word* data;
+  index_t rows;
+  index_t words;
+  index_t samples;
   index_t pitch;
-  extents<dyn, dyn> shape;
+  index_t blockStride;
+  index_t firstLane;
+  int blockBits;
 };
 
 /// Calls `function(space)` with an instance that suits `buffer`, and waits for it.

@@ -8,16 +8,19 @@ namespace aether::detail {
 
 template <class Word>
 struct HashWords {
-  WordRows<Word> words;
+  WordCells<Word> cells;
 
   /// A sum of well-mixed terms, so it can be taken in any order. Mixing is one-to-one, so a change
   /// to one word always shows.
-  AETHER_INLINE void operator()(index_t row, index_t column, std::uint64_t& sum) const {
+  AETHER_INLINE void operator()(index_t row, index_t sample, std::uint64_t& sum) const {
     constexpr std::uint64_t odd = 0x9e3779b97f4a7c15;
-    const auto position = static_cast<std::uint64_t>(row * words.shape.extent(1) + column);
-    std::uint64_t term = (words(row, column) + position * odd) * odd;
-    term = (term ^ term >> 32) * odd;
-    sum += (term ^ term >> 29) * odd;
+    for (index_t word = 0; word < cells.words; ++word) {
+      const auto position =
+          static_cast<std::uint64_t>((row * cells.samples + sample) * cells.words + word);
+      std::uint64_t term = (cells.cell(row, sample)[word] + position * odd) * odd;
+      term = (term ^ term >> 32) * odd;
+      sum += (term ^ term >> 29) * odd;
+    }
   }
 };
 
@@ -26,9 +29,10 @@ std::uint64_t WriteChecker::hash(Side side, index_t samples) const {
   const Buffer& held = *buffers_.held(side);
   std::uint64_t sum = 0;
   with_word(held.data(), buffers_.format().cellBytes, [&]<class Word>(Word) {
-    const HashWords<Word> kernel{WordRows<Word>(buffers_.rows(side, {0, samples}).footprint)};
+    const HashWords<Word> kernel{WordCells<Word>(buffers_.cells(side, {0, samples}).footprint)};
     where_it_lives(held, [&](const auto& space) {
-      aether::parallel_reduce(label<"Array::check">(), kernel.words.shape, kernel, sum, space);
+      aether::parallel_reduce(label<"Array::check">(),
+                              extents<dyn, dyn>(kernel.cells.rows, samples), kernel, sum, space);
     });
   });
   return sum;

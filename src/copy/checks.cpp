@@ -53,7 +53,7 @@ CopyRoute route_of(const CopyJob& job) {
   return to_host ? CopyRoute::download : CopyRoute::device;
 }
 
-CopyPlan check_copy(const char* function, const CopyJob& job) {
+StridedPlan check_copy(const char* function, const CopyJob& job) {
   const Footprint& source = job.source.footprint;
   const Footprint& destination = job.destination.footprint;
   const AxisList axes = match_axes(function, source, destination);
@@ -72,7 +72,31 @@ CopyPlan check_copy(const char* function, const CopyJob& job) {
                       "; copy through a temporary"});
   }
   check_route(function, job);
-  return make_plan(axes);
+  if (!job.blocked()) return make_plan(axes);
+  std::optional<StridedPlan> largest;
+  for_each_plan(job, [&](const StridedPlan& plan) {
+    if (!largest) largest = plan;
+  });
+  return *largest;
+}
+
+void for_each_plan(const CopyJob& job, FunctionRef<const StridedPlan&> visit) {
+  // Axes of length 1 pair with nothing, so the samples may not be the last axis of either side.
+  std::array sides{job.source.footprint, job.destination.footprint};
+  for (Footprint& side : sides) {
+    if (side.rank > 0 && side.shape().back() == 1) side.blocks = {};
+    while (side.rank > 0 && side.shape().back() == 1) --side.rank;
+  }
+  const AxisList axes = match_axes("copy", sides[0], sides[1]);
+  if (axes.rank == 0) return visit(make_plan(axes));
+  for_each_piece(sides[0].shape().back(), sides, [&](const SamplePiece& piece) {
+    AxisList cut = axes;
+    cut[cut.rank - 1].extent = piece.length;
+    cut.push({piece.repeats, sample_offset(sides[0], piece.period),
+              sample_offset(sides[1], piece.period)});
+    visit(
+        make_plan(cut, sample_offset(sides[0], piece.first), sample_offset(sides[1], piece.first)));
+  });
 }
 
 }  // namespace aether::detail

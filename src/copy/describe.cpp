@@ -27,7 +27,7 @@ const char* reason(CopyKernel kernel, CopyKernel planned) {
 }  // namespace
 
 CopyDescription detail::describe(const CopyJob& job) {
-  const CopyPlan plan = check_copy("describe_copy", job);
+  const StridedPlan plan = check_copy("describe_copy", job);
   const CopyRoute route = route_of(job);
   const CopyKernel kernel =
       route == CopyRoute::host ? host_kernel(plan, job.movers->direct) : plan.kernel;

@@ -17,7 +17,7 @@ index_t alignment_of(const void* data) {
 }
 
 template <class Word>
-void copy_words(const CopyPlan& plan, const std::byte* source, const std::byte* destination,
+void copy_words(const StridedPlan& plan, const std::byte* source, const std::byte* destination,
                 const DeviceExecutionSpace& space) {
   using Source = PlainAccess<const Word>;
   using Destination = PlainAccess<Word>;

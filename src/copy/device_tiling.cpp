@@ -87,7 +87,7 @@ bool allows_wide_access(const AxisList& run, const AxisList& across, const AxisL
 
 /// y is the destination's leading run. x is everything else in the source's order, so that what a
 /// tile reads lies close together.
-void tile_rows(const CopyPlan& plan, DeviceTiling& tiling, index_t elements, index_t warp) {
+void tile_rows(const StridedPlan& plan, DeviceTiling& tiling, index_t elements, index_t warp) {
   AxisList rest = plan.axes;
   AxisList run;
   do {
@@ -141,8 +141,9 @@ AxisGroup::AxisGroup(const AxisList& list) : rank(list.rank), size(list.size()) 
   decoder = decltype(decoder)(std::span(shape).first(rank));
 }
 
-DeviceTiling make_device_tiling(const CopyPlan& plan, index_t staged_size, index_t source_alignment,
-                                index_t destination_alignment, index_t warp) {
+DeviceTiling make_device_tiling(const StridedPlan& plan, index_t staged_size,
+                                index_t source_alignment, index_t destination_alignment,
+                                index_t warp) {
   DeviceTiling tiling;
   tiling.origin = {plan.sourceOffset, plan.destinationOffset};
   const auto elements = static_cast<index_t>(

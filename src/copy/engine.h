@@ -9,7 +9,7 @@ namespace aether::detail {
 
 /// A plan with what it applies to.
 struct Transfer {
-  const CopyPlan& plan;
+  const StridedPlan& plan;
   const Mover& mover;
   const void* source;
   const void* destination;
@@ -18,10 +18,10 @@ struct Transfer {
 void copy_on_host(const Transfer& transfer, const CopyTuning& tuning,
                   const HostExecutionSpace& space);
 void copy_on_device(const Transfer& transfer, const DeviceExecutionSpace& space);
-void copy_across(const CopyJob& job, const CopyPlan& plan, const StreamRef& stream);
+void copy_across(const CopyJob& job, const StridedPlan& plan, const StreamRef& stream);
 
 /// The kernel that copy_on_host runs. It can differ from the plan's, since short shared runs are
 /// moved as single elements.
-CopyKernel host_kernel(const CopyPlan& plan, const Mover& mover);
+CopyKernel host_kernel(const StridedPlan& plan, const Mover& mover);
 
 }  // namespace aether::detail

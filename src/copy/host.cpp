@@ -37,7 +37,7 @@ index_t streaming_threshold() {
   return threshold;
 }
 
-void set_geometry(HostCopy& copy, const CopyPlan& plan, const Mover& mover) {
+void set_geometry(HostCopy& copy, const StridedPlan& plan, const Mover& mover) {
   copy.mover = &mover;
   copy.kernel = plan.kernel;
   copy.sourceSize = mover.sourceSize;
@@ -83,7 +83,7 @@ bool isa_supported(Isa isa) {
   return isa == Isa::portable || isa == Isa::wide_portable;
 }
 
-CopyKernel host_kernel(const CopyPlan& plan, const Mover& mover) {
+CopyKernel host_kernel(const StridedPlan& plan, const Mover& mover) {
   HostCopy copy;
   set_geometry(copy, plan, mover);
   return copy.kernel;

@@ -41,8 +41,8 @@ AxisList match_axes(const char* function, const Footprint& source, const Footpri
   }
 }
 
-CopyPlan make_plan(const AxisList& axes, index_t source_offset, index_t destination_offset) {
-  CopyPlan plan;
+StridedPlan make_plan(const AxisList& axes, index_t source_offset, index_t destination_offset) {
+  StridedPlan plan;
   plan.sourceOffset = source_offset;
   plan.destinationOffset = destination_offset;
   if (std::ranges::any_of(axes, [](const CopyAxis& axis) { return axis.extent == 0; })) {

@@ -1,10 +1,10 @@
 #include "engine.h"
 
 namespace aether::detail {
+namespace {
 
-void run_copy(const CopyJob& job, const CopyPlan& plan, const StreamRef& stream) {
-  if (plan.kernel == CopyKernel::none) return;
-  const auto transfer = [](const CopyJob& of, const CopyPlan& with) {
+void run_strided(const CopyJob& job, const StridedPlan& plan, const StreamRef& stream) {
+  const auto transfer = [](const CopyJob& of, const StridedPlan& with) {
     return Transfer{with, of.movers->direct, of.source.erased(), of.destination.erased()};
   };
   const CopyRoute route = route_of(job);
@@ -25,6 +25,14 @@ void run_copy(const CopyJob& job, const CopyPlan& plan, const StreamRef& stream)
     copy_across(job, plan, stream);
     stream.finish();
   }
+}
+
+}  // namespace
+
+void run_copy(const CopyJob& job, const StridedPlan& plan, const StreamRef& stream) {
+  if (plan.kernel == CopyKernel::none) return;
+  if (!job.blocked()) return run_strided(job, plan, stream);
+  for_each_plan(job, [&](const StridedPlan& piece) { run_strided(job, piece, stream); });
 }
 
 void copy_and_wait(const char* function, const CopyJob& job, const StreamRef& stream) {

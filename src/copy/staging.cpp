@@ -32,7 +32,7 @@ class Crossing {
         upload_(route_of(job) == CopyRoute::upload),
         size_(job.movers->pack.destinationSize) {}
 
-  void run(const CopyPlan& plan) {
+  void run(const StridedPlan& plan) {
     AxisList rest = plan.axes;
     rest.sortBy(upload_ ? &CopyAxis::source : &CopyAxis::destination);
     const index_t capacity = std::max<index_t>(job_->tuning.stagingBytes / 2 / size_, 1);
@@ -75,7 +75,7 @@ class Crossing {
   struct Arrival {
     Event done;
     Half* half;
-    CopyPlan unpack;
+    StridedPlan unpack;
   };
 
   void moveBox(const AxisList& box, index_t source_offset, index_t destination_offset) {
@@ -85,12 +85,12 @@ class Crossing {
     for (int k = 0; k < box.rank; dense *= box[k++].extent) {
       packing[k].destination = unpacking[k].source = dense;
     }
-    const CopyPlan pack = make_plan(packing, source_offset, 0);
-    const CopyPlan unpack = make_plan(unpacking, 0, destination_offset);
+    const StridedPlan pack = make_plan(packing, source_offset, 0);
+    const StridedPlan unpack = make_plan(unpacking, 0, destination_offset);
     upload_ ? upload(pack, unpack, dense * size_) : download(pack, unpack, dense * size_);
   }
 
-  void upload(const CopyPlan& pack, const CopyPlan& unpack, index_t bytes) {
+  void upload(const StridedPlan& pack, const StridedPlan& unpack, index_t bytes) {
     const Movers& movers = *job_->movers;
     std::byte* const direct =
         inPlace(job_->destination, unpack, movers.unpack, unpack.destinationOffset, true);
@@ -106,7 +106,7 @@ class Crossing {
     if (direct == nullptr) onDevice(unpack, movers.unpack, to, job_->destination.erased());
   }
 
-  void download(const CopyPlan& pack, const CopyPlan& unpack, index_t bytes) {
+  void download(const StridedPlan& pack, const StridedPlan& unpack, index_t bytes) {
     const Movers& movers = *job_->movers;
     const std::byte* from = inPlace(job_->source, pack, movers.pack, pack.sourceOffset, true);
     if (from == nullptr) {
@@ -134,8 +134,8 @@ class Crossing {
 
   /// The box's address in `side`, if it already is the run to be moved. Pageable memory would make
   /// the GPU's runtime block, so a stream always stages it.
-  std::byte* inPlace(const CopySide& side, const CopyPlan& plan, const Mover& mover, index_t offset,
-                     bool on_device) const {
+  std::byte* inPlace(const CopySide& side, const StridedPlan& plan, const Mover& mover,
+                     index_t offset, bool on_device) const {
     const bool blocks = gpu_build && !on_device && side.device == Device::host();
     if (plan.kernel != CopyKernel::flat || mover.kind != Mover::Kind::bitwise ||
         (blocks && stream_.deferred())) {
@@ -170,7 +170,7 @@ class Crossing {
     });
   }
 
-  void onDevice(const CopyPlan& plan, const Mover& mover, const void* source,
+  void onDevice(const StridedPlan& plan, const Mover& mover, const void* source,
                 const void* destination) const {
     stream_.submit([=, alive = alive()](const DeviceExecutionSpace& space) {
       copy_on_device({plan, mover, source, destination}, space);
@@ -178,7 +178,7 @@ class Crossing {
   }
 
   /// Runs after `start`, and returns what the stream must then wait for.
-  Event onHost(const Event& start, const CopyPlan& plan, const Mover& mover, const void* source,
+  Event onHost(const Event& start, const StridedPlan& plan, const Mover& mover, const void* source,
                const void* destination) {
     const auto work = [=, tuning = job_->tuning, alive = alive()](const HostExecutionSpace& space) {
       copy_on_host({plan, mover, source, destination}, tuning, space);
@@ -227,7 +227,7 @@ class Crossing {
 
 }  // namespace
 
-void copy_across(const CopyJob& job, const CopyPlan& plan, const StreamRef& stream) {
+void copy_across(const CopyJob& job, const StridedPlan& plan, const StreamRef& stream) {
   if (stream.deferred()) return Crossing(job, stream, nullptr).run(plan);
   StreamAccess::runHereOnHost(
       stream, [&](const HostExecutionSpace& space) { Crossing(job, stream, &space).run(plan); });

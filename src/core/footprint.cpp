@@ -67,15 +67,32 @@ class WindowSearch {
   return search.reaches(gap - (a.elementSize - 1) - (b.elementSize - 1), gap);
 }
 
+/// The offset of an axis's last index.
+index_t reach_along(const char* function, const Footprint& footprint, std::size_t axis) {
+  const index_t last = footprint.extents[axis] - 1;
+  const Blocks& blocks = footprint.blocks;
+  if (blocks.width == 0 || axis + 1 < footprint.rank)
+    return checked_product(function, last, footprint.strides[axis]);
+  checked_product(function, last / blocks.width + 2, blocks.stride);
+  return sample_offset(footprint, last);
+}
+
+bool any_piece_meets(const Footprint& blocked, const Footprint& other) {
+  bool meets = false;
+  for_each_piece(blocked.shape().back(), {&blocked, 1}, [&](const SamplePiece& piece) {
+    meets = meets || may_overlap(piece_of(blocked, piece), other);
+  });
+  return meets;
+}
+
 }  // namespace
 
 ByteRange byte_range(const char* function, const Footprint& footprint) {
   ByteRange range{0, footprint.elementSize};
   if (footprint.empty()) return {};
   for (std::size_t axis = 0; axis < footprint.rank; ++axis) {
-    const index_t reach = checked_product(
-        function, checked_product(function, footprint.extents[axis] - 1, footprint.strides[axis]),
-        footprint.elementSize);
+    const index_t reach =
+        checked_product(function, reach_along(function, footprint, axis), footprint.elementSize);
     range.begin = checked_sum(function, range.begin, std::min<index_t>(reach, 0));
     range.end = checked_sum(function, range.end, std::max<index_t>(reach, 0));
   }
@@ -94,6 +111,8 @@ bool may_overlap(const Footprint& a, ByteRange in_a, const Footprint& b, ByteRan
   const auto distance = static_cast<index_t>(reinterpret_cast<std::uintptr_t>(b.data) -
                                              reinterpret_cast<std::uintptr_t>(a.data));
   if (distance >= in_a.end - in_b.begin || distance <= in_a.begin - in_b.end) return false;
+  if (a.blocks.width > 0) return any_piece_meets(a, b);
+  if (b.blocks.width > 0) return any_piece_meets(b, a);
   return elements_meet(a, b, distance + in_b.end - 1 - in_a.begin);
 }
 
@@ -103,6 +122,7 @@ void require_data(const char* function, const char* role, const Footprint& footp
 }
 
 void require_distinct_elements(const char* function, const Footprint& destination) {
+  if (destination.blocks.width > 0) return;  // Only slices of whole blocks have them.
   for (std::size_t axis = 0; axis < destination.rank; ++axis) {
     if (destination.extents[axis] > 1 && destination.strides[axis] == 0) {
       refuse(function, {"the destination broadcasts axis ", axis, ": its shape is ",

@@ -1,4 +1,5 @@
 #include <aether/exec/chunks.h>
+#include <aether/simd/register.h>
 #include <aether/simd/short_group.h>
 
 namespace aether::detail {
@@ -15,6 +16,7 @@ void FirstError::guard(FunctionRef<> work) noexcept {
   } catch (...) {
     if (!taken_.exchange(true)) error_ = std::current_exception();
   }
+  fence_streams();
 }
 
 void run_alone(const std::string& label, int chunks, FunctionRef<int> work, bool reduces) {

@@ -7,7 +7,9 @@ namespace aether::detail {
 namespace {
 
 bool same_elements(const Footprint& a, const Footprint& b) {
-  if (a.data != b.data || a.elementSize != b.elementSize || a.rank != b.rank) return false;
+  if (a.data != b.data || a.elementSize != b.elementSize || a.rank != b.rank ||
+      a.blocks != b.blocks)
+    return false;
   for (std::size_t axis = 0; axis < a.rank; ++axis) {
     if (a.extents[axis] != b.extents[axis]) return false;
     if (a.extents[axis] > 1 && a.strides[axis] != b.strides[axis]) return false;
@@ -29,6 +31,7 @@ bool first_meets_later(Footprint a, Footprint b) {
 
 /// With equal steps, any two samples meet as some other meets the first.
 bool meet_only_within_samples(const Footprint& a, const Footprint& b) {
+  if (a.blocks.width > 0 || b.blocks.width > 0) return false;
   return a.extents[a.rank - 1] == 1 ||
          (sample_step(a) == sample_step(b) && !first_meets_later(a, b) && !first_meets_later(b, a));
 }
@@ -53,15 +56,23 @@ void check_destination(const Assignment& assignment) {
   }
 }
 
-/// Packs the elements, keeping the order of the axes.
-void make_dense(Footprint& footprint) {
+/// Packs the elements, keeping the order of the axes, and returns how many that spans. Blocks stay
+/// whole, and the first sample becomes the first of its block.
+index_t make_dense(Footprint& footprint) {
+  Shape<max_rank> lengths = footprint.extents;
+  Blocks& blocks = footprint.blocks;
+  if (blocks.width > 0) lengths[footprint.rank - 1] = blocks.width;
   Shape<max_rank> long_axes;  // A layout may rely on the stride of an axis of length 1.
   long_axes.fill(2);
   index_t stride = 1;
   for (const auto& loop :
        order_axes(std::span(long_axes).first(footprint.rank), footprint.strides.data())) {
-    footprint.strides[loop.axis] = std::exchange(stride, stride * footprint.extents[loop.axis]);
+    footprint.strides[loop.axis] = std::exchange(stride, stride * lengths[loop.axis]);
   }
+  if (blocks.width == 0) return stride;
+  footprint.strides[footprint.rank - 1] = 1;
+  blocks = {blocks.width, stride};
+  return checked_product("assign", stride, footprint.shape().back() / blocks.width + 1);
 }
 
 void sweep(const ErasedAssignKernel& kernel, const SweepPlan& plan,
@@ -80,10 +91,14 @@ struct QueuedSweep {
         buffer(std::move(temporary)) {
     kernel.kernel = object.get();
     plan.strides = strides.data();
+    if (planned.origins == nullptr) return;
+    origins.assign(planned.origins, planned.origins + planned.operands);
+    plan.origins = origins.data();
   }
 
   std::shared_ptr<const void> object;
   std::vector<index_t> strides;
+  std::vector<index_t> origins;
   ErasedAssignKernel kernel;
   SweepPlan plan;
   BufferPtr buffer;
@@ -130,14 +145,11 @@ std::unique_ptr<Detour> begin_assignment(const Assignment& assignment) {
   check_destination(assignment);
   if (!needs_detour(assignment)) return nullptr;
   Footprint& target = assignment.views.front();
-  const index_t bytes =
-      checked_product("assign", checked_size("assign", target.shape()), target.elementSize);
-  auto detour = std::make_unique<Detour>(
-      Detour{allocate_bytes("assign", assignment.device, static_cast<std::size_t>(bytes),
-                            label<"assign::temporary">()),
-             target});
+  auto detour = std::make_unique<Detour>(Detour{nullptr, target});
+  const index_t bytes = checked_product("assign", make_dense(target), target.elementSize);
+  detour->buffer = allocate_bytes("assign", assignment.device, static_cast<std::size_t>(bytes),
+                                  label<"assign::temporary">());
   target.data = detour->buffer->data();
-  make_dense(target);
   return detour;
 }
 
@@ -154,8 +166,8 @@ void launch_assignment(const Assignment& assignment, const Detour* detour,
   Operand* const end =
       list_operands("assign", {assignment.views.subspan(1), assignment.arrays}, operands + 1);
   launch("assign", {operands, end}, stream, [&] {
-    submit_sweep(kernel, plan_sweep(assignment.views, kernel.flat, assignment.scratch.strides),
-                 detour, stream);
+    for_each_sweep(assignment.views, kernel.flat, assignment.scratch.strides,
+                   [&](const SweepPlan& plan) { submit_sweep(kernel, plan, detour, stream); });
     if (detour != nullptr) copy_back(assignment, *detour, stream);
   });
 }

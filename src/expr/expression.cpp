@@ -60,7 +60,7 @@ void launch_reduction(const Reduction& reduction, const StreamRef& stream,
   }
   const std::span operands(scratch.operands, list_operands(function, reads, scratch.operands));
   launch_and_wait(function, operands, stream,
-                  [&] { reduce(plan_sweep(reads.views, flat, scratch.strides)); });
+                  [&] { for_each_sweep(reads.views, flat, scratch.strides, reduce); });
 }
 
 }  // namespace aether::detail

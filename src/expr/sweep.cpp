@@ -66,9 +66,9 @@ struct HostSweep {
   void runPart(int part) const {
     const index_t length = plan.extents[0];
     const index_t rows = rows_of(plan);
-    // Rows are cut between whole registers.
-    const Range units = share_of((length + 63) / 64, grid.columns, part % grid.columns);
-    const Range columns{64 * units.begin, std::min(length, 64 * units.end)};
+    const Range units =
+        share_of((length + row_grain - 1) / row_grain, grid.columns, part % grid.columns);
+    const Range columns{row_grain * units.begin, std::min(length, row_grain * units.end)};
     const Range share = share_of(rows, grid.rows, part / grid.columns);
     // Strided rows share cache lines with their neighbours, so they advance together in blocks.
     const index_t block = plan.adjacent || rows == 1 ? length : 512;
@@ -91,7 +91,7 @@ struct HostSweep {
     for (index_t row = rows.begin; row < rows.end; ++row) {
       for (index[0] = columns.begin; index[0] < columns.end; index[0] += longest_row) {
         for (std::size_t k = 0; k < plan.operands; ++k) {
-          index_t offset = 0;
+          index_t offset = plan.origins != nullptr ? plan.origins[k] : 0;
           for (std::size_t axis = 0; axis < plan.rank; ++axis, stay_scalar()) {
             offset += index[axis] * plan.strides[axis * plan.operands + k];
           }
@@ -135,6 +135,22 @@ SweepPlan plan_sweep(std::span<const Footprint> operands, bool flat, index_t* st
   avoid_short_rows(plan);
   for (std::size_t k = 0; k < count; ++k) plan.adjacent = plan.adjacent && strides[k] == 1;
   return plan;
+}
+
+void for_each_sweep(std::span<const Footprint> operands, bool flat, index_t* strides,
+                    FunctionRef<const SweepPlan&> run) {
+  if (!flat || operands[0].blocks.width == 0) return run(plan_sweep(operands, flat, strides));
+  std::vector<Footprint> pieces(operands.size());
+  std::vector<index_t> origins(operands.size());
+  for_each_piece(operands[0].shape().back(), operands, [&](const SamplePiece& piece) {
+    for (std::size_t k = 0; k < operands.size(); ++k) {
+      pieces[k] = piece_of(operands[k], piece);
+      origins[k] = sample_offset(operands[k], piece.first);
+    }
+    SweepPlan plan = plan_sweep(pieces, flat, strides);
+    if (piece.first > 0) plan.origins = origins.data();
+    run(plan);
+  });
 }
 
 SweepGrid grid_for_threads(const SweepPlan& plan, const HostExecutionSpace& space) {

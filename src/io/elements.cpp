@@ -1,3 +1,5 @@
+#include <aether/exec/chunks.h>
+#include <aether/exec/label.h>
 #include <aether/io/elements.h>
 #include <aether/memory/buffer.h>
 
@@ -6,10 +8,13 @@
 namespace aether::detail {
 namespace {
 
-/// A piece passes through the buffer while that is in the cache.
-constexpr index_t piece_bytes = index_t{4} << 20;
+/// A piece that is read stays in the cache. Writes cost the system more, and so do short runs.
+constexpr index_t small_piece = index_t{2} << 20;
+constexpr index_t large_piece = index_t{8} << 20;
+/// For the pieces of all threads.
+constexpr index_t most_buffered = index_t{32} << 20;
 /// A piece takes whole cache lines from memory, and enough of them for the prefetcher.
-constexpr index_t least_memory_run = 512;
+constexpr index_t least_memory_run = 2048;
 /// Shorter runs would spend more on system calls than the buffer costs.
 constexpr index_t least_direct_run = index_t{256} << 10;
 
@@ -71,15 +76,31 @@ class FileTransfer {
     if (all.empty()) return;
     stream_.finish();
     if (movers_.direct.kind == Mover::Kind::bitwise && stored_.swapWidth == 1 &&
-        !belongs_to_device(kind_of(memory_.device)) && bytesOf(runOf(all)) >= least_direct_run) {
+        all.blocks.width == 0 && !belongs_to_device(kind_of(memory_.device)) &&
+        bytesOf(runOf(all)) >= least_direct_run) {
       return moveRuns(all, 0);
     }
     const Sizes box = pieceExtents();
-    const BufferPtr buffer =
-        allocate_bytes(file_.function(), Device::host(), static_cast<std::size_t>(bytesOf(box)),
-                       "aether::io::buffer");
-    for_each_box(all.extents, box, fileOrder_,
-                 [&](const Sizes& corner) { movePiece(corner, box, buffer); });
+    // Threads take turns with pieces, so that one rearranges while another is in the system.
+    const bool shares = file_.takesThreads() && !belongs_to_device(kind_of(memory_.device));
+    const auto threads = static_cast<int>(
+        std::clamp<index_t>(std::min(bytesOf(all.extents), most_buffered) / bytesOf(box), 1,
+                            shares ? HostExecutionSpace().concurrency() : 1));
+    std::vector<BufferPtr> buffers(threads);
+    for (BufferPtr& buffer : buffers) {
+      buffer = allocate_bytes(file_.function(), Device::host(),
+                              static_cast<std::size_t>(bytesOf(box)), "aether::io::buffer");
+    }
+    const auto work = [&](int thread) {
+      index_t piece = 0;
+      for_each_box(all.extents, box, fileOrder_, [&](const Sizes& corner) {
+        if (piece++ % threads == thread) movePiece(corner, box, buffers[thread], threads > 1);
+      });
+    };
+    if (threads == 1) return work(0);
+    StreamAccess::runHereOnHost(stream_, [&](const HostExecutionSpace& space) {
+      run_chunks(label<"io::pieces">(), space, threads, work);
+    });
   }
 
  private:
@@ -116,7 +137,12 @@ class FileTransfer {
       }
     };
     grow(fastest_first(all.strides, all.rank), least_memory_run);
-    grow(fileOrder_, piece_bytes);
+    grow(fileOrder_, small_piece);
+    const std::size_t fastest = fileOrder_.empty() ? 0 : fileOrder_[0];
+    if (writes_ || (box[fastest] < all.extents[fastest] &&
+                    box[fastest] * stored_.elementSize < least_direct_run)) {
+      grow(fileOrder_, large_piece);
+    }
     return box;
   }
 
@@ -135,22 +161,33 @@ class FileTransfer {
     });
   }
 
-  void movePiece(const Sizes& corner, const Sizes& box, const BufferPtr& buffer) const {
+  void movePiece(const Sizes& corner, const Sizes& box, const BufferPtr& buffer, bool alone) const {
     CopySide held = memory_;
     Footprint& part = held.footprint;
+    Sizes components = corner;
+    if (part.rank > 0) {
+      const std::size_t last = part.rank - 1;
+      part = samples_in(part, std::exchange(components[last], 0), part.extents[last]);
+    }
     part.data = static_cast<const std::byte*>(part.data) +
-                offset_at(corner, part.strides) * part.elementSize;
+                offset_at(components, part.strides) * part.elementSize;
     Footprint dense{buffer->data(), stored_.elementSize, part.rank};
     index_t stride = 1;
     for (const std::size_t axis : fileOrder_) {
-      part.extents[axis] = std::min(box[axis], part.extents[axis] - corner[axis]);
+      part.extents[axis] = std::min(box[axis], part.extents[axis] - components[axis]);
       dense.extents[axis] = part.extents[axis];
       dense.strides[axis] = std::exchange(stride, stride * part.extents[axis]);
     }
     const CopySide staged{dense, Device::host(), 1, buffer};
-    if (writes_) copy_and_wait(file_.function(), {held, staged, &movers_, {}}, stream_);
+    const auto copy = [&](const CopySide& from, const CopySide& to) {
+      // The buffer should stay in the cache, and a large destination cannot.
+      const CopyTuning tuning{.streaming =
+                                  !writes_ && bytesOf(memory_.footprint.extents) > most_buffered};
+      copy_and_wait(file_.function(), {from, to, &movers_, tuning}, alone ? StreamRef() : stream_);
+    };
+    if (writes_) copy(held, staged);
     moveRuns(dense, offset_at(corner, stored_.strides));
-    if (!writes_) copy_and_wait(file_.function(), {staged, held, &movers_, {}}, stream_);
+    if (!writes_) copy(staged, held);
   }
 
   bool writes_;

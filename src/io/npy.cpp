@@ -32,14 +32,6 @@ StoredElements stored_from(const NpyHeader& header, index_t first, NpyOptions op
   return stored;
 }
 
-std::vector<index_t> file_shape(const NpySource& source, std::optional<index_t> samples,
-                                NpyOptions options) {
-  const std::span own = source.samples.elements.footprint.shape();
-  std::vector<index_t> shape(own.begin(), own.end());
-  if (samples) shape.back() = *samples;
-  return in_file_order(shape, options);
-}
-
 bool fits_shape(std::span<const index_t> shape, std::span<const index_t> fixed) {
   return std::ranges::equal(
       shape, fixed, [](index_t given, index_t needed) { return needed < 0 || given == needed; });
@@ -47,20 +39,25 @@ bool fits_shape(std::span<const index_t> shape, std::span<const index_t> fixed) 
 
 }  // namespace
 
-std::string npy_header_for(const NpySource& source, std::optional<index_t> samples,
-                           NpyOptions options) {
-  const std::vector<index_t> shape = file_shape(source, samples, options);
-  checked_product("save_npy", checked_size("save_npy", shape), source.dtype.bits / 8);
+NpyHeader npy_header_for(const NpySource& source, std::optional<index_t> samples,
+                         NpyOptions options) {
   if (!visit_dtype(source.dtype, [](auto) {})) {
     refuse("save_npy", {"NumPy has no elements of the type ", dtype_name(source.dtype)});
   }
-  return npy_header_bytes(source.dtype, shape);
+  const Footprint& elements = source.samples.elements.footprint;
+  std::vector<index_t> shape(elements.shape().begin(), elements.shape().end());
+  if (samples) shape.back() = *samples;
+  checked_product("save_npy", checked_size("save_npy", shape), elements.elementSize);
+  const std::span strides = elements.steps();
+  const bool fortran = !has(options, samples_first) && strides.size() > 1 && strides.front() == 1 &&
+                       strides.back() > 1 && std::ranges::is_sorted(strides);
+  NpyHeader header{source.dtype, false, fortran, in_file_order(shape, options)};
+  header.offset = std::ssize(npy_header_bytes(header));
+  return header;
 }
 
-void write_npy_samples(const NpySource& source, std::optional<index_t> samples, index_t first,
-                       NpyOptions options, const File& file, const StreamRef& stream) {
-  const NpyHeader header{source.dtype, false, false, file_shape(source, samples, options),
-                         std::ssize(npy_header_for(source, samples, options))};
+void write_npy_samples(const NpySource& source, const File& file, const NpyHeader& header,
+                       index_t first, NpyOptions options, const StreamRef& stream) {
   launch_and_wait(file.function(), std::array{source.samples.checked("source")}, stream, [&] {
     write_elements(source.samples.elements, file, stored_from(header, first, options), stream);
   });
@@ -99,10 +96,11 @@ void read_npy_samples(const File& file, const NpyHeader& header, index_t first, 
 
 void save_npy(const std::filesystem::path& path, const NpySource& source, NpyOptions options,
               const StreamRef& stream) {
-  const std::string header = npy_header_for(source, {}, options);
+  const NpyHeader header = npy_header_for(source, {}, options);
+  const std::string start = npy_header_bytes(header);
   Replacement file("save_npy", path);
-  file.write(0, std::as_bytes(std::span(header)));
-  write_npy_samples(source, {}, 0, options, file, stream);
+  file.write(0, std::as_bytes(std::span(start)));
+  write_npy_samples(source, file, header, 0, options, stream);
   file.commit(has(options, durable));
 }
 

@@ -193,13 +193,16 @@ NpyHeader read_npy_header(const File& file) {
   return header;
 }
 
-std::string npy_header_bytes(DLDataType dtype, std::span<const index_t> shape) {
+std::string npy_header_bytes(const NpyHeader& header) {
+  const DLDataType dtype = header.dtype;
+  const std::span shape = header.shape;
   const auto kind =
       std::ranges::find(npy_kinds, static_cast<DLDataTypeCode>(dtype.code), &NpyKind::code);
   const std::string type{dtype.bits == 8 ? '|' : native_order, kind->letter};
   std::string text =
-      join({"{'descr': '", type, dtype.bits / 8, "', 'fortran_order': False, 'shape': ",
-            shape.size() == 1 ? join({"(", shape[0], ",)"}) : join({shape}), ", }"});
+      join({"{'descr': '", type, dtype.bits / 8,
+            "', 'fortran_order': ", header.fortranOrder ? "True" : "False",
+            ", 'shape': ", shape.size() == 1 ? join({"(", shape[0], ",)"}) : join({shape}), ", }"});
   // The elements start at a multiple of 64 bytes.
   text.resize((10 + text.size() + 64) / 64 * 64 - 10, ' ');
   text.back() = '\n';

@@ -68,7 +68,7 @@ void save_part(const std::filesystem::path& path, const NpySource* source,
                const StreamRef& stream) {
   const char* const function = "mpi::save_npy";
   const Communicator& communicator = communicator_of(partition);
-  std::string header;
+  NpyHeader header;
   communicator.agree(
       function, join({describe_call(path, options), " and ", describe(partition)}), [&] {
         if (failure) std::rethrow_exception(failure);
@@ -80,19 +80,22 @@ void save_part(const std::filesystem::path& path, const NpySource* source,
         header = npy_header_for(*source, partition.globalSamples(), options);
       });
 
+  // Ranks may have different layouts.
+  header.fortranOrder = communicator.textOf(0, header.fortranOrder ? "F" : "C") == "F";
+  const std::string start = npy_header_bytes(header);
+  header.offset = std::ssize(start);
   const std::span shape = source->samples.elements.footprint.shape();
   std::optional<Replacement> whole;
   communicator.agree(function,
                      join({dtype_name(source->dtype), " of shape ", shape.first(shape.size() - 1)}),
                      [&] {
-                       if (communicator.rank() != 0) return;
-                       whole.emplace(function, path).write(0, std::as_bytes(std::span(header)));
+                       if (communicator.rank() == 0)
+                         whole.emplace(function, path).write(0, std::as_bytes(std::span(start)));
                      });
   const std::string temporary = communicator.textOf(0, whole ? whole->temporary().string() : "");
   communicator.agree(function, "its samples", [&] {
     MpiFile file(function, path, temporary, true);
-    write_npy_samples(*source, partition.globalSamples(), partition.localRange().begin, options,
-                      file, stream);
+    write_npy_samples(*source, file, header, partition.localRange().begin, options, stream);
     file.close(has(options, durable));
   });
   communicator.agree(function, "its name", [&] {

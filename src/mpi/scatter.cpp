@@ -6,13 +6,7 @@ namespace aether::mpi::detail {
 namespace {
 
 CopySide run_of(CopySide side, Range run) {
-  Footprint& elements = side.footprint;
-  const std::size_t last = elements.rank - 1;
-  if (!elements.empty()) {
-    elements.data = static_cast<const std::byte*>(elements.data) +
-                    run.begin * elements.strides[last] * elements.elementSize;
-  }
-  elements.extents[last] = run.end - run.begin;
+  side.footprint = samples_in(side.footprint, run.begin, run.end);
   return side;
 }
 
@@ -62,6 +56,7 @@ class Courier {
   /// Dense, in an order that is the same on every rank.
   CopySide stagedLike(Footprint elements) const {
     elements.data = staging_->data();
+    elements.blocks = {};
     index_t stride = 1;
     for (std::size_t k = 0; k < elements.rank; ++k) {
       const std::size_t axis = job_.wholeSamples ? k : (k + elements.rank - 1) % elements.rank;

@@ -42,5 +42,11 @@ void misuse([[maybe_unused]] Array<double, 3>& x, [[maybe_unused]] Array<double,
 #elif CASE == 17  // this sum would truncate floating values
   Array<int> counts(1);
   Accumulator(counts).view()(0) += 0.5;
+#elif CASE == 18  // which blocked samples lack; use aether::copy
+  to_dlpack(BasicArray<double, extents<3, dyn>, layout_blocked<8>>(1));
+#elif CASE == 19  // which blocked samples lack; use aether::copy
+  to_kokkos(make_view<double, 3, 8>(x.hostView().data(), layout_blocked<8>{}));
+#elif CASE == 20  // blocked samples take no step
+  slice(make_view<double, 3, 8>(x.hostView().data(), layout_blocked<8>{}), 0, range(0, 8, 2));
 #endif
 }

@@ -7,16 +7,16 @@ namespace plan_tests {
 
 using namespace aether::detail;
 
-CopyPlan plan_of(std::initializer_list<CopyAxis> axes) {
+StridedPlan plan_of(std::initializer_list<CopyAxis> axes) {
   AxisList list;
   for (const CopyAxis& axis : axes) list.push(axis);
   return make_plan(list);
 }
 
-CopyPlan transposition(index_t x, index_t y) { return plan_of({{x, 1, y}, {y, x, 1}}); }
+StridedPlan transposition(index_t x, index_t y) { return plan_of({{x, 1, y}, {y, x, 1}}); }
 
 TEST(Plan, DropsFlipsSortsAndMerges) {
-  const CopyPlan plan = plan_of({{4, -5, -5}, {1, 99, 7}, {5, 1, 1}});
+  const StridedPlan plan = plan_of({{4, -5, -5}, {1, 99, 7}, {5, 1, 1}});
   EXPECT_EQ(plan.kernel, aether::CopyKernel::flat);
   EXPECT_EQ(plan.axes[0].extent, 20);
   EXPECT_EQ(plan.sourceOffset, -15);
@@ -84,7 +84,7 @@ TEST(DeviceTiling, OnlySomeEvenLengthsHaveBankConflictsAndOnlyInPairs) {
     const int together = static_cast<int>(128 / slot_bytes(size));
     for (index_t thin = 2; thin <= 65; ++thin) {
       const int allowed = thin <= 8 || thin % 2 == 1 || thin % 16 == 0 ? 1 : 2;
-      for (const CopyPlan& plan : {transposition(thin, 4096), transposition(4096, thin)}) {
+      for (const StridedPlan& plan : {transposition(thin, 4096), transposition(4096, thin)}) {
         const DeviceTiling tiling = make_device_tiling(plan, size, 16, 16);
         EXPECT_LE(
             std::max(

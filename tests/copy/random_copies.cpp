@@ -224,7 +224,7 @@ TEST(Staging, PacksTheNextBoxWhileOneTravels) {
   movers.pack = {
       aether::detail::Mover::Kind::numeric, 4, 4,
       [](const void*, const void*, const aether::detail::RowSpan& row) { packed += row.count; }};
-  movers.unpack.device = [](const void*, const void*, const aether::detail::CopyPlan&,
+  movers.unpack.device = [](const void*, const void*, const aether::detail::StridedPlan&,
                             const aether::DeviceExecutionSpace&) {
     for (int wait = 0; wait < 10000 && packed < 3000; ++wait) {
       std::this_thread::sleep_for(std::chrono::milliseconds(1));

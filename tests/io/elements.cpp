@@ -14,6 +14,9 @@ TEST_F(Npy, SavesIndexOrderOrSamplesFirst) {
   aether::save_npy(file, x, samples_first | aether::durable);
   EXPECT_EQ(test::contents_of(file),
             bytesOf(padded(headerOf("<i2", "(3, 2)")), raw<std::int16_t>({1, 4, 2, 5, 3, 6})));
+  aether::save_npy(file,
+                   aether::make_view<const std::int16_t, 2, 3>(rows.data(), aether::layout_left{}));
+  EXPECT_EQ(test::contents_of(file), bytesOf(padded(headerOf("<i2", "(2, 3)", true)), raw(rows)));
   aether::save_npy(file, aether::component<1>(x) * 2);
   EXPECT_EQ(test::contents_of(file),
             bytesOf(padded(headerOf("<i4", "(3,)")), raw<int>({8, 10, 12})));
@@ -68,7 +71,8 @@ TEST_F(Npy, MovesRandomLayoutsAsANaiveLoopDoes) {
     std::vector<int> memory;
     const auto source = random_view(random, shape, memory);
     aether::save_npy(file, source, options);
-    ASSERT_TRUE(test::contents_of(file).substr(128) == raw(listed(source, first, false))) << trial;
+    const std::string saved = test::contents_of(file);
+    ASSERT_TRUE(saved.substr(128) == raw(listed(source, first, saved.find("True") < 128))) << trial;
 
     const bool fortran = random.oneIn(2);
     const bool swapped = random.oneIn(3);

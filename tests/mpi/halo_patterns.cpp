@@ -176,6 +176,34 @@ TEST_F(Ranks, AHaloNoticesRanksThatGoOppositeWays) {
   EXPECT_TRUE(all(ghosts == (rank + 1) % ranks));
 }
 
+TEST_F(Ranks, BlockedSamplesTravelLikeAnyOthers) {
+  using Blocked =
+      aether::BasicArray<double, aether::extents<2, dyn, dyn>, aether::layout_blocked<4>>;
+  const mpi::Partition partition(7 * ranks, communicator);
+  Blocked whole(3, partition.globalSamples());
+  number(whole, 0);
+  Blocked x = mpi::scatter(whole, partition);
+  EXPECT_EQ(numbersIn(mpi::gather(x, partition)),
+            test::counting<index_t>(rank == 0 ? 7 * ranks : 0));
+
+  const index_t next = 7 * ((rank + 1) % ranks);
+  mpi::Halo<double, 2, 3> halo(partition, {next + 6, next});
+  x.resize(9);
+  const auto part = [all = x.deviceView(aether::read_write)](int begin, int end) {
+    return aether::slice(all, aether::full_extent, aether::full_extent, aether::range(begin, end));
+  };
+  halo.begin(part(0, 7), part(7, 9));
+  halo.end();
+  const int previous = (rank + ranks - 1) % ranks;
+  mpi::migrate(x,
+               test::array_of({previous, previous, previous, previous, previous, previous, previous,
+                               rank, rank}),
+               communicator);
+  auto expected = test::counting<index_t>(7, next);
+  expected.insert(ranks == 1 ? expected.end() : expected.begin(), {next + 6, next});
+  EXPECT_EQ(numbersIn(x), expected);
+}
+
 TEST_F(Ranks, ASenderMayRunAheadOfItsNeighbour) {
   const mpi::Partition partition(1, communicator);
   mpi::Halo<int> halo(partition, std::vector<int>(rank == 0 ? 0 : 1), Route::through_host,

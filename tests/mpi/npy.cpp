@@ -30,8 +30,14 @@ TEST_F(SharedFile, IsWhatOneRankWouldSaveAndLoadsInAnyShares) {
     const auto options = trial % 2 == 0 ? aether::durable : aether::samples_first;
     aether::BasicArray<double, aether::extents<2, 3, dyn>, aether::layout_left> part(count);
     number(part, partition.localRange().begin);
-    mpi::save_npy(file, part, partition, options);
-    Samples whole(partition.globalSamples());
+    Samples again(count);
+    aether::copy(part, again);
+    if (rank == 1) {
+      mpi::save_npy(file, again, partition, options);
+    } else {
+      mpi::save_npy(file, part, partition, options);
+    }
+    decltype(part) whole(partition.globalSamples());
     number(whole, 0);
     aether::save_npy(own.path / "whole.npy", whole, options);
     EXPECT_TRUE(test::contents_of(file) == test::contents_of(own.path / "whole.npy"));
@@ -41,7 +47,7 @@ TEST_F(SharedFile, IsWhatOneRankWouldSaveAndLoadsInAnyShares) {
     EXPECT_EQ(loaded.globalSamples(), partition.globalSamples());
     EXPECT_EQ(numbersIn(even),
               test::counting<index_t>(loaded.localSamples(), loaded.localRange().begin));
-    Samples again(count);
+    again.fill(0);
     mpi::load_npy(file, again.deviceView(aether::write), partition, options);
     EXPECT_EQ(numbersIn(again), numbersIn(part));
   }

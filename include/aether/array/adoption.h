@@ -56,7 +56,7 @@ struct Adoption {
   /// The view's extents in Aether's order, checked against Extents.
   template <class KokkosView>
   static Extents extentsOf(const KokkosView& view) {
-    static_assert(std::same_as<LayoutTag, layout_soa>, "aether::Array::adopt needs layout_soa");
+    static_assert(LayoutTraits<LayoutTag>::pitched, "aether::Array::adopt needs layout_soa");
     static_assert(std::same_as<typename KokkosView::value_type, T> && KokkosView::rank() == rank,
                   "aether::Array::adopt: the element type or the rank differs");
     static_assert(

@@ -257,9 +257,10 @@ class BasicArray {
   const detail::Buffers& buffers() const { return mirror().buffers(); }
 
   detail::Mirror& growable() {
-    static_assert(static_extent(last) == dyn && !std::same_as<Layout, layout_right>,
-                  "aether::Array: growth needs a dyn last axis, and a layout other than "
-                  "layout_right, whose components leave no room between them");
+    static_assert(
+        static_extent(last) == dyn && detail::order_of<Layout> != detail::AxisOrder::last_fastest,
+        "aether::Array: growth needs a dyn last axis, and a layout other than "
+        "layout_right, whose components leave no room between them");
     return mirror();
   }
 

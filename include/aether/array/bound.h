@@ -59,11 +59,6 @@ auto bind_output(Destination& destination) {
 template <std::size_t... Component>
 extents<Component..., dyn> with_any_samples(const extents<Component...>&);
 
-/// The layout of a new Array that takes after a view.
-template <class LayoutTag>
-using OwnedLayout =
-    std::conditional_t<std::is_same_v<LayoutTag, layout_stride>, layout_soa, LayoutTag>;
-
 /// An uninitialised Array of `shape`. It has the type, label and options of an Array `source`. For
 /// a view it has its components and any number of samples, and is labelled by `function`.
 template <ArrayOrView Source>

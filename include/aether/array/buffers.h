@@ -11,11 +11,13 @@
 
 namespace aether::detail {
 
-/// Every layout stores `rows` rows of `pitch` cells, one cell for each sample.
+/// Every layout stores `rows` rows of `pitch` cells, one cell for each sample. With a `block`, it
+/// stores so many cells of each row, and then the next.
 struct StorageFormat {
   index_t rows = 1;
   index_t cellBytes = 1;
   bool pads = false;
+  index_t block = 0;
   std::function<BufferPtr(const std::string& label, Side side, bool pin, index_t pitch)> allocate;
 };
 
@@ -43,9 +45,11 @@ class Buffers {
   const Pair& both() const { return held_; }
   void allocateHost();
 
-  /// Some samples of a buffer in this format, as rows of bytes.
-  Footprint rows(const Buffer& buffer, index_t pitch, Range range) const;
-  CopySide rows(Side side, Range range) const;
+  /// Some samples of a buffer in this format, as bytes with the axes (row, byte of a cell, sample).
+  Footprint cells(const Buffer& buffer, index_t pitch, Range range) const;
+  CopySide cells(Side side, Range range) const;
+  /// The same as whole rows of `samples` cells, whatever the format.
+  Footprint plainCells(const Buffer& buffer, index_t samples) const;
 
   /// Zeroes a side, with its padding, and waits.
   void zero(Side side) const;

@@ -35,28 +35,30 @@ template <class T, class Extents, class LayoutTag, std::size_t... Axis>
 struct Storage<T, Extents, LayoutTag, std::index_sequence<Axis...>> {
   static constexpr std::size_t rank = Extents::rank();
   /// An Array of layout_stride is stored as one of layout_soa.
-  static constexpr bool soa =
-      std::same_as<LayoutTag, layout_soa> || std::same_as<LayoutTag, layout_stride>;
+  using Stored = OwnedLayout<LayoutTag>;
+  static constexpr bool soa = LayoutTraits<Stored>::pitched;
+  static constexpr index_t block = block_of<Stored>;
+  static constexpr bool cells_are_samples = order_of<Stored> == AxisOrder::first_fastest;
 
   /// Which of our axes is Kokkos's axis `axis`.
   static constexpr std::size_t ours(std::size_t axis) {
     return soa ? (axis + rank - 1) % rank : axis;
   }
 
-  using KokkosLayout = std::conditional_t<std::same_as<LayoutTag, layout_right>,
+  using KokkosLayout = std::conditional_t<order_of<Stored> == AxisOrder::last_fastest,
                                           Kokkos::LayoutRight, Kokkos::LayoutLeft>;
   template <class Element, class MemorySpace>
-  using KokkosView = Kokkos::View<
-      KokkosDataType<
-          Element,
-          extents<(ours(Axis) == rank - 1 && soa ? dyn : Extents::static_extent(ours(Axis)))...>>,
-      KokkosLayout, MemorySpace>;
+  using KokkosView =
+      Kokkos::View<KokkosDataType<Element, extents<(ours(Axis) == rank - 1 && (soa || block > 0)
+                                                        ? dyn
+                                                        : Extents::static_extent(ours(Axis)))...>>,
+                   KokkosLayout, MemorySpace>;
 
   static StorageFormat format(const Shape<rank>& shape) {
     const index_t components = checked_size("Array", std::span(shape).first(rank - 1));
-    const bool cells_are_samples = std::same_as<LayoutTag, layout_left>;
     return {cells_are_samples ? 1 : components,
             checked_product("Array", cells_are_samples ? components : 1, sizeof(T)), soa,
+            rank > 1 ? block : 0,
             [shape](const std::string& label, Side side, bool pin, index_t pitch) {
               const KokkosLayout layout(
                   static_cast<std::size_t>(ours(Axis) == rank - 1 ? pitch : shape[ours(Axis)])...);
@@ -72,19 +74,19 @@ struct Storage<T, Extents, LayoutTag, std::index_sequence<Axis...>> {
   static auto mapping(const Extents& shape, [[maybe_unused]] index_t pitch) {
     using Mapping = typename LayoutTag::template mapping<Extents>;
     if constexpr (soa) {
-      return Mapping(layout_soa::mapping<Extents>(shape, pitch));
+      return Mapping(typename Stored::template mapping<Extents>(shape, pitch));
     } else {
-      return Mapping(shape);
+      return Mapping(typename Stored::template mapping<Extents>(shape));
     }
   }
 
   /// The live samples of a buffer, sharing its ownership.
   template <class Element, class MemorySpace>
   static KokkosView<Element, MemorySpace> live(const Buffer& buffer, index_t samples) {
+    require_strided<LayoutTag>();
     const auto& whole = buffer.view<KokkosView<T, MemorySpace>>();
     constexpr std::size_t sample_axis = soa ? 0 : rank - 1;
-    if constexpr (soa || (std::same_as<LayoutTag, layout_left> &&
-                          Extents::static_extent(rank - 1) == dyn)) {
+    if constexpr (soa || (cells_are_samples && Extents::static_extent(rank - 1) == dyn)) {
       if (static_cast<index_t>(whole.extent(sample_axis)) != samples) {
         return Kokkos::subview(whole, part < Axis == sample_axis > (samples)...);
       }

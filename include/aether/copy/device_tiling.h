@@ -111,7 +111,7 @@ inline constexpr int wide_access = 4;
 
 /// `staged_size` is the size of an element in scratch, or 0 if elements cannot be put there. An
 /// alignment, in elements, is that of the address of offset zero; 1 rules out wide accesses.
-DeviceTiling make_device_tiling(const CopyPlan& plan, index_t staged_size,
+DeviceTiling make_device_tiling(const StridedPlan& plan, index_t staged_size,
                                 index_t source_alignment = 1, index_t destination_alignment = 1,
                                 index_t warp = team_limits.warp);
 

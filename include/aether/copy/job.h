@@ -41,9 +41,9 @@ bool isa_supported(Isa isa);
 
 /// What the engine otherwise decides itself; tests set these to reach every path.
 struct CopyTuning {
-  std::optional<Isa> isa;
-  std::optional<CopyRoute> route;
-  std::optional<bool> streaming;
+  std::optional<Isa> isa = {};
+  std::optional<CopyRoute> route = {};
+  std::optional<bool> streaming = {};
   index_t stagingBytes = index_t{16} << 20;
   index_t bytesPerThread = index_t{64} << 10;
 };
@@ -53,14 +53,22 @@ struct CopyJob {
   CopySide destination;
   const Movers* movers = nullptr;  ///< static, or kept alive by an owner
   CopyTuning tuning;
+
+  bool blocked() const {
+    return source.footprint.blocks.width + destination.footprint.blocks.width > 0;
+  }
 };
 
-/// Checks everything that `copy` promises to check, and plans it.
-CopyPlan check_copy(const char* function, const CopyJob& job);
+/// Checks everything that `copy` promises to check, and plans it, or the bulk of it if it is
+/// blocked.
+StridedPlan check_copy(const char* function, const CopyJob& job);
+
+/// The plans of a blocked copy that is not empty.
+void for_each_plan(const CopyJob& job, FunctionRef<const StridedPlan&> visit);
 
 CopyRoute route_of(const CopyJob& job);
 
-void run_copy(const CopyJob& job, const CopyPlan& plan, const StreamRef& stream);
+void run_copy(const CopyJob& job, const StridedPlan& plan, const StreamRef& stream);
 
 /// Checks and runs a copy, and waits for it.
 void copy_and_wait(const char* function, const CopyJob& job, const StreamRef& stream);

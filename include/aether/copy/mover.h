@@ -28,7 +28,7 @@ struct Mover {
   index_t sourceSize = 1;
   index_t destinationSize = 1;
   void (*row)(const void* source, const void* destination, const RowSpan&) = nullptr;
-  void (*device)(const void* source, const void* destination, const CopyPlan&,
+  void (*device)(const void* source, const void* destination, const StridedPlan&,
                  const DeviceExecutionSpace&) = nullptr;
 };
 
@@ -62,7 +62,7 @@ void assign_row(const void* erased_source, const void* erased_destination, const
 }
 
 template <class Source, class Destination>
-void assign_on_device(const void* source, const void* destination, const CopyPlan& plan,
+void assign_on_device(const void* source, const void* destination, const StridedPlan& plan,
                       const DeviceExecutionSpace& space) {
   const index_t staged_size =
       can_stage<Source, Destination> ? sizeof(typename Source::value_type) : 0;

@@ -59,7 +59,7 @@ struct AxisList {
 
 /// At least one axis, sorted by their destination strides, which are positive, and merged wherever
 /// both sides allow. Strides and offsets count elements.
-struct CopyPlan {
+struct StridedPlan {
   AxisList axes;
   index_t sourceOffset = 0;
   index_t destinationOffset = 0;
@@ -70,7 +70,8 @@ struct CopyPlan {
 AxisList match_axes(const char* function, const Footprint& source, const Footprint& destination);
 
 /// Drops unit axes, flips, sorts, merges and chooses the kernel.
-CopyPlan make_plan(const AxisList& axes, index_t source_offset = 0, index_t destination_offset = 0);
+StridedPlan make_plan(const AxisList& axes, index_t source_offset = 0,
+                      index_t destination_offset = 0);
 
 /// The axis with the smallest source stride that is not zero, or 0 if there is none.
 int fastest_in_source(const AxisList& axes);

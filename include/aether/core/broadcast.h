@@ -28,6 +28,7 @@ auto broadcast_extents(std::index_sequence<Axis...>) {
 template <std::size_t... Extent, detail::AnyView Source, detail::Integer... Size>
 auto broadcast(const Source& view, Size... sizes) {
   using To = extents<Extent...>;
+  detail::require_strided<typename Source::layout_type>();
   static_assert(To::rank() >= Source::rank(), "aether::broadcast: the rank cannot shrink");
   using Result = decltype(detail::broadcast_extents<typename Source::extents_type, To>(
       detail::Axes<To::rank()>{}));

@@ -1,16 +1,27 @@
 #pragma once
 
+#include <aether/core/function_ref.h>
 #include <aether/core/view.h>
 
 namespace aether::detail {
 
-/// The memory that a strided array covers, without its types. Strides count elements.
+/// How the last axis is cut into blocks, if `width` is not 0. Its stride then holds within a block.
+struct Blocks {
+  index_t width = 0;
+  index_t stride = 0;
+  index_t firstLane = 0;
+
+  friend bool operator==(const Blocks&, const Blocks&) = default;
+};
+
+/// The memory that an array covers, without its types. Strides count elements.
 struct Footprint {
   const void* data = nullptr;
   index_t elementSize = 1;
   std::size_t rank = 0;
   Shape<max_rank> extents{};
   Shape<max_rank> strides{};
+  Blocks blocks{};
 
   std::span<const index_t> shape() const { return {extents.data(), rank}; }
   std::span<const index_t> steps() const { return {strides.data(), rank}; }
@@ -36,10 +47,22 @@ Footprint make_footprint(const void* data, std::size_t element_size, const Shape
           padded(strides, Axes<max_rank>{})};
 }
 
+/// The width of a view's blocks, or 0 if its samples are evenly spaced.
+template <class Source>
+inline constexpr index_t block_width_of =
+    Source::rank() == 1 && !is_loose<typename Source::layout_type>
+        ? 0
+        : block_of<typename Source::layout_type>;
+
 template <AnyView Source>
 Footprint footprint_of(const Source& view) {
-  return make_footprint(view.data(), sizeof(typename Source::element_type),
-                        shape_of(view.extents()), strides_of(view));
+  Footprint footprint = make_footprint(view.data(), sizeof(typename Source::element_type),
+                                       shape_of(view.extents()), strides_of(view));
+  if constexpr (block_width_of<Source> > 0) {
+    const auto [stride, first_lane] = view.mapping().spacing();
+    footprint.blocks = {block_width_of<Source>, stride, first_lane};
+  }
+  return footprint;
 }
 
 /// The reverse, for a footprint of the extents `shape` whose strides the layout can express.
@@ -48,9 +71,35 @@ Result view_of_footprint(const Footprint& footprint, const typename Result::exte
   Shape<Result::rank()> strides{};
   for (std::size_t axis = 0; axis != strides.size(); ++axis)
     strides[axis] = footprint.strides[axis];
-  return {static_cast<typename Result::element_type*>(const_cast<void*>(footprint.data)),
-          mapping_with_strides<typename Result::layout_type>(shape, strides.data())};
+  using Tag = typename Result::layout_type;
+  auto* const data = static_cast<typename Result::element_type*>(const_cast<void*>(footprint.data));
+  if constexpr (block_of<Tag> > 0) {
+    const BlockedSamples<block_of<Tag>> blocks{footprint.blocks.stride, footprint.blocks.firstLane};
+    return {data, mapping_with_strides<Tag>(shape, strides.data(), blocks)};
+  } else {
+    return {data, mapping_with_strides<Tag>(shape, strides.data())};
+  }
 }
+
+/// Where an index of the last axis lies, in elements.
+index_t sample_offset(const Footprint& footprint, index_t sample);
+/// The indices `begin` to `end - 1` of the last axis.
+Footprint samples_in(Footprint footprint, index_t begin, index_t end);
+
+/// The samples `first + k + period * r`, for k below `length` and r below `repeats`.
+struct SamplePiece {
+  index_t first;
+  index_t length;
+  index_t repeats;
+  index_t period;
+};
+
+/// Cuts `samples` samples into a few pieces, in each of which every operand has a stride along k
+/// and one along r. The large ones come first.
+void for_each_piece(index_t samples, std::span<const Footprint> operands,
+                    FunctionRef<const SamplePiece&> visit);
+/// Such a piece, with the axes k and r in place of the last.
+Footprint piece_of(const Footprint& footprint, const SamplePiece& piece);
 
 /// The bytes from the lowest to one past the highest element, relative to `data`.
 struct ByteRange {

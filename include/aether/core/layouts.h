@@ -24,10 +24,6 @@ struct layout_stride {
 
 namespace detail {
 
-template <class T>
-concept Layout = std::same_as<T, layout_left> || std::same_as<T, layout_right> ||
-                 std::same_as<T, layout_soa> || std::same_as<T, layout_stride>;
-
 /// Selects the constructor of layout_stride's mapping that a GPU can call.
 struct FromPointer {
   explicit FromPointer() = default;
@@ -197,20 +193,6 @@ class layout_stride::mapping
 };
 
 namespace detail {
-
-/// The mapping of LayoutTag with these strides, which the caller knows it can express.
-template <class LayoutTag, class Extents>
-AETHER_INLINE auto mapping_with_strides(const Extents& shape,
-                                        [[maybe_unused]] const index_t* strides) {
-  using Mapping = typename LayoutTag::template mapping<Extents>;
-  if constexpr (std::is_same_v<LayoutTag, layout_stride>) {
-    return Mapping(FromPointer{}, shape, strides);
-  } else if constexpr (std::is_same_v<LayoutTag, layout_soa> && Extents::rank() > 1) {
-    return Mapping(shape, strides[0]);
-  } else {
-    return Mapping(shape);
-  }
-}
 
 /// The strides of a mapping, a view, an mdspan or a Kokkos::View.
 template <std::size_t Rank, class Strided>

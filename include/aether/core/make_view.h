@@ -30,7 +30,7 @@ auto bind_view(const char* function, Memory&& memory, const Mapping& mapping) {
 
 template <class Extents, Layout LayoutTag, Integer... Size>
 auto make_mapping(const char* function, LayoutTag, Size... sizes) {
-  static_assert(!std::same_as<LayoutTag, layout_stride>,
+  static_assert(!is_loose<LayoutTag>,
                 "aether::make_view: layout_stride needs strides; use make_strided_view");
   return typename LayoutTag::template mapping<Extents>(make_extents<Extents>(function, sizes...));
 }

@@ -16,12 +16,13 @@ constexpr auto permuted_layout() {
   };
   if constexpr (is_run(false)) {
     return Tag{};
-  } else if constexpr (is_run(true) && std::same_as<Tag, layout_left>) {
+  } else if constexpr (is_run(true) && order_of<Tag> == AxisOrder::first_fastest) {
     return layout_right{};
-  } else if constexpr (is_run(true) && std::same_as<Tag, layout_right>) {
+  } else if constexpr (is_run(true) && order_of<Tag> == AxisOrder::last_fastest) {
     return layout_left{};
   } else {
-    return layout_stride{};
+    if constexpr (order.back() + 1 != order.size()) require_strided<Tag>();
+    return LooseLayout<Tag>{};
   }
 }
 
@@ -31,6 +32,7 @@ using PermutedLayout = decltype(permuted_layout<Tag, Axis...>());
 }  // namespace detail
 
 /// The view with its axes reordered: axis k of the result is axis `Axis[k]` of `view`.
+/// Blocked samples stay last.
 template <std::size_t... Axis, detail::AnyView Source>
 AETHER_INLINE auto permute(const Source& view) {
   static_assert(
@@ -38,7 +40,7 @@ AETHER_INLINE auto permute(const Source& view) {
       "aether::permute: name each axis exactly once");
   using Selected = detail::SelectAxes<typename Source::extents_type, std::index_sequence<Axis...>>;
   using Tag = detail::PermutedLayout<typename Source::layout_type, Axis...>;
-  const index_t strides[] = {view.stride(Axis)..., 0};
+  const index_t strides[] = {detail::step_of(view.mapping(), Axis)..., 0};
   return detail::remap<Tag>(view, 0, Selected::from(view.extents()), strides);
 }
 

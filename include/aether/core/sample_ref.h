@@ -8,7 +8,7 @@ namespace detail {
 /// Specialised by types that stand for several samples at once in the last index of a view, with
 ///   template <class T> using value_type      what reading T through it gives
 ///   check(index, axis, extent)               the bounds check
-///   access<ViewType>(sample_zero, stride, index)
+///   access<ViewType>(sample_zero, spacing, index)
 ///   forWholeSample(index)                    the index with which to read every component once
 template <class Index>
 struct GroupIndex;

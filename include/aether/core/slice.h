@@ -96,6 +96,9 @@ inline constexpr Cut cut_of<Kokkos::full_extent_t> = Cut::whole;
 template <>
 inline constexpr Cut cut_of<Kokkos::ALL_t> = Cut::whole;
 
+template <>
+inline constexpr Cut cut_of<void> = Cut::whole;  // The last of no arguments.
+
 template <class Argument>
 inline constexpr std::size_t static_length = dyn;
 template <std::size_t Begin, std::size_t End>
@@ -151,9 +154,12 @@ struct Slice {
 
   static constexpr bool keepsLayout() {
     using Before = typename Source::layout_type;
+    if (block_of<Before> > 0) return ((cut_of<Argument> == Cut::whole) && ...);
     if (rank == 0) return true;
-    if (std::same_as<Before, layout_left>) return leaves_no_gap(cuts.begin(), cuts.end());
-    if (std::same_as<Before, layout_right>) return leaves_no_gap(cuts.rbegin(), cuts.rend());
+    if (order_of<Before> == AxisOrder::first_fastest)
+      return leaves_no_gap(cuts.begin(), cuts.end());
+    if (order_of<Before> == AxisOrder::last_fastest)
+      return leaves_no_gap(cuts.rbegin(), cuts.rend());
     if (cuts.back() == Cut::index || cuts.back() == Cut::stepped) return false;
     // Indices on the fastest component axes only widen the pitch.
     auto first = cuts.begin();
@@ -166,19 +172,24 @@ struct Slice {
   static constexpr std::size_t source_axis = sourceAxis(Kept);
   template <std::size_t Kept>
   static constexpr std::size_t static_extent = staticExtent(Kept);
-  using Tag = std::conditional_t<keepsLayout(), typename Source::layout_type, layout_stride>;
+  using Loose = std::conditional_t<cut_of<Last<Argument...>> == Cut::index, layout_stride,
+                                   LooseLayout<typename Source::layout_type>>;
+  using Tag = std::conditional_t<keepsLayout(), typename Source::layout_type, Loose>;
+  static_assert(
+      block_of<Tag> == 0 || cut_of<Last<Argument...>> != Cut::stepped,
+      "aether::slice: blocked samples take no step; use aether::copy into another layout first");
 
   template <std::size_t... Axis, std::size_t... Kept>
   AETHER_INLINE static auto apply(const Source& source, std::index_sequence<Axis...>,
                                   std::index_sequence<Kept...>, const Argument&... arguments) {
     [[maybe_unused]] const Selection kept[] = {
         select_on_axis(Axis, source.extent(Axis), arguments)..., {}};
-    const index_t offset = (index_t{0} + ... + (kept[Axis].first * source.stride(Axis)));
     const bool empty = ((kept[Axis].count == 0) || ...);
-    const index_t strides[] = {source.stride(source_axis<Kept>) * kept[source_axis<Kept>].step...,
-                               0};
-    return remap<Tag>(source, empty ? 0 : offset,
-                      extents<static_extent<Kept>...>(kept[source_axis<Kept>].count...), strides);
+    const index_t strides[] = {
+        step_of(source.mapping(), source_axis<Kept>) * kept[source_axis<Kept>].step..., 0};
+    return remap<Tag>(source, empty ? 0 : source.mapping()(kept[Axis].first...),
+                      extents<static_extent<Kept>...>(kept[source_axis<Kept>].count...), strides,
+                      ((Axis + 1 == Source::rank() ? kept[Axis].first : 0) + ... + 0));
   }
 };
 

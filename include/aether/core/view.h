@@ -1,6 +1,6 @@
 #pragma once
 
-#include <aether/core/layouts.h>
+#include <aether/core/layout_traits.h>
 #include <aether/core/sample_ref.h>
 
 #include <tuple>
@@ -41,9 +41,9 @@ template <class T, class Extents, class Layout = layout_soa, class MemorySpace =
           class Accessor = Kokkos::default_accessor<T>>
 class View {
   static_assert(Extents::rank() <= detail::max_rank, "aether::View: the highest rank is 8");
-  static_assert(
-      detail::Layout<Layout>,
-      "aether::View: Layout must be layout_soa, layout_left, layout_right or layout_stride");
+  static_assert(detail::Layout<Layout>,
+                "aether::View: Layout must be layout_soa, layout_blocked, layout_left, "
+                "layout_right or layout_stride");
 
  public:
   using element_type = T;
@@ -61,11 +61,12 @@ class View {
   AETHER_INLINE constexpr View(T* data, const mapping_type& mapping)
       : span_(data, mapping, Accessor{}) {}
 
-  /// Adds const, forgets static extents, or turns any layout into layout_stride.
+  /// Adds const, forgets static extents, or turns a layout into its strided form.
   template <class U, class OtherExtents, class OtherLayout, class OtherAccessor>
     requires(std::is_convertible_v<U (*)[], T (*)[]> &&
              std::is_convertible_v<OtherExtents, Extents> &&
-             (std::same_as<OtherLayout, Layout> || std::same_as<Layout, layout_stride>))
+             (std::same_as<OtherLayout, Layout> ||
+              std::same_as<Layout, detail::LooseLayout<OtherLayout>>))
   AETHER_INLINE constexpr View(
       const View<U, OtherExtents, OtherLayout, MemorySpace, OtherAccessor>& other)
       : View(other.data(), mapping_type(other.mapping())) {}
@@ -101,7 +102,10 @@ class View {
   AETHER_INLINE constexpr const mapping_type& mapping() const { return span_.mapping(); }
   AETHER_INLINE constexpr const Extents& extents() const { return mapping().extents(); }
   AETHER_INLINE constexpr index_t extent(std::size_t axis) const { return extents().extent(axis); }
-  AETHER_INLINE constexpr index_t stride(std::size_t axis) const { return mapping().stride(axis); }
+  AETHER_INLINE constexpr index_t stride(std::size_t axis) const {
+    detail::require_strided<Layout>();
+    return mapping().stride(axis);
+  }
   AETHER_INLINE constexpr bool empty() const { return size() == 0; }
   AETHER_INLINE constexpr std::size_t size() const {
     return static_cast<std::size_t>(detail::size_of(extents()));
@@ -178,11 +182,8 @@ class View {
   AETHER_INLINE auto group(const Index&... index) const {
     static_assert((int{detail::SampleGroup<Index>} + ...) == 1,
                   "aether::View: only the last index may be Lanes");
-    constexpr bool adjacent = std::same_as<Layout, layout_soa> ||
-                              std::same_as<Layout, layout_right> ||
-                              (std::same_as<Layout, layout_left> && rank() == 1);
     return detail::GroupIndex<detail::Last<Index...>>::template access<View>(
-        sampleZero(detail::Axes<rank()>{}, index...), adjacent ? 1 : stride(rank() - 1),
+        sampleZero(detail::Axes<rank()>{}, index...), detail::spacing_of(mapping()),
         last(index...));
   }
 
@@ -199,18 +200,31 @@ inline constexpr bool is_view<View<T, E, L, M, A>> = true;
 template <class T>
 concept AnyView = is_view<std::remove_cvref_t<T>>;
 
-/// A view of the same memory, element type and accessor as `Source`, with another mapping.
+/// A view of the same memory, element type and accessor as `Source`, with another mapping. Blocked
+/// samples keep their blocks, from the sample `first` on.
 template <class LayoutTag, AnyView Source, class Extents>
 AETHER_INLINE auto remap(const Source& source, index_t offset, const Extents& shape,
-                         const index_t* strides) {
-  return View<typename Source::element_type, Extents, LayoutTag, typename Source::memory_space,
-              typename Source::accessor_type>(source.data() + offset,
-                                              mapping_with_strides<LayoutTag>(shape, strides));
+                         const index_t* strides, [[maybe_unused]] index_t first = 0) {
+  using Result = View<typename Source::element_type, Extents, LayoutTag,
+                      typename Source::memory_space, typename Source::accessor_type>;
+  if constexpr (block_of<LayoutTag> > 0) {
+    auto blocks = source.mapping().spacing();
+    blocks.firstLane = blocks.laneOf(first);
+    return Result(source.data() + offset, mapping_with_strides<LayoutTag>(shape, strides, blocks));
+  } else {
+    return Result(source.data() + offset, mapping_with_strides<LayoutTag>(shape, strides));
+  }
 }
 
+/// For blocked samples, those within a block.
 template <AnyView Source>
-Shape<Source::rank()> strides_of(const Source& view) {
-  return strides_of<Source::rank()>(view.mapping());
+Shape<Source::rank()> strides_of([[maybe_unused]] const Source& view) {
+  Shape<Source::rank()> strides{};
+  if constexpr (Source::rank() > 0) {
+    for (std::size_t axis = 0; axis != strides.size(); ++axis)
+      strides[axis] = step_of(view.mapping(), axis);
+  }
+  return strides;
 }
 
 }  // namespace detail

@@ -90,6 +90,16 @@ struct LaneLoops {
   }
 };
 
+/// The same from sample 0, which lets the compiler see that each group starts at a multiple of
+/// `Width`.
+template <class Loops>
+struct FromZero : Loops {
+  template <std::size_t Axis, bool Short = false>
+  AETHER_INLINE auto argument(const index_t* counter) const {
+    return Loops{this->counters, this->samples, 0}.template argument<Axis, Short>(counter);
+  }
+};
+
 /// Loops whose indices start at `begin`.
 template <class Loops>
 struct ShiftedLoops : Loops {
@@ -104,9 +114,9 @@ struct ShiftedLoops : Loops {
 template <class Tag, std::size_t... Loop>
 auto memory_order(std::index_sequence<Loop...>) {
   [[maybe_unused]] constexpr std::size_t last = sizeof...(Loop) - 1;
-  if constexpr (std::same_as<Tag, layout_left>) {
+  if constexpr (order_of<Tag> == AxisOrder::first_fastest) {
     return std::index_sequence<(last - Loop)...>{};
-  } else if constexpr (std::same_as<Tag, layout_soa>) {
+  } else if constexpr (order_of<Tag> == AxisOrder::samples_fastest) {
     return std::index_sequence<(Loop == last ? last : last - 1 - Loop)...>{};
   } else {
     return std::index_sequence<Loop...>{};
@@ -158,7 +168,7 @@ template <detail::AnyView Source>
 auto indices(const Source& view) {
   constexpr std::size_t rank = Source::rank();
   using Tag = typename Source::layout_type;
-  if constexpr (std::same_as<Tag, layout_stride> && rank > 1) {
+  if constexpr (detail::order_of<Tag> == detail::AxisOrder::by_strides && rank > 1) {
     const detail::AxisPlan fastest_first =
         detail::order_axes(detail::shape_of(view.extents()), detail::strides_of(view).data());
     detail::SortedLoops<rank> loops{};
@@ -187,7 +197,7 @@ auto lanes(const extents<Extent...>& shape) {
   detail::checked_size("lanes", counters);
   const index_t samples = counters.back();
   counters.back() = samples / Width + index_t{samples % Width != 0};
-  return Loops{typename Loops::Counters(counters), samples};
+  return detail::FromZero<Loops>{{typename Loops::Counters(counters), samples}};
 }
 
 /// `samples` samples, as Lanes<T>.
@@ -200,7 +210,7 @@ auto lanes(Count samples) {
 template <class T, int Width = detail::native_width<T>>
 auto lanes(Range part) {
   detail::check_samples("lanes", part);
-  auto loops = lanes<T, Width>(part.end - part.begin);
+  detail::LaneLoops<T, Width, extents<dyn>> loops = lanes<T, Width>(part.end - part.begin);
   loops.first = part.begin;
   return loops;
 }

@@ -23,18 +23,26 @@ inline constexpr int workers_in<TeamWorkers<Count>> = Count;
 template <class Hint>
 concept TeamHint = Layout<Hint> || (workers_in<Hint> > 0);
 
-template <class T>
-using TeamLoops = LaneLoops<T, native_width<T>, extents<dyn>>;
-
-template <class T, class TeamType, bool SamplesAreContiguous, int Workers>
-struct TeamRange : TeamLoops<T> {
-  using Loops = TeamLoops<T>;
+template <class T, class TeamType, bool SamplesAreContiguous, int Workers, class GroupLoops>
+struct TeamRange : GroupLoops {
+  using Loops = GroupLoops;
   using team_type = TeamType;
 
   template <std::size_t ReducedBytes>
   static constexpr TeamNeeds needs{TilesOf<TeamType>::sizes, sizeof(T), SamplesAreContiguous,
                                    Workers, ReducedBytes};
 };
+
+template <class Hint>
+inline constexpr bool says_contiguous = false;
+template <Layout Hint>
+inline constexpr bool says_contiguous<Hint> = order_of<Hint> == AxisOrder::first_fastest;
+
+template <class T, class TeamType, class... Hint, class Loops>
+auto make_teams(const Loops& loops) {
+  return TeamRange<T, TeamType, (says_contiguous<Hint> || ...), std::max({0, workers_in<Hint>...}),
+                   Loops>{loops};
+}
 
 /// Uninitialised room for one tile.
 template <std::size_t Bytes, bool OnStack>
@@ -108,9 +116,11 @@ using CrewOf = std::remove_cvref_t<decltype(TeamAccess::crew(std::declval<TeamTy
 template <class TeamType>
 inline constexpr bool is_checked = std::is_same_v<CrewOf<TeamType>, SharedCrew<CheckedLink>>;
 
-template <class Space, class T, class TeamType, bool Contiguous, int Workers, class Function>
+template <class Space, class T, class TeamType, bool Contiguous, int Workers, class Loops,
+          class Function>
 void run_loops(const std::string& label, const Space& space,
-               const TeamRange<T, TeamType, Contiguous, Workers>& range, const Function& function) {
+               const TeamRange<T, TeamType, Contiguous, Workers, Loops>& range,
+               const Function& function) {
   static_assert(std::is_invocable_v<const Function&, TeamType&>,
                 "aether::parallel_for: the function must take a Team of the range's types");
   if constexpr (!runs_on_host<Space>) {
@@ -122,18 +132,18 @@ void run_loops(const std::string& label, const Space& space,
     run_alone(label, 1,
               [&](int) { run_checked(label, range, WorkerFor<const Function&>{function}); });
   } else {
-    run_loops(label, space, TeamLoops<T>(range),
+    run_loops(label, space, Loops(range),
               SoloTeams<TeamType, CrewOf<TeamType>, Function>{function});
   }
 }
 
-template <class Space, class T, class TeamType, bool Contiguous, int Workers, class Function,
-          class Reducer>
+template <class Space, class T, class TeamType, bool Contiguous, int Workers, class Loops,
+          class Function, class Reducer>
 void reduce_loops(const std::string& label, const Space& space,
-                  const TeamRange<T, TeamType, Contiguous, Workers>& range,
+                  const TeamRange<T, TeamType, Contiguous, Workers, Loops>& range,
                   const Function& function, const Reducer& reducer) {
   using Value = typename Reducer::value_type;
-  using Task = WorkerReduce<TeamLoops<T>, Function, Reducer>;
+  using Task = WorkerReduce<Loops, Function, Reducer>;
   if constexpr (!runs_on_host<Space>) {
     const ReducingDeviceTeams<std::remove_cvref_t<decltype(range)>, Task> kernel{
         {{function, reducer}, range.first, range.first + range.samples}};
@@ -146,7 +156,7 @@ void reduce_loops(const std::string& label, const Space& space,
       for (const Value& own : totals) reducer.join(total, own);
     });
   } else {
-    reduce_loops(label, space, TeamLoops<T>(range),
+    reduce_loops(label, space, Loops(range),
                  SoloTeams<TeamType, CrewOf<TeamType>, Function>{function}, reducer);
   }
 }
@@ -165,15 +175,14 @@ inline namespace AETHER_DETAIL_TEAMS {
 template <class T, class... Tile, detail::TeamHint... Hint>
 auto teams(Range part, Hint...) {
   detail::check_samples("teams", part);
-  return detail::TeamRange<T, Team<T, Tile...>, (std::same_as<Hint, layout_left> || ...),
-                           std::max({0, detail::workers_in<Hint>...})>{lanes<T>(part)};
+  return detail::make_teams<T, Team<T, Tile...>, Hint...>(lanes<T>(part));
 }
 
 /// The same for `samples` samples.
 template <class T, class... Tile, detail::Integer Count, detail::TeamHint... Hint>
-auto teams(Count samples, Hint... hints) {
-  const index_t count = detail::make_extents<extents<dyn>>("teams", samples).extent(0);
-  return teams<T, Tile...>(Range{0, count}, hints...);
+auto teams(Count samples, Hint...) {
+  return detail::make_teams<T, Team<T, Tile...>, Hint...>(
+      lanes<T>(detail::make_extents<extents<dyn>>("teams", samples)));
 }
 
 }  // namespace AETHER_DETAIL_TEAMS

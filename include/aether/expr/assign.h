@@ -55,13 +55,17 @@ std::shared_ptr<const void> share(const void* object, void (*destroy)(const void
 
 inline namespace AETHER_DETAIL_BUILD {
 
-/// Element by element where the tree is flat, and sample by sample otherwise.
+/// Element by element where the tree is flat and all blocks are alike, and sample by sample
+/// otherwise.
 template <class Destination, class Tree>
 struct AssignKernel {
   using T = typename Destination::value_type;
   using Accessor = typename Destination::accessor_type;
   static constexpr std::size_t rank = Destination::rank();
-  static constexpr bool flat = Tree::template flat<rank - 1>;
+  static constexpr bool flat =
+      Tree::template flat<rank - 1> &&
+      joint_block({Tree::block, block_width_of<Destination>}) != mixed_blocks;
+  static constexpr bool blocked = block_width_of<Destination> > 0;
   static constexpr std::size_t operands = flat ? 1 + Tree::leaves : 1;
   static constexpr bool packed = std::is_same_v<PackedLane<Tree>, T> && is_transparent<Accessor>;
 
@@ -120,7 +124,7 @@ struct AssignKernel {
 template <class Kernel>
 struct DeviceAssign {
   Kernel kernel;
-  DeviceSweep<Kernel::operands, Kernel::flat ? Kernel::rank : 1> sweep;
+  DeviceSweep<Kernel::operands, sweep_rank<Kernel>> sweep;
 
   AETHER_INLINE void operator()(index_t flat) const {
     const auto place = sweep.at(flat);

@@ -34,7 +34,7 @@ struct DeviceReduce {
   };
 
   Kernel kernel;
-  DeviceSweep<Kernel::operands, Kernel::flat ? Kernel::rank : 1> sweep;
+  DeviceSweep<Kernel::operands, sweep_rank<Kernel>> sweep;
   index_t length;
   index_t stepsInRow;
   bool aligned;

@@ -36,7 +36,9 @@ struct ReduceKernel {
   using T = typename Tree::value_type;
   using Shape = std::conditional_t<KeepComponents, typename Tree::components_type, extents<>>;
   static constexpr std::size_t rank = Tree::components_type::rank() + 1;
-  static constexpr bool flat = Shape::rank() == 0 && Tree::template flat<rank - 1>;
+  static constexpr bool flat =
+      Shape::rank() == 0 && Tree::template flat<rank - 1> && Tree::block != mixed_blocks;
+  static constexpr bool blocked = Tree::block > 0;
   static constexpr std::size_t operands = flat ? Tree::leaves : 1;
   static constexpr std::size_t widest_element = Tree::widest_element;
   static constexpr bool packed = std::is_same_v<PackedLane<Tree>, T> &&
@@ -167,7 +169,8 @@ struct Reduction {
   bool keepsComponents;
 };
 
-/// Refuses an empty input that needs elements. Calls `reduce` once the stream has finished.
+/// Refuses an empty input that needs elements. Once the stream has finished, it calls `reduce`
+/// for each sweep.
 void launch_reduction(const Reduction& reduction, const StreamRef& stream,
                       FunctionRef<const SweepPlan&> reduce);
 
@@ -185,6 +188,7 @@ auto reduce(const Expression<Tree, Arrays>& source, const StreamRef& stream) {
   source.tree.collect(room.views);
   const Kernel kernel{source.tree};
   auto total = Kernel::template identity<typename Kernel::Total>();
+  bool begun = false;
   launch_reduction({Call.text,
                     shape_of_tree(source.tree),
                     {room.views, source.arrays.span()},
@@ -193,14 +197,16 @@ auto reduce(const Expression<Tree, Arrays>& source, const StreamRef& stream) {
                     Reducer::needs_elements,
                     KeepComponents},
                    stream, [&](const SweepPlan& plan) {
+                     auto part = total;
                      if constexpr (DeviceKernel && Tree::on_device) {
-                       total = DeviceReduceOf<Kernel>::run(label<Call>(), kernel, plan, room.views,
-                                                           stream.space());
+                       part = DeviceReduceOf<Kernel>::run(label<Call>(), kernel, plan, room.views,
+                                                          stream.space());
                      } else {
                        StreamAccess::runHereOnHost(stream, [&](const HostExecutionSpace& space) {
-                         total = kernel.onHost(label<Call>(), plan, space);
+                         part = kernel.onHost(label<Call>(), plan, space);
                        });
                      }
+                     total = std::exchange(begun, true) ? Kernel::combine(total, part) : part;
                    });
   const auto narrow = [](const auto& wide) {
     if constexpr (requires { wide.value(); }) {

@@ -22,6 +22,8 @@ struct SweepPlan {
   bool adjacent = true;
   /// Rough cost of one index, in elements, to decide how many threads are worth waking.
   index_t weight = 1;
+  /// Null, or each operand's offset at index zero.
+  const index_t* origins = nullptr;
 
   index_t size() const;
 };
@@ -29,6 +31,10 @@ struct SweepPlan {
 /// A `flat` kernel goes element by element. Any other goes sample by sample, with one operand whose
 /// offset is the sample's number. `strides` must have room for max_rank values for each operand.
 SweepPlan plan_sweep(std::span<const Footprint> operands, bool flat, index_t* strides);
+
+/// Calls `run` with that plan or, if flat operands are blocked, with one for each of their pieces.
+void for_each_sweep(std::span<const Footprint> operands, bool flat, index_t* strides,
+                    FunctionRef<const SweepPlan&> run);
 
 /// Room on the typed caller's stack, for what the compiled code lists about `Views` views.
 struct SweepScratch {
@@ -64,6 +70,9 @@ struct RowKernel {
 /// The most elements in one call of a RowFunction.
 inline constexpr index_t longest_row = 16384;
 
+/// A host's rows are cut at multiples of this, and so between whole registers.
+inline constexpr index_t row_grain = 64;
+
 /// A sweep's parts: each row is cut into `columns` pieces, and the rows into `rows` groups.
 struct SweepGrid {
   int columns = 1;
@@ -94,6 +103,11 @@ Row<Operands> load_row(const SweepPlan& plan, const index_t* offsets) {
 /// Keeps the vectoriser off a loop. For one that only handles remainders, that saves compile time.
 inline void stay_scalar() { __asm__ volatile(""); }
 
+/// The most axes of a kernel's plans. Blocks add one.
+template <class Kernel>
+inline constexpr std::size_t sweep_rank =
+    Kernel::flat ? Kernel::rank + (Kernel::blocked ? 1 : 0) : 1;
+
 /// A plan for a GPU, which finds the row of each flat index.
 template <std::size_t Operands, std::size_t Rank>
 class DeviceSweep {
@@ -105,6 +119,7 @@ class DeviceSweep {
 
   explicit DeviceSweep(const SweepPlan& plan)
       : decoder_(std::span(plan.extents).first(plan.rank)), narrow_(decoder_.narrow()) {
+    if (plan.origins != nullptr) std::copy_n(plan.origins, Operands, origins_);
     for (std::size_t axis = 0; axis < plan.rank; ++axis) {
       std::copy_n(plan.strides + axis * Operands, Operands, strides_[axis]);
       for (const index_t stride : strides_[axis]) {
@@ -122,7 +137,10 @@ class DeviceSweep {
   template <class Index>
   AETHER_INLINE Place find(Index flat) const {
     Place place{};
-    for (std::size_t k = 0; k < Operands; ++k) place.row.stride[k] = strides_[0][k];
+    for (std::size_t k = 0; k < Operands; ++k) {
+      place.row.offset[k] = origins_[k];
+      place.row.stride[k] = strides_[0][k];
+    }
     decoder_.decodeAs(flat, [&](std::size_t axis, Index index) {
       if (axis == 0) place.along = index;
       for (std::size_t k = 0; k < Operands && axis > 0; ++k) {
@@ -135,6 +153,7 @@ class DeviceSweep {
   IndexDecoder<DynamicExtents<Rank>> decoder_;
   bool narrow_;
   index_t strides_[Rank][Operands] = {};
+  index_t origins_[Operands] = {};
 };
 
 /// The sample, or samples, at position k of a row of a kernel that is not flat.
@@ -142,7 +161,8 @@ AETHER_INLINE index_t sample_at(const Row<1>& row, index_t k) { return row.offse
 AETHER_INLINE index_t sample_at(const Row<1>& row, Adjacent k) { return row.offset[0] + k.index; }
 template <class Lane, int Width>
 AETHER_INLINE Lanes<Lane, Width> sample_at(const Row<1>& row, const Lanes<Lane, Width>& k) {
-  return k + row.offset[0];
+  // The mask changes nothing, but shows the compiler that the group does not straddle a block.
+  return k + (row.offset[0] & -row_grain);
 }
 template <int Width>
 AETHER_INLINE auto sample_at(const Row<1>& row, const Spaced<Width>& k) {

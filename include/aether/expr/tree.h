@@ -5,6 +5,7 @@
 //   components(), samples()                       its run-time shape; a constant has -1 samples
 //   sample(i)                                     its value at a sample, or at Lanes
 //   element<First>(row, k)                        the same at an element, where flat<Rank> holds
+//   block                                         the width of its views' blocks, as by joint_block
 //   widest_element                                in bytes, or dyn if InWord must not be used
 //   leaves, collect(out)                          constructs the Footprints of its views, in order
 
@@ -81,6 +82,18 @@ struct Row {
   }
 };
 
+inline constexpr index_t any_block = -1;
+inline constexpr index_t mixed_blocks = -2;
+
+/// The width that all of these have, where 0 is that of evenly spaced samples.
+constexpr index_t joint_block(std::initializer_list<index_t> widths) {
+  index_t joint = any_block;
+  for (const index_t width : widths) {
+    if (width != any_block) joint = joint == any_block || joint == width ? width : mixed_blocks;
+  }
+  return joint;
+}
+
 inline namespace AETHER_DETAIL_BUILD {
 
 template <class ViewType>
@@ -94,6 +107,7 @@ struct Leaf {
 
   static constexpr std::size_t static_samples = ViewType::static_extent(ViewType::rank() - 1);
   static constexpr std::size_t leaves = 1;
+  static constexpr index_t block = block_width_of<ViewType>;
   static constexpr std::size_t widest_element =
       is_transparent<Accessor> && Number<value_type> ? sizeof(value_type) : dyn;
   static constexpr bool on_host = host_can_access<typename ViewType::memory_space>;
@@ -153,6 +167,7 @@ struct Constant {
 
   static constexpr std::size_t static_samples = dyn;
   static constexpr std::size_t leaves = 0;
+  static constexpr index_t block = any_block;
   static constexpr std::size_t widest_element = 1;
   static constexpr bool on_host = true;
   static constexpr bool on_device = true;
@@ -279,6 +294,7 @@ struct Node<Operation, std::index_sequence<Position...>, Child...> : Branch<Posi
   static_assert((can_equal(Child::static_samples, static_samples) && ...),
                 "aether: the operands have different static numbers of samples");
   static constexpr std::size_t leaves = (Child::leaves + ...);
+  static constexpr index_t block = joint_block({Child::block...});
   static constexpr std::size_t widest_element = std::max({Child::widest_element...});
   static constexpr bool on_host = (Child::on_host && ...);
   static constexpr bool on_device = (Child::on_device && ...);

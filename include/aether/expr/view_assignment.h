@@ -50,11 +50,13 @@ struct ViewAssignment {
   /// The lowest address of a view, or the one after its highest.
   template <bool Upper, class ViewType>
   AETHER_INLINE static std::uintptr_t end(const ViewType& view) {
-    index_t offset = Upper ? 1 : 0;
-    for (std::size_t axis = 0; axis != rank; ++axis) {
-      if ((view.stride(axis) > 0) == Upper) offset += (view.extent(axis) - 1) * view.stride(axis);
-    }
-    return reinterpret_cast<std::uintptr_t>(view.data() + offset);
+    return endOf<Upper>(view, Axes<rank>{});
+  }
+  template <bool Upper, class ViewType, std::size_t... Axis>
+  AETHER_INLINE static std::uintptr_t endOf(const ViewType& view, std::index_sequence<Axis...>) {
+    const index_t offset = view.mapping()(
+        ((step_of(view.mapping(), Axis) > 0) == Upper ? view.extent(Axis) - 1 : 0)...);
+    return reinterpret_cast<std::uintptr_t>(view.data() + offset + (Upper ? 1 : 0));
   }
 };
 

@@ -16,6 +16,7 @@ inline const Tensor& to_tensor(const Tensor& tensor, const StreamRef& = {}) { re
 template <detail::AnyView Source>
 Tensor to_tensor(const Source& view, const StreamRef& stream = {}) {
   using T = typename Source::element_type;
+  detail::require_strided<typename Source::layout_type>();
   stream.finish();
   return detail::TensorAccess::make(nullptr, detail::footprint_of(view), dtype_of<T>(),
                                     detail::device_of_space<typename Source::memory_space>(),
@@ -26,6 +27,7 @@ Tensor to_tensor(const Source& view, const StreamRef& stream = {}) {
 /// the Array is const, which makes the Tensor read-only, that side becomes the newer one.
 template <detail::AnyArray Owner>
 Tensor to_tensor(Owner&& array, const StreamRef& stream = {}) {
+  detail::require_strided<typename std::remove_cvref_t<Owner>::layout_type>();
   constexpr bool read_only = std::is_const_v<std::remove_reference_t<Owner>>;
   const auto view =
       array.deviceView(IntentTag<read_only ? Intent::read : Intent::read_write>{}, stream);

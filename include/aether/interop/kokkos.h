@@ -13,6 +13,7 @@ template <class T, class Extents, class LayoutTag, class MemorySpace>
 View<T, Extents, LayoutTag, MemorySpace> view_with_strides(const char* function, T* data,
                                                            const Shape<Extents::rank()>& shape,
                                                            const Shape<Extents::rank()>& strides) {
+  require_strided<LayoutTag>();
   const View<T, Extents, LayoutTag, MemorySpace> view(
       data,
       mapping_with_strides<LayoutTag>(checked_extents<Extents>(function, shape), strides.data()));
@@ -29,6 +30,7 @@ View<T, Extents, LayoutTag, MemorySpace> view_with_strides(const char* function,
 /// The strides of a view as Kokkos and mdspan need them: all positive.
 template <AnyView Source>
 Shape<Source::rank()> positive_strides(const char* function, const Source& view) {
+  require_strided<typename Source::layout_type>();
   auto strides = strides_of(view);
   for (std::size_t axis = 0; axis != strides.size(); ++axis) {
     if (strides[axis] > 0) continue;
@@ -99,11 +101,13 @@ auto from_kokkos(const Kokkos::View<Data, Properties...>& view) {
 template <detail::AnyView Source>
 auto to_kokkos(const Source& view) {
   using Tag = typename Source::layout_type;
-  constexpr bool left = std::same_as<Tag, layout_left> || Source::rank() == 0 ||
-                        (std::same_as<Tag, layout_soa> && Source::rank() == 1);
-  using Layout = std::conditional_t<left, Kokkos::LayoutLeft,
-                                    std::conditional_t<std::same_as<Tag, layout_right>,
-                                                       Kokkos::LayoutRight, Kokkos::LayoutStride>>;
+  constexpr bool left = detail::order_of<Tag> == detail::AxisOrder::first_fastest ||
+                        Source::rank() == 0 ||
+                        (detail::LayoutTraits<Tag>::pitched && Source::rank() == 1);
+  using Layout = std::conditional_t<
+      left, Kokkos::LayoutLeft,
+      std::conditional_t<detail::order_of<Tag> == detail::AxisOrder::last_fastest,
+                         Kokkos::LayoutRight, Kokkos::LayoutStride>>;
   Layout layout;
   const auto strides = detail::positive_strides("to_kokkos", view);
   for (std::size_t axis = 0; axis != strides.size(); ++axis) {
@@ -139,7 +143,8 @@ auto to_mdspan(const Source& view) {
   using Space = typename Source::memory_space;
   using Accessor = std::conditional_t<std::same_as<Space, HostSpace>, Kokkos::default_accessor<T>,
                                       detail::SpaceAccessor<T, Space>>;
-  if constexpr (std::same_as<Tag, layout_left> || std::same_as<Tag, layout_right>) {
+  if constexpr (detail::order_of<Tag> == detail::AxisOrder::first_fastest ||
+                detail::order_of<Tag> == detail::AxisOrder::last_fastest) {
     return Kokkos::mdspan<T, Extents, Tag, Accessor>(view.data(), view.mapping());
   } else {
     const Kokkos::layout_stride::mapping<Extents> mapping(

@@ -23,6 +23,9 @@ class File {
   /// Some file systems report a failed write only now. `to_disk` waits until the disk has it.
   virtual void close(bool to_disk) = 0;
 
+  /// Whether several threads may read or write at once.
+  virtual bool takesThreads() const { return false; }
+
   const char* function() const { return function_; }
   /// The path that the user gave.
   const std::filesystem::path& name() const { return name_; }
@@ -50,6 +53,7 @@ class SystemFile : public File {
   void read(index_t offset, std::span<std::byte> bytes) const override;
   void write(index_t offset, std::span<const std::byte> bytes) const override;
   void close(bool to_disk) override;
+  bool takesThreads() const override { return true; }
 
  protected:
   struct Unopened {};

@@ -26,7 +26,7 @@ struct NpyHeader {
 /// Refuses a file unless its header is sound and its elements fill the rest exactly.
 NpyHeader read_npy_header(const File& file);
 
-/// The bytes that start a file of version 1.0, in C order and this machine's byte order.
-std::string npy_header_bytes(DLDataType dtype, std::span<const index_t> shape);
+/// The bytes that start a file of version 1.0, in this machine's byte order.
+std::string npy_header_bytes(const NpyHeader& header);
 
 }  // namespace aether::detail

@@ -28,12 +28,13 @@ struct NpyDestination {
   std::function<Samples()> commit;
 };
 
-/// The header of a file with `samples` samples like those of `source`, as it is written.
-std::string npy_header_for(const NpySource& source, std::optional<index_t> samples,
-                           NpyOptions options);
-/// Writes `source` as the samples from `first` on, into a file with that header.
-void write_npy_samples(const NpySource& source, std::optional<index_t> samples, index_t first,
-                       NpyOptions options, const File& file, const StreamRef& stream);
+/// The header of a file of `source`, or of so many `samples` like its own. It has Fortran's order
+/// if that is the memory's, as NumPy's would, unless the samples come first.
+NpyHeader npy_header_for(const NpySource& source, std::optional<index_t> samples,
+                         NpyOptions options);
+/// Writes `source` as the samples from `first` on.
+void write_npy_samples(const NpySource& source, const File& file, const NpyHeader& header,
+                       index_t first, NpyOptions options, const StreamRef& stream);
 
 /// The file's shape with the samples last. Refuses a type or a shape that `destination` cannot
 /// take; of the number of samples it asks nothing unless the file is loaded `whole`.

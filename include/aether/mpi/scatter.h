@@ -39,9 +39,6 @@ auto redistribute(bool scatters, const Source& source, const Partition& partitio
   static_assert(Result::static_extent(rank - 1) == dyn,
                 "aether::mpi::scatter and gather: the number of samples must be dyn");
   const char* const function = scatters ? "mpi::scatter" : "mpi::gather";
-  const char* const layout = std::same_as<LayoutTag, layout_left>    ? " in layout_left"
-                             : std::same_as<LayoutTag, layout_right> ? " in layout_right"
-                                                                     : " in layout_soa";
   const auto shape = shape_of(source.extents());
   std::vector<index_t> fixed(rank - 1);
   for (std::size_t axis = 0; axis != fixed.size(); ++axis) {
@@ -59,10 +56,10 @@ auto redistribute(bool scatters, const Source& source, const Partition& partitio
                 scatters,
                 partition,
                 root,
-                type_name<typename Result::value_type>() + layout,
+                type_name<typename Result::value_type>() + " in " + LayoutTraits<LayoutTag>::name(),
                 {shape.begin(), shape.end()},
                 fixed,
-                std::same_as<LayoutTag, layout_left>,
+                order_of<LayoutTag> == AxisOrder::first_fastest,
                 read_source,
                 make_result},
                stream);

@@ -2,11 +2,18 @@
 
 // How Lanes, and a Pack of sample numbers, read and write a view.
 
+#include <aether/core/write_only.h>
 #include <aether/simd/lanes.h>
 #include <aether/simd/short_group.h>
 
 namespace aether {
 namespace detail {
+
+/// Stores a Pack past the cache, if the CPU can at this address.
+template <class T, class Values>
+AETHER_INLINE void stream_or_store(T* first, const Values& pack) {
+  if (!stream_register(first, pack.native())) pack.store(first);
+}
 
 // A short group is rare, so its code stays out of line and unrolled kernels stay small.
 template <class T>
@@ -18,6 +25,20 @@ template <class T>
 template <class T>
 [[gnu::noinline]] void store_short(const T* from, T* to, index_t stride, int count) {
   for (int lane = 0; lane < count; ++lane) to[lane * stride] = from[lane];
+}
+
+/// The same for blocked samples from `first` on, which may lie in several blocks.
+template <class T, std::size_t Block>
+[[gnu::noinline, gnu::cold]] void load_across(T* to, const T* zero, BlockedSamples<Block> spacing,
+                                              index_t first, int count, int width) {
+  for (int lane = 0; lane < width; ++lane)
+    to[lane] = zero[spacing(first + (lane < count ? lane : count - 1))];
+}
+template <class T, std::size_t Block>
+[[gnu::noinline, gnu::cold]] void store_across(const T* from, T* zero,
+                                               BlockedSamples<Block> spacing, index_t first,
+                                               int count) {
+  for (int lane = 0; lane < count; ++lane) zero[spacing(first + lane)] = from[lane];
 }
 
 /// Where the elements of consecutive samples lie. `ManyStreams` says that a sample has more
@@ -66,6 +87,10 @@ struct Consecutive {
 
   template <class Accessor>
   AETHER_INLINE void store(const Values& pack) const {
+    // Parts of many lines would each leave the CPU as a transfer of their own.
+    if constexpr (is_register && is_streaming<Accessor> && sizeof(Values) >= cache_line) {
+      if (count == Width && stride == 1) return stream_or_store(first, pack);
+    }
     if (!loadFetches) fetchAhead();
     if constexpr (is_register && is_transparent<Accessor>) {
       if (count == Width && stride == 1) return pack.store(first);
@@ -80,15 +105,82 @@ struct Consecutive {
   }
 };
 
+/// The same for blocked samples. A group that starts at a multiple of its width moves as a whole,
+/// and the compiler sees that it does in a loop over a count.
+template <class T, int Width, std::size_t Block>
+struct InBlocks {
+  using Value = std::remove_const_t<T>;
+  using Values = PackOrMask<Value, Width>;
+  static constexpr bool is_register = Width > 1 && Vectorisable<Value>;
+  static constexpr bool may_repeat = false;
+  /// The lanes that are adjacent in a group that is whole.
+  static constexpr int run = Block < Width ? Block : Width;
+
+  T* zero;
+  BlockedSamples<Block> spacing;
+  index_t first;
+  int count;
+
+  AETHER_INLINE bool whole() const {
+    return count == Width && (spacing.laneOf(first) & (run - 1)) == 0;
+  }
+  AETHER_INLINE T* inWhole(int lane) const {
+    return zero + spacing(first) + lane / run * spacing.blockStride + lane % run;
+  }
+
+  template <class Accessor>
+  AETHER_INLINE Values load() const {
+    if constexpr (is_register && is_transparent<Accessor>) {
+      if (whole()) [[likely]] {
+        if constexpr (run == Width) return Values::load(inWhole(0));
+        return Values::generate([&](int lane) { return *inWhole(lane); });
+      }
+      Value values[Width];
+      load_across<Value>(values, zero, spacing, first, count, Width);
+      return Values::load(values);
+    } else {
+      Values result(LaneOf<Values>{});
+      AETHER_UNROLL
+      for (int lane = 0; lane < Width; ++lane) {
+        T* const address = zero + spacing(first + (lane < count ? lane : count - 1));
+        result.set(lane, read_element(Accessor{}.access(address, 0)));
+      }
+      return result;
+    }
+  }
+
+  template <class Accessor>
+  AETHER_INLINE void store(const Values& pack) const {
+    if constexpr (is_register && is_transparent<Accessor>) {
+      if (!whole()) [[unlikely]] {
+        Value values[Width];
+        pack.store(values);
+        store_across<Value>(values, zero, spacing, first, count);
+      } else if constexpr (run < Width) {
+        AETHER_UNROLL
+        for (int lane = 0; lane < Width; ++lane) *inWhole(lane) = pack[lane];
+      } else if constexpr (is_streaming<Accessor> &&
+                           (Block == Width || sizeof(Values) >= cache_line)) {
+        stream_or_store(inWhole(0), pack);
+      } else {
+        pack.store(inWhole(0));
+      }
+    } else {
+      for (int lane = 0; lane < count; ++lane)
+        Accessor{}.access(zero + spacing(first + lane), 0) = pack[lane];
+    }
+  }
+};
+
 /// Where the elements of arbitrary samples lie.
-template <class T, class Integer, int Width, bool ManyStreams>
+template <class T, class Integer, int Width, bool ManyStreams, class Spacing>
 struct Scattered {
   using Value = std::remove_const_t<T>;
   using Values = PackOrMask<Value, Width>;
   static constexpr bool may_repeat = Width > 1;
 
   T* zero;
-  index_t stride;
+  Spacing spacing;
   Pack<Integer, Width> samples;
 
   template <class Accessor>
@@ -100,7 +192,7 @@ struct Scattered {
       if constexpr (ManyStreams) {
         using Indices = Pack<index_t, Width>;
         Indices first = Indices(samples) - Indices::generate([](int lane) { return lane; });
-        if (stride == 1 && aether::all(first == first[0])) {
+        if (spacing.stride == 1 && aether::all(first == first[0])) {
           Consecutive<T, Width, ManyStreams>{at(0), 1, Width, true}.fetchAhead();
           return Values::load(at(0));
         }
@@ -149,7 +241,7 @@ struct Scattered {
   }
 
   AETHER_INLINE T* at(int lane) const {
-    return zero + static_cast<index_t>(samples[lane]) * stride;
+    return zero + spacing(static_cast<index_t>(samples[lane]));
   }
 };
 
@@ -235,7 +327,7 @@ AETHER_INLINE constexpr bool has_many_streams() {
   for (std::size_t axis = 0; axis + 1 < ViewType::rank(); ++axis) {
     if (ViewType::static_extent(axis) != dyn) components *= ViewType::static_extent(axis);
   }
-  return components >= 16 && std::is_same_v<typename ViewType::layout_type, layout_soa>;
+  return components >= 16 && LayoutTraits<typename ViewType::layout_type>::pitched;
 }
 
 template <class Lane, int Width>
@@ -250,9 +342,16 @@ struct GroupIndex<Lanes<Lane, Width>> {
   }
 
   template <class ViewType, class T>
-  AETHER_INLINE static auto access(T* zero, index_t stride, const Lanes<Lane, Width>& lanes) {
-    Consecutive<T, Width, has_many_streams<ViewType>()> place{
-        zero + lanes.first() * stride, stride, lanes.count(), LanesAccess::readsOnce(lanes)};
+  AETHER_INLINE static auto access(T* zero, EvenSamples spacing, const Lanes<Lane, Width>& lanes) {
+    Consecutive<T, Width, has_many_streams<ViewType>()> place{zero + spacing(lanes.first()),
+                                                              spacing.stride, lanes.count(),
+                                                              LanesAccess::readsOnce(lanes)};
+    return access_place<typename ViewType::accessor_type>(place);
+  }
+  template <class ViewType, class T, std::size_t Block>
+  AETHER_INLINE static auto access(T* zero, BlockedSamples<Block> spacing,
+                                   const Lanes<Lane, Width>& lanes) {
+    InBlocks<T, Width, Block> place{zero, spacing, lanes.first(), lanes.count()};
     return access_place<typename ViewType::accessor_type>(place);
   }
 
@@ -275,11 +374,11 @@ struct GroupIndex<Samples> {
 
   AETHER_INLINE static Samples forWholeSample(const Samples& samples) { return samples; }
 
-  template <class ViewType, class T>
-  AETHER_INLINE static auto access(T* zero, index_t stride, const Samples& samples) {
+  template <class ViewType, class T, class Spacing>
+  AETHER_INLINE static auto access(T* zero, Spacing spacing, const Samples& samples) {
     return access_place<typename ViewType::accessor_type>(
-        Scattered<T, typename Samples::value_type, Samples::width, has_many_streams<ViewType>()>{
-            zero, stride, samples});
+        Scattered<T, typename Samples::value_type, Samples::width, has_many_streams<ViewType>(),
+                  Spacing>{zero, spacing, samples});
   }
 };
 

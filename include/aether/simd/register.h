@@ -49,6 +49,35 @@ inline constexpr std::size_t instruction_bytes = vector_bytes;
 inline constexpr std::size_t instruction_bytes = 16;
 #endif
 
+/// Stores a register past the cache, or returns false. That needs an aligned address.
+template <class Native>
+AETHER_INLINE bool stream_register([[maybe_unused]] void* to,
+                                   [[maybe_unused]] const Native& values) {
+#if AETHER_DETAIL_VECTOR_BYTES > 0 && defined(__SSE2__)
+  if constexpr (sizeof(Native) == vector_bytes) {
+    if (reinterpret_cast<std::uintptr_t>(to) % vector_bytes != 0) [[unlikely]] {
+      return false;
+    }
+#if AETHER_DETAIL_VECTOR_BYTES == 64
+    _mm512_stream_si512(static_cast<__m512i*>(to), (__m512i)values);
+#elif AETHER_DETAIL_VECTOR_BYTES == 32
+    _mm256_stream_si256(static_cast<__m256i*>(to), (__m256i)values);
+#else
+    _mm_stream_si128(static_cast<__m128i*>(to), (__m128i)values);
+#endif
+    return true;
+  }
+#endif
+  return false;
+}
+
+/// Orders such stores before later ones.
+inline void fence_streams() {
+#if AETHER_DETAIL_VECTOR_BYTES > 0 && defined(__SSE2__)
+  _mm_sfence();
+#endif
+}
+
 /// The compiler forgets how `value` came about. It can then neither fuse the operation that made it
 /// with the next, nor reorder the two, nor assume that it is finite. It costs a CPU no instruction.
 template <class Value>
