@@ -7,6 +7,8 @@ if(PROJECT_IS_TOP_LEVEL)
                     DEPENDS $<TARGET_NAME_IF_EXISTS:aether_mpi>)
 endif()
 
+add_subdirectory(laplacian)
+
 aether_add_program(kokkos_application kokkos_application/main.cpp)
 aether_add_test(example.kokkos_application kokkos_application)
 

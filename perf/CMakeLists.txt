@@ -12,6 +12,9 @@ endfunction()
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 aether_add_benchmarks(aether_perf ${sources})
 target_link_libraries(aether_perf PRIVATE euler3d_method lennard_jones_melt)
+# GCC 12 warns of the undefined registers in the intrinsics that Kokkos's SIMD types call.
+set_source_files_properties(euler3d.cpp laplacian.cpp PROPERTIES COMPILE_OPTIONS
+                            "$<$<CXX_COMPILER_ID:GNU>:-Wno-uninitialized;-Wno-maybe-uninitialized>")
 # Otherwise the hand-written loops could not vectorise a square root.
 set_source_files_properties(expressions.cpp PROPERTIES COMPILE_OPTIONS -fno-math-errno)
 

@@ -6,6 +6,7 @@
 #include <random>
 
 #include "support/contest.h"
+#include "support/pages.h"
 
 namespace array_benchmarks {
 
@@ -69,8 +70,8 @@ void gather(benchmark::State& state, index_t window) {
   const Vectors from(count);
   Vectors to(count);
   const Kokkos::View<const int*> chosen = indices.kokkosView(aether::read);
-  const KokkosVectors in("in", count);
-  const KokkosVectors out("out", count);
+  const auto in = perf::like_an_array<KokkosVectors>(count);
+  const auto out = perf::like_an_array<KokkosVectors>(count);
   perf::run(state, {[&] { aether::gather(from, indices, to); },
                     {{"Kokkos kernel", [&] { kokkos_gather(in, chosen, out); }}},
                     1});
@@ -99,8 +100,8 @@ void erase_if(benchmark::State& state, double share) {
   std::mt19937 engine(4);
   std::generate_n(original.hostView(aether::read_write).data(), count,
                   [&] { return std::uniform_real_distribution<>()(engine); });
-  const KokkosVectors in("in", count);
-  const KokkosVectors out("out", count);
+  const auto in = perf::like_an_array<KokkosVectors>(count);
+  const auto out = perf::like_an_array<KokkosVectors>(count);
   aether::copy(aether::permute<1, 0>(original.hostView(aether::read)), in);
   Vectors array;
   perf::run(state, {.aether = [&] { aether::erase_if(array, Below{share}); },

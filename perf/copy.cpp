@@ -27,20 +27,45 @@ void add(const std::string& name, const char* type, const Sizes& shape,
 
 void add_transpose(const Sizes& shape, const std::vector<int>& to) {
   std::vector<int> from;
-  std::string name = "transpose/";
+  std::string name;
   for (const aether::index_t extent : shape) {
     name.append(from.empty() ? "" : "x").append(std::to_string(extent));
     from.push_back(static_cast<int>(from.size()));
   }
   name += " to ";
   for (const int axis : to) name += std::to_string(axis);
-  add(name, "float32", shape, from, to, 0.45);
+  perf::CopyCase copy{"copy/transpose/" + name, "float32", "float32", shape, dense(shape, from),
+                      dense(shape, to),         0,         0,         0.5};
+  perf::add_copy(copy);
+  if (aether::detail::gpu_build) return;
+  copy.name = "planned/transpose/" + name;
+  copy.planned = true;
+  perf::add_copy(copy);
+  copy.name = "between Arrays/transpose/" + name;
+  copy.planned = false;
+  copy.likeArrays = true;
+  copy.target = 0.65;
+  perf::add_copy(copy);
 }
 
 void add_conversion(const std::string& name, const Sizes& shape, const Sizes& from,
                     const Sizes& to) {
   perf::add_copy(
       {"copy/double to float/" + name, "float64", "float32", shape, from, to, 0, 0, 0.7});
+}
+
+void add_short_runs(const std::string& name, const Sizes& shape, const Sizes& from,
+                    const Sizes& to) {
+  perf::add_copy({"copy/short runs/" + name, "int8", "int8", shape, from, to, 0, 0, 0.4});
+}
+
+void small_plan(benchmark::State& state) {
+  const Kokkos::View<float**, Kokkos::LayoutRight> from("from", 12, 7);
+  const Kokkos::View<float**, Kokkos::LayoutLeft> to("to", 12, 7);
+  const aether::CopyPlan plan(from, to);
+  perf::run(state, {.aether = [&] { plan.run(); },
+                    .baselines = {{"copy", [&] { aether::copy(from, to); }}},
+                    .batch = 1000});
 }
 
 void small_copy(benchmark::State& state) {
@@ -95,8 +120,27 @@ const perf::Suite suite([] {
   add_conversion("padded rows", {5000, 6000}, {6100, 1}, {6000, 1});
   add_conversion("transposed", {5000, 6000}, {6000, 1}, {1, 5000});
   add_conversion("every second", {30'000'000}, {2}, {1});
+  perf::add_copy({"copy/float to double/transposed",
+                  "float32",
+                  "float64",
+                  {5000, 6000},
+                  {6000, 1},
+                  {1, 5000},
+                  0,
+                  0,
+                  0.7});
+  add_short_runs("RGB image, transposed", {3, 7000, 8000}, {1, 3, 21000}, {1, 24000, 3});
+  add_short_runs("runs of 6, transposed", {6, 5000, 6000}, {1, 6, 30000}, {1, 36000, 6});
+  add_short_runs("runs of 13, transposed", {13, 3500, 4000}, {1, 13, 45500}, {1, 52000, 13});
+  add_short_runs("RGBA to RGB", {3, 60'000'000}, {1, 4}, {1, 3});
+  add_short_runs("RGB to RGBA", {3, 60'000'000}, {1, 3}, {1, 4});
+  add_short_runs("7 of each 9", {7, 25'000'000}, {1, 9}, {1, 7});
+  add_short_runs("12 of each 16", {12, 15'000'000}, {1, 16}, {1, 12});
+  add_short_runs("7 x 7 matrices", {7, 3'000'000, 7}, {1, 7, 21'000'000}, {21'000'000, 7, 1});
+  add_short_runs("13 x 55 matrices", {13, 55, 250'000}, {1, 13, 715}, {55, 1, 715});
   add("contiguous", "float32", {50'000'000}, {0}, {0}, 0.97);
   perf::add("copy/37x53, right to left", small_copy, 101);
+  perf::add("planned/12x7, right to left", small_plan, 101);
   perf::add("copy/on a stream", copy_on_stream);
 });
 

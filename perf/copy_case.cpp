@@ -7,6 +7,7 @@
 #include <sstream>
 
 #include "support/contest.h"
+#include "support/pages.h"
 
 namespace perf {
 namespace {
@@ -53,7 +54,9 @@ void contest(benchmark::State& state, const CopyCase& copy, Against against) {
   const std::size_t bytes = size * (sizeof(From) + sizeof(To)) / 2;
   // Plain Kokkos allocations, as a user's own data would be: no huge pages are asked for.
   const auto allocate = [&](index_t elements, std::size_t element_size) {
-    return Kokkos::View<char*>("perf", std::max(bytes, elements * element_size));
+    const std::size_t length = std::max(bytes, elements * element_size);
+    return copy.likeArrays ? like_an_array<Kokkos::View<char*>>(length)
+                           : Kokkos::View<char*>("perf", length);
   };
   const auto in = allocate(span_of(copy, copy.sourceStrides, copy.sourceOffset), sizeof(From));
   const auto out =
@@ -68,10 +71,15 @@ void contest(benchmark::State& state, const CopyCase& copy, Against against) {
                 .baselines = {{"memcpy", [&] { copy_bytes(out.data(), in.data(), bytes); }}},
                 .target = aether::detail::gpu_build ? 0.85 : copy.target,
                 .batch = bytes < 1 << 20 ? 100 : 1};
+  aether::CopyPlan plan(source, destination);
+  if (copy.planned) {
+    plan.tune();
+    entry.aether = [&] { plan.run(); };
+  }
   if (against == Against::rivals) {
     entry.baselines = rivals(copy, from, to);
     entry.target = 0.95;
-  } else if (!aether::detail::gpu_build) {
+  } else if (!aether::detail::gpu_build && !copy.likeArrays && !copy.planned) {
     entry.others = rivals(copy, from, to);
   }
   run(state, entry);

@@ -21,6 +21,10 @@ struct CopyCase {
   aether::index_t sourceOffset = 0;
   aether::index_t destinationOffset = 0;
   double target = 0;
+  /// Whether both sides, and so the memcpy, have the pages of an Array.
+  bool likeArrays = false;
+  /// Whether it runs through a CopyPlan that has been tuned.
+  bool planned = false;
 };
 
 /// Registers `copy` against a memcpy that moves as many bytes, and on a GPU also against the

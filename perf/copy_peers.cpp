@@ -24,27 +24,6 @@ namespace {
 
 constexpr int rank = 6;  // Lower ranks are padded with axes of length 1, where that costs nothing.
 
-template <class From, class To, int Rank>
-std::function<void()> deep_copy_of(const CopyCase& copy, void* source, void* destination) {
-  const auto layout = [&](const Sizes& strides) {
-    Kokkos::LayoutStride result;
-    for (int axis = 0; axis < Rank; ++axis) {
-      const bool real = axis < std::ssize(strides);
-      result.dimension[axis] = real ? copy.shape[axis] : 1;
-      result.stride[axis] = real ? strides[axis] : strides.back() * copy.shape.back();
-    }
-    return result;
-  };
-  using In =
-      std::conditional_t<Rank == 2, From**, std::conditional_t<Rank == 3, From***, From******>>;
-  using Out = std::conditional_t<Rank == 2, To**, std::conditional_t<Rank == 3, To***, To******>>;
-  const Kokkos::View<In, Kokkos::LayoutStride> in(static_cast<From*>(source),
-                                                  layout(copy.sourceStrides));
-  const Kokkos::View<Out, Kokkos::LayoutStride> out(static_cast<To*>(destination),
-                                                    layout(copy.destinationStrides));
-  return [=] { Kokkos::deep_copy(out, in); };
-}
-
 /// The axes from fastest to slowest, if the strides leave no gap; otherwise nothing.
 std::vector<int> dense_order(const Sizes& shape, const Sizes& strides) {
   std::vector<int> order(shape.size());
@@ -56,6 +35,69 @@ std::vector<int> dense_order(const Sizes& shape, const Sizes& strides) {
     expected *= shape[axis];
   }
   return order;
+}
+
+template <class T, int Rank>
+struct Pointers {
+  using type = typename Pointers<T, Rank - 1>::type*;
+};
+template <class T>
+struct Pointers<T, 0> {
+  using type = T;
+};
+
+/// Between LayoutLeft and LayoutRight, if the copy is such once axes that stay together are merged.
+template <class From, class To, int Rank>
+std::function<void()> natural_deep_copy_of(const CopyCase& copy, void* source, void* destination) {
+  const std::vector<int> from = dense_order(copy.shape, copy.sourceStrides);
+  if (from.empty() || dense_order(copy.shape, copy.destinationStrides).empty()) return {};
+  Sizes shape;
+  Sizes strides;
+  for (const int axis : from) {
+    if (!shape.empty() && copy.destinationStrides[axis] == strides.back() * shape.back()) {
+      shape.back() *= copy.shape[axis];
+    } else {
+      shape.push_back(copy.shape[axis]);
+      strides.push_back(copy.destinationStrides[axis]);
+    }
+  }
+  if (!std::ranges::is_sorted(strides, std::greater{})) return {};
+  if constexpr (Rank > 1) {
+    if (shape.size() < Rank)
+      return natural_deep_copy_of<From, To, Rank - 1>(copy, source, destination);
+  }
+  using Written = std::conditional_t<Rank == 1, Kokkos::LayoutLeft, Kokkos::LayoutRight>;
+  Kokkos::LayoutLeft left;
+  Written right;
+  std::ranges::copy(shape, left.dimension);
+  std::ranges::copy(shape, right.dimension);
+  const Kokkos::View<typename Pointers<From, Rank>::type, Kokkos::LayoutLeft> in(
+      static_cast<From*>(source), left);
+  const Kokkos::View<typename Pointers<To, Rank>::type, Written> out(static_cast<To*>(destination),
+                                                                     right);
+  return [=] { Kokkos::deep_copy(out, in); };
+}
+
+template <class From, class To, int Rank>
+std::function<void()> deep_copy_of(const CopyCase& copy, void* source, void* destination) {
+  if (auto natural = natural_deep_copy_of<From, To, Rank>(copy, source, destination))
+    return natural;
+  const auto layout = [&](const Sizes& strides) {
+    Kokkos::LayoutStride result;
+    for (int axis = 0; axis < Rank; ++axis) {
+      const bool real = axis < std::ssize(strides);
+      result.dimension[axis] = real ? copy.shape[axis] : 1;
+      result.stride[axis] = real ? strides[axis] : strides.back() * copy.shape.back();
+    }
+    return result;
+  };
+  using In = typename Pointers<From, Rank>::type;
+  using Out = typename Pointers<To, Rank>::type;
+  const Kokkos::View<In, Kokkos::LayoutStride> in(static_cast<From*>(source),
+                                                  layout(copy.sourceStrides));
+  const Kokkos::View<Out, Kokkos::LayoutStride> out(static_cast<To*>(destination),
+                                                    layout(copy.destinationStrides));
+  return [=] { Kokkos::deep_copy(out, in); };
 }
 
 /// Eigen's own pool. Its threads would inherit the one core that OpenMP bound their creator to.

@@ -3,6 +3,9 @@
 #include "euler3d_baseline.h"
 #include "euler3d_lanes.h"
 #include "support/contest.h"
+#ifndef AETHER_DETAIL_HAS_GPU
+#include "euler3d_static.h"
+#endif
 
 namespace euler3d_benchmarks {
 
@@ -54,6 +57,23 @@ void against_kokkos(benchmark::State& state, VolumeTerm volume) {
   perf::run(state, {[&] { ours.run(); }, baselines, 3});
 }
 
+#ifndef AETHER_DETAIL_HAS_GPU
+template <class Real, bool Weak>
+void add_against_static(const std::string& name, double target) {
+  perf::add(name, [=](benchmark::State& state) {
+    Vortex ours(Weak ? VolumeTerm::weak : VolumeTerm::flux_differencing, 32);
+    const perf::StaticEuler<Real, 4, Weak> theirs(ours.mesh, ours.u);
+    ours.run();
+    theirs.run();
+    euler3d::Field expected = ours.rate.similar();
+    aether::copy(theirs.viewOf(theirs.rate), expected);
+    if (!(max(abs(ours.rate - expected)) < 1e-9))
+      throw std::runtime_error("the right-hand sides differ");
+    perf::run(state, {[&] { ours.run(); }, {{"static Kokkos", [&] { theirs.run(); }}}, target});
+  });
+}
+#endif
+
 template <int Degree>
 void against_lanes(benchmark::State& state, VolumeTerm volume) {
   Vortex vortex(volume, 128 / (Degree + 1), Degree);
@@ -104,6 +124,12 @@ const perf::Suite suite([] {
     add_against_lanes<3>(name, volume);
     add_against_lanes<6>(name, volume);
   }
+#ifndef AETHER_DETAIL_HAS_GPU
+  add_against_static<double, true>("euler3d/weak form, against static Kokkos", 1.5);
+  add_against_static<double, false>("euler3d/flux differencing, against static Kokkos", 1.5);
+  add_against_static<perf::Simd, true>("euler3d/weak form, against blocked SIMD", 1.5);
+  add_against_static<perf::Simd, false>("euler3d/flux differencing, against blocked SIMD", 1.5);
+#endif
 });
 
 }  // namespace euler3d_benchmarks

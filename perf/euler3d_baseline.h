@@ -5,6 +5,8 @@
 
 #include <euler3d/rhs.h>
 
+#include "support/pages.h"
+
 namespace perf {
 
 using euler3d::Gas;
@@ -18,9 +20,9 @@ struct KokkosEuler {
         elements(static_cast<int>(mesh.elements)),
         weak(mesh.setup.volume == euler3d::VolumeTerm::weak),
         lift(1 / (mesh.basis.weight[0] * mesh.jacobian)),
-        u("u", elements, n, n, n, 5),
-        du("du", elements, n, n, n, 5),
-        faceFlux("face flux", elements, 3, n, n, 5),
+        u(like_an_array<Field>(elements, n, n, n, 5)),
+        du(like_an_array<Field>(elements, n, n, n, 5)),
+        faceFlux(like_an_array<Field>(elements, 3, n, n, 5)),
         neighbour("neighbour", elements, 6),
         volume("volume", n, n) {
     aether::copy(aether::permute<4, 3, 2, 1, 0>(state.deviceView(aether::read)), u);

@@ -2,6 +2,7 @@
 
 #include "support/contest.h"
 #include "volume_rivals.h"
+#include "volume_static.h"
 
 namespace kernel_benchmarks {
 
@@ -24,8 +25,10 @@ void add_volume(aether::index_t elements) {
                         target});
     });
   };
+  add("blocked teams", &Problem::blockedTeams, 10);
+  add("blocked teams, against memcpy", &Problem::blockedTeams, 1 / 1.25, true);
+  add("blocked, plain loops", &Problem::blockedPlain, 10);
   add("teams", &Problem::teams, 10);
-  add("teams, against memcpy", &Problem::teams, 0.5, true);
   add("scalar indices", &Problem::scalar, 8);
   add("layout_left, static", &Problem::leftStatic, 3);
   add("layout_left, dynamic", &Problem::leftDynamic, 1);
@@ -47,6 +50,31 @@ void add_rival(aether::index_t elements, const std::string& name, double target,
 }
 
 template <std::size_t N>
+void add_static_kokkos(aether::index_t elements, const char* name,
+                       void (volume::Problem<N>::*kernel)(), double target) {
+  perf::add(
+      "kernels/N=" + std::to_string(N) + "/" + name + ", against static Kokkos",
+      [=](benchmark::State& state) {
+        volume::Problem<N> problem(elements);
+        const volume::StaticKokkos<N, 1> together(problem.d(), problem.u());
+        const volume::StaticKokkos<N, aether::Lanes<float>::width> blocked(problem.d(),
+                                                                           problem.u());
+        const auto check = [&](const auto& rival) {
+          if (problem.errorOf(
+                  [&] { rival(), aether::copy(rival.viewOf(rival.du), problem.du()); }) < 1e-5)
+            return;
+          throw std::runtime_error("the rival is wrong");
+        };
+        check(together);
+        check(blocked);
+        perf::run(state, {[&] { (problem.*kernel)(); },
+                          {{"LayoutRight", together}, {"blocked by hand", blocked}},
+                          target});
+      },
+      31);
+}
+
+template <std::size_t N>
 void add_rivals(aether::index_t elements) {
   if constexpr (aether::detail::gpu_build) {
     add_rival<N>(elements, "Kokkos teams", 0.95,
@@ -54,6 +82,8 @@ void add_rivals(aether::index_t elements) {
     add_rival<N>(elements, "run-time extents", 1.3,
                  [](const auto&... operand) { volume::with_kokkos_teams<false>(operand...); });
   } else {
+    add_static_kokkos<N>(elements, "blocked teams", &volume::Problem<N>::blockedTeams, 1.5);
+    add_static_kokkos<N>(elements, "teams", &volume::Problem<N>::teams, 0);
     add_rival<N>(elements, "lanes", 0.95,
                  [](const auto&... operand) { volume::with_lanes(operand...); });
   }

@@ -3,6 +3,7 @@
 #include <lennard_jones/melt.h>
 
 #include "support/contest.h"
+#include "support/pages.h"
 
 namespace melt_benchmarks {
 
@@ -25,21 +26,11 @@ struct ScalarForces {
   Kokkos::View<int**, ListLayout> list;
   Kokkos::View<const int*> counts;
 
-  template <class View>
-  static View allocate(std::size_t rows, std::size_t columns) {
-    const View view(Kokkos::view_alloc(Kokkos::WithoutInitializing, "rival"),
-                    typename View::array_layout(rows, columns));
-    if (!aether::detail::gpu_build) {
-      aether::detail::advise_huge_pages(view.data(), view.span() * sizeof(*view.data()));
-    }
-    return view;
-  }
-
   explicit ScalarForces(const Melt& melt)
       : width(melt.box.width),
-        x(allocate<Atoms>(melt.x.samples(), 3)),
-        force(allocate<Atoms>(melt.x.samples(), 3)),
-        list(allocate<decltype(list)>(melt.x.samples(), melt.neighbours.list.extent(0))),
+        x(perf::like_an_array<Atoms>(melt.x.samples())),
+        force(perf::like_an_array<Atoms>(melt.x.samples())),
+        list(perf::like_an_array<decltype(list)>(melt.x.samples(), melt.neighbours.list.extent(0))),
         counts(melt.neighbours.counts.kokkosView(aether::read)) {
     aether::copy(aether::permute<1, 0>(melt.x.deviceView(aether::read)), x);
     aether::copy(aether::permute<1, 0>(melt.neighbours.list.deviceView(aether::read)), list);

@@ -34,7 +34,7 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   set_source_files_properties(copy/kernels_avx2.cpp PROPERTIES
                               COMPILE_OPTIONS "-mavx2")
   set_source_files_properties(copy/kernels_avx512.cpp PROPERTIES
-                              COMPILE_OPTIONS "-mavx512f;-mavx512bw")
+                              COMPILE_OPTIONS "-mavx512f;-mavx512bw;-mavx512vl")
 endif()
 
 if(AETHER_ENABLE_MPI AND MPI_CXX_FOUND)

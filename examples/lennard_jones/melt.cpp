@@ -133,18 +133,22 @@ void Melt::save(const std::filesystem::path& folder) const {
 void Melt::list() {
   const Slabs slabs{box.width, share_.rank(), share_.ranks()};
   const auto atoms = aether::zip(x, v, id, listed_);
-  mpi::migrate(atoms, owners_of(slabs, listed_), communicator_);
+  aether::Array<int> owners;
+  mpi::collectively([&] { owners = owners_of(slabs, listed_); }, communicator_);
+  mpi::migrate(atoms, owners, communicator_);
   mpi::collectively([&] { atoms.reorder(bin_atoms(box, listed_, id).order); }, communicator_);
 
   halo_ = halo_of(slabs, listed_, communicator_);
-  Vectors ghost_positions(halo_->ghosts());
-  aether::Array<index_t> ghost_ids(halo_->ghosts());
-  halo_->begin(aether::zip(listed_, id), aether::zip(ghost_positions, ghost_ids));
+  Vectors ghost_positions;
+  aether::Array<index_t> ghost_ids;
+  const auto ghosts = aether::zip(ghost_positions, ghost_ids);
+  mpi::collectively([&] { ghosts.resize(halo_->ghosts()); }, communicator_);
+  halo_->begin(aether::zip(listed_, id), ghosts);
   halo_->end();
   const auto find = [&] {
     nearby = listed_.clone();
     auto ids = id.clone();
-    aether::zip(nearby, ids).append(aether::zip(ghost_positions, ghost_ids));
+    aether::zip(nearby, ids).append(ghosts);
     find_neighbours(box, nearby, bin_atoms(box, nearby, ids), x.extent(1), neighbours);
     force.resize(x.samples());
   };

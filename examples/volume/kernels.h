@@ -1,6 +1,6 @@
 #pragma once
 
-// The volume term of a discontinuous Galerkin solver, written four ways:
+// The volume term of a discontinuous Galerkin solver, written six ways:
 //   du[v,i,j,k,e] = sum over m of D[i,m] u[v,m,j,k,e] + D[j,m] u[v,i,m,k,e] + D[k,m] u[v,i,j,m,e]
 
 #include <aether/aether.h>
@@ -14,6 +14,60 @@ inline constexpr int variables = 5;
 
 template <std::size_t N>
 using Field = aether::Array<float, variables, N, N, N>;
+
+/// A block is as wide as a CPU's register, or as a GPU's warp.
+inline constexpr std::size_t block =
+    aether::Lanes<float>::width > 1 ? aether::Lanes<float>::width : 32;
+template <std::size_t N>
+using BlockedField = aether::BasicArray<float, aether::extents<variables, N, N, N, dyn>,
+                                        aether::layout_blocked<block>>;
+
+/// The formula as it is written, with a register's worth of elements in place of one.
+template <std::size_t N, class In, class Out>
+void with_plain_loops(const aether::Item<float, N, N>& d, const In& u, const Out& du) {
+  constexpr int n = N;
+  aether::parallel_for(
+      "volume::plain", aether::lanes<float>(u.samples()), KOKKOS_LAMBDA(aether::Lanes<float> e) {
+        for (int k = 0; k < n; ++k) {
+          for (int j = 0; j < n; ++j) {
+            for (int i = 0; i < n; ++i) {
+              for (int v = 0; v < variables; ++v) {
+                aether::Pack<float> sum = 0.0F;
+                for (int m = 0; m < n; ++m) {
+                  sum += d(i, m) * u(v, m, j, k, e) + d(j, m) * u(v, i, m, k, e) +
+                         d(k, m) * u(v, i, j, m, e);
+                }
+                du(v, i, j, k, e) = sum;
+              }
+            }
+          }
+        }
+      });
+}
+
+/// For blocks, which stay in the cache without scratch. The next one arrives while this is
+/// computed.
+template <std::size_t N, class In, class Out>
+void with_prefetch(const aether::Item<float, N, N>& d, const In& u, const Out& du) {
+  aether::parallel_for(
+      "volume::prefetch", aether::teams<float>(u.samples()),
+      KOKKOS_LAMBDA(aether::Team<float> team) {
+        aether::Lanes<float> e = team.lanes();
+        team.prefetch<variables>(u);
+        team.forEach(aether::extents<N, N, N>{}, [&](int i, int j, int k) {
+          AETHER_UNROLL
+          for (int v = 0; v < variables; ++v) {
+            aether::Pack<float> sum = 0.0F;
+            AETHER_UNROLL
+            for (int m = 0; m < int{N}; ++m) {
+              sum = sum + d(i, m) * u(v, m, j, k, e) + d(j, m) * u(v, i, m, k, e) +
+                    d(k, m) * u(v, i, j, m, e);
+            }
+            du(v, i, j, k, e) = sum;
+          }
+        });
+      });
+}
 
 /// A team reads its elements once, into scratch, and shares out their nodes. On a CPU that is SIMD
 /// across elements.

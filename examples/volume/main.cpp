@@ -17,7 +17,9 @@ bool report(aether::index_t elements) {
       {"Aether, layout_left, static", &Problem::leftStatic},
       {"Aether, layout_left, teams", &Problem::leftTeams},
       {"Aether, Array, scalar indices", &Problem::scalar},
-      {"Aether, Array, teams", &Problem::teams}};
+      {"Aether, Array, teams", &Problem::teams},
+      {"Aether, blocked, plain loops", &Problem::blockedPlain},
+      {"Aether, blocked, teams", &Problem::blockedTeams}};
   Problem problem(elements);
   std::printf("\nN = %zu, %lld elements, %s with a concurrency of %d\n", N,
               static_cast<long long>(elements), aether::DeviceExecutionSpace::name(),

@@ -16,8 +16,9 @@ class Problem {
       : u_("u", elements),
         du_("du", elements),
         expected_("expected", elements),
-        kokkos_{KokkosMatrix("D", N, N), KokkosField("u", variables, N, N, N, elements),
-                KokkosField("du", variables, N, N, N, elements)} {
+        blockedU_("u", elements),
+        blockedDu_("du", elements),
+        kokkos_{KokkosMatrix("D", N, N), kokkosField("u", elements), kokkosField("du", elements)} {
     std::minstd_rand engine(2);
     const auto random = [&] { return std::uniform_real_distribution<float>(-1, 1)(engine); };
     std::generate_n(d_.data(), d_.size(), random);
@@ -25,6 +26,7 @@ class Problem {
     forEachNode([&](auto... index) { u(index...) = random(); });
     u_.upload();
 
+    aether::copy(u_, blockedU_);
     aether::copy(u_, kokkos_.u);
     aether::copy(aether::make_view<float, N, N>(d_.data(), aether::layout_left{}), kokkos_.d);
     const auto expected = expected_.hostView();
@@ -39,6 +41,13 @@ class Problem {
   }
 
   void teams() { with_teams(d_, aether::read_only(u_.deviceView()), du_.deviceView()); }
+  void blockedPlain() {
+    with_plain_loops(d_, aether::read_only(blockedU_.deviceView()), blockedDu_.deviceView());
+  }
+  void blockedTeams() {
+    with_prefetch(d_, aether::read_only(blockedU_.deviceView()),
+                  aether::write_only(blockedDu_.deviceView()));
+  }
   void scalar() { with_scalars(d_, aether::read_only(u_.deviceView()), du_.deviceView()); }
   void leftTeams() {
     with_teams(d_, aether::read_only(left<variables, N, N, N>(kokkos_.u)),
@@ -60,8 +69,10 @@ class Problem {
   double errorOf(void (Problem::*kernel)()) {
     return errorOf([&] {
       aether::copy(du_, kokkos_.du);
+      aether::copy(du_, blockedDu_);
       (this->*kernel)();
-      if (kernel != &Problem::teams && kernel != &Problem::scalar) aether::copy(kokkos_.du, du_);
+      // It has written one of the three.
+      du_ += blockedDu_ + left<variables, N, N, N>(kokkos_.du);
     });
   }
 
@@ -84,6 +95,13 @@ class Problem {
   Field<N>& du() { return du_; }
 
  private:
+  /// From an Array, so that every kernel has the same kind of pages.
+  static KokkosField kokkosField(const char* label, index_t elements) {
+    using Left =
+        aether::BasicArray<float, aether::extents<dyn, dyn, dyn, dyn, dyn>, aether::layout_left>;
+    return Left(label, variables, N, N, N, elements).kokkosView();
+  }
+
   template <std::size_t... Component>
   static auto left(const KokkosField& field) {
     return aether::make_device_view<float, Component..., dyn>(field.data(), aether::layout_left{},
@@ -106,6 +124,8 @@ class Problem {
   Field<N> u_;
   Field<N> du_;
   Field<N> expected_;
+  BlockedField<N> blockedU_;
+  BlockedField<N> blockedDu_;
   KokkosNode kokkos_;
 };
 

@@ -12,6 +12,7 @@
 #include <aether/algorithm/zip.h>
 #include <aether/array/array.h>
 #include <aether/array/copy.h>
+#include <aether/array/copy_plan.h>
 #include <aether/core/broadcast.h>
 #include <aether/core/dispatch.h>
 #include <aether/core/item_ref.h>

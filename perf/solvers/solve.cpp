@@ -12,6 +12,7 @@
 #include <random>
 
 #include "../support/contest.h"
+#include "../support/pages.h"
 
 namespace solver_benchmarks {
 
@@ -52,11 +53,12 @@ template <int N>
 void solve(benchmark::State& state) {
   std::mt19937_64 engine(5);
   const auto random = [&] { return std::uniform_real_distribution<>(-1, 1)(engine); };
-  std::vector<double> matrices(count * N * N);
-  std::vector<double> rights(count * N);
-  std::vector<double> solutions(count * N);
-  std::ranges::generate(matrices, random);
-  std::ranges::generate(rights, random);
+  using Values = Kokkos::View<double*, Kokkos::HostSpace>;
+  const auto matrices = perf::like_an_array<Values>(count * N * N);
+  const auto rights = perf::like_an_array<Values>(count * N);
+  const auto solutions = perf::like_an_array<Values>(count * N);
+  for (const Values& values : {matrices, rights})
+    std::generate_n(values.data(), values.size(), random);
   aether::Array<double, N, N> a(count);
   aether::Array<double, N> b(count);
   aether::Array<double, N> x(count);

@@ -66,6 +66,23 @@ void set_geometry(HostCopy& copy, const StridedPlan& plan, const Mover& mover) {
   }
 }
 
+std::optional<Respacing> respacing_of(const HostCopy& copy) {
+  const auto [count, from, to] = copy.axes[0];
+  const index_t size = copy.sourceSize;
+  const index_t wider = std::max(from, to);
+  if (!copy.bitwise() || count < 64 || from < size || wider == size || wider > 16 ||
+      copy.kernel == CopyKernel::tiled)
+    return std::nullopt;
+  Respacing shape{{}, 0, (16 - size) / wider + 1, from, to, to > size};
+  for (index_t k = 0; k < shape.each; ++k) {
+    for (index_t byte = 0; byte < size; ++byte) {
+      shape.picks[k * to + byte] = static_cast<std::uint8_t>(k * from + byte);
+      shape.written |= 1U << (k * to + byte);
+    }
+  }
+  return shape;
+}
+
 const std::string& label_of(CopyKernel kernel) {
   static const auto& labels =
       *new std::array<std::string, 5>{"aether::copy", "aether::copy::flat", "aether::copy::rows",
@@ -104,6 +121,8 @@ void copy_on_host(const Transfer& transfer, const CopyTuning& tuning,
     copy.destination += plan.destinationOffset * mover.destinationSize;
     copy.streaming = tuning.streaming.value_or(bytes >= streaming_threshold());
   }
+  copy.strips = tuning.strips;
+  copy.respacing = respacing_of(copy);
   copy.kernels = &kernels_for(tuning.isa.value_or(best_isa()));
 
   const auto driver = copy.kernel == CopyKernel::tiled ? copy_tiles : copy_rows;

@@ -20,6 +20,9 @@ struct HostCopy {
   index_t destinationSize = 1;
   const HostKernels* kernels = nullptr;
   bool streaming = false;
+  StripShape strips;
+  /// For the first axis, if shuffles can move it.
+  std::optional<Respacing> respacing;
 
   bool bitwise() const { return mover->kind == Mover::Kind::bitwise; }
 };

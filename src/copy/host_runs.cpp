@@ -42,7 +42,12 @@ void move_elements(const HostCopy& copy, const std::byte* from, std::byte* to,
   } else if (axis.source == size && axis.destination == size) {
     std::memcpy(to, from, axis.extent * size);
   } else if (size < 64) {
-    move_small<32>(from, to, axis, size);
+    const auto& shape = copy.respacing;
+    const bool shuffles =
+        shape && shape->sourceStride == axis.source && shape->destinationStride == axis.destination;
+    const index_t done = shuffles ? copy.kernels->respace(from, to, axis.extent, *shape) : 0;
+    move_small<32>(from + done * axis.source, to + done * axis.destination,
+                   {axis.extent - done, axis.source, axis.destination}, size);
   } else {
     for (index_t k = 0; k < axis.extent; ++k) {
       std::memcpy(to + k * axis.destination, from + k * axis.source, size);
@@ -51,7 +56,7 @@ void move_elements(const HostCopy& copy, const std::byte* from, std::byte* to,
 }
 
 void RunWriter::write(std::byte* to, const std::byte* from, index_t stride, index_t count) {
-  constexpr index_t buffer_bytes = 1024;
+  constexpr index_t buffer_bytes = 2048;
   const index_t size = copy_.destinationSize;
   if (!copy_.streaming || size > buffer_bytes) {
     move_elements(copy_, from, to, {count, stride, size});

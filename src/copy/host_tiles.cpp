@@ -11,8 +11,6 @@ namespace {
 
 /// Axes are joined until each side's run is this long.
 constexpr index_t run_bytes = 4096;
-/// A strip's source rows. Wider ones would touch more destination pages than the TLB holds.
-constexpr index_t strip_bytes = 2048;
 /// A buffered tile, and its destination rows.
 constexpr index_t tile_bytes = 64 << 10;
 constexpr index_t tile_row_bytes = 512;
@@ -112,6 +110,7 @@ class Tiles {
         shape_(group_axes(forwards(copy.axes), ceil_div(run_bytes, size_))),
         buffered_(!copy.bitwise() || copy.streaming || copy.axes.size() * size_ > direct_bytes) {
     chooseMethod();
+    if (copy.strips.sourceOrder) shape_.outer.sortBy(&CopyAxis::source);
     cut();
   }
 
@@ -197,7 +196,7 @@ class Tiles {
     if (method_ == Method::strips) {
       // Two lines of each destination row at a time.
       const index_t line = cache_line / std::min(size_, copy_.destinationSize);
-      xCuts_ = Cuts(x_size, std::min(strip_bytes / size_, long_side), 32);
+      xCuts_ = Cuts(x_size, std::min(copy_.strips.bytes / size_, long_side), 32);
       yCuts_ = Cuts(y_size, 2 * line, line, alignedBorder());
       return;
     }
@@ -265,6 +264,7 @@ class Tiles {
                                              copy_.destinationSize,
                                              first,
                                              last,
+                                             copy_.strips.wholeRegisters,
                                              thread_buffer(),
                                              copy_.bitwise() ? nullptr : +convert,
                                              copy_.mover},

@@ -1,7 +1,8 @@
 #pragma once
 
 // The innermost host kernels, compiled once for each instruction set. This header and
-// kernels_impl.h must stay free of inline library code: the linker could pick its AVX copy for all.
+// those that include isa.h must stay free of inline library code: the linker could pick its AVX
+// copy for all.
 
 #include <cstddef>
 #include <cstdint>
@@ -59,10 +60,22 @@ struct Strip {
   /// destination row x waits at `carried + 64 x`.
   bool first;
   bool last;
+  bool wholeRegisters;
   std::byte* carried;
   /// Null, or converts `count` adjacent elements.
   void (*convert)(const void* context, const std::byte* from, std::byte* to, std::int64_t count);
   const void* context;
+};
+
+/// Short elements that lie a few bytes apart on both sides. One shuffle of 16 bytes moves `each`.
+struct Respacing {
+  alignas(16) std::uint8_t picks[16];
+  /// The bytes that belong to those elements in the destination.
+  std::uint16_t written;
+  std::int64_t each;
+  std::int64_t sourceStride;
+  std::int64_t destinationStride;
+  bool leavesGaps;
 };
 
 struct HostKernels {
@@ -81,6 +94,11 @@ struct HostKernels {
   /// Null where bytes cannot be shuffled cheaply. A row has `bytes` bytes, at least 64.
   void (*split)(const std::byte* interleaved, DestinationRows, std::int64_t bytes, const Shuffle&);
   void (*merge)(SourceRows, std::byte* interleaved, std::int64_t bytes, const Shuffle&);
+
+  /// Moves the first elements of `count`, and returns how many. It may read what lies between
+  /// elements, and writes only them.
+  std::int64_t (*respace)(const std::byte* from, std::byte* to, std::int64_t count,
+                          const Respacing&);
 
   void (*stream)(LineWriter&, std::byte* to, const std::byte* from, std::int64_t bytes, Lookahead&);
   /// Writes what is pending, and orders streaming stores before later ones.

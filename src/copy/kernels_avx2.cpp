@@ -11,6 +11,7 @@ struct Avx2 {
   static constexpr int lanes = 2;
   using Vector = Bytes<lanes>::type;
   static constexpr bool shuffles = true;
+  static constexpr bool masks = false;
   static constexpr int unrolled_ways = 8;
 
   template <class Address>
@@ -21,8 +22,10 @@ struct Avx2 {
 
   template <class Address>
   static void scatter(const Vector& vector, const Address& address) {
-    _mm256_storeu2_m128i(reinterpret_cast<__m128i*>(address(1)),
-                         reinterpret_cast<__m128i*>(address(0)), (__m256i)vector);
+    _mm_storeu_si128(reinterpret_cast<__m128i*>(address(0)),
+                     _mm256_castsi256_si128((__m256i)vector));
+    _mm_storeu_si128(reinterpret_cast<__m128i*>(address(1)),
+                     _mm256_extracti128_si256((__m256i)vector, 1));
   }
 
   static void addPicked(Vector& out, const Vector& in, const Vector& picks) {

@@ -12,6 +12,7 @@ struct Avx512 {
   static constexpr int lanes = 4;
   using Vector = Bytes<lanes>::type;
   static constexpr bool shuffles = true;
+  static constexpr bool masks = true;
   static constexpr int unrolled_ways = 8;
 
   template <class Address>
@@ -27,9 +28,18 @@ struct Avx512 {
 
   template <class Address>
   static void scatter(const Vector& vector, const Address& address) {
-    const auto lane = [&](int k, __m128i bytes) {
+    eachLane(vector, [&](int k, __m128i bytes) {
       _mm_storeu_si128(reinterpret_cast<__m128i*>(address(k)), bytes);
-    };
+    });
+  }
+
+  template <class Address>
+  static void scatterMasked(const Vector& vector, std::uint16_t bits, const Address& address) {
+    eachLane(vector, [&](int k, __m128i bytes) { _mm_mask_storeu_epi8(address(k), bits, bytes); });
+  }
+
+  template <class Visit>
+  static void eachLane(const Vector& vector, const Visit& lane) {
     lane(0, _mm512_maskz_extracti32x4_epi32(0xf, (__m512i)vector, 0));
     lane(1, _mm512_maskz_extracti32x4_epi32(0xf, (__m512i)vector, 1));
     lane(2, _mm512_maskz_extracti32x4_epi32(0xf, (__m512i)vector, 2));

@@ -20,6 +20,7 @@ struct Portable {
 #else
   static constexpr bool shuffles = Lanes > 1;
 #endif
+  static constexpr bool masks = Lanes > 1;
   static constexpr int unrolled_ways = 4;
 
   template <class Address>
@@ -34,6 +35,13 @@ struct Portable {
     for (int lane = 0; lane < Lanes; ++lane) {
       std::memcpy(address(lane), reinterpret_cast<const char*>(&vector) + std::ptrdiff_t{16} * lane,
                   16);
+    }
+  }
+
+  template <class Address>
+  static void scatterMasked(const Vector& vector, std::uint16_t bits, const Address& address) {
+    for (int k = 0; k < 16 * Lanes; ++k) {
+      if ((bits >> k % 16 & 1) != 0) address(k / 16)[k % 16] = std::byte{vector[k]};
     }
   }
 

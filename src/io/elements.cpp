@@ -82,7 +82,8 @@ class FileTransfer {
     }
     const Sizes box = pieceExtents();
     // Threads take turns with pieces, so that one rearranges while another is in the system.
-    const bool shares = file_.takesThreads() && !belongs_to_device(kind_of(memory_.device));
+    // In a GPU build, each of their copies would fence the device.
+    const bool shares = file_.takesThreads() && !gpu_build;
     const auto threads = static_cast<int>(
         std::clamp<index_t>(std::min(bytesOf(all.extents), most_buffered) / bytesOf(box), 1,
                             shares ? HostExecutionSpace().concurrency() : 1));

@@ -94,13 +94,14 @@ Replacement::~Replacement() {
 
 void Replacement::commit(bool to_disk) {
   close(to_disk);
+  // The new name is part of its folder.
+  if (to_disk)
+    descriptor = ::open(target_.parent_path().c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+  check(!to_disk || descriptor >= 0, "write");
   check(::rename(temporary_.c_str(), target_.c_str()) == 0, "write");
   temporary_.clear();
-  if (!to_disk) return;
-  // The new name is part of its folder.
-  descriptor = ::open(target_.parent_path().c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-  check(descriptor >= 0, "write");
-  close(true);
+  // Some file systems cannot sync a folder, and say EINVAL.
+  check(!to_disk || ::fsync(descriptor) == 0 || errno == EINVAL, "sync the folder of");
 }
 
 }  // namespace aether::detail

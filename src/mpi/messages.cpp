@@ -78,10 +78,15 @@ std::optional<Envelope> probe(int peer, int tag, const Communicator& communicato
 }
 
 void discard(const Envelope& message, const Communicator& communicator) {
-  // The receive ends the message, and the error that it is truncated is what was asked for.
-  std::byte nothing{};
-  MPI_Recv(&nothing, 0, MPI_BYTE, message.peer, message.tag, communicator.handle(),
+  // The receive ends the message, and the error that it is truncated is what was asked for. Into a
+  // type without gaps, an MPI may copy the whole message before it looks at the length.
+  std::array<std::byte, 3> room{};
+  MPI_Datatype gapped = MPI_DATATYPE_NULL;
+  check_mpi(MPI_Type_vector(2, 1, 2, MPI_BYTE, &gapped));
+  check_mpi(MPI_Type_commit(&gapped));
+  MPI_Recv(room.data(), 1, gapped, message.peer, message.tag, communicator.handle(),
            MPI_STATUS_IGNORE);
+  MPI_Type_free(&gapped);
 }
 
 bool test_all(std::span<MPI_Request> requests) {

@@ -1,5 +1,8 @@
 #include <aether/mpi/npy.h>
 
+#include <fcntl.h>
+#include <unistd.h>
+
 #include "messages.h"
 
 namespace aether::mpi::detail {
@@ -13,8 +16,16 @@ class MpiFile final : public File {
   MpiFile(const char* function, const std::filesystem::path& name,
           const std::filesystem::path& location, bool writes)
       : File(function, name), verb_(writes ? "write" : "read") {
-    check(MPI_File_open(MPI_COMM_SELF, location.c_str(), writes ? MPI_MODE_WRONLY : MPI_MODE_RDONLY,
-                        MPI_INFO_NULL, &handle_));
+    // MPI takes what comes before a colon for the name of a file system, so it gets another name.
+    const bool has_colon = location.native().find(':') != std::string::npos;
+    const int alias =
+        has_colon ? ::open(location.c_str(), (writes ? O_WRONLY : O_RDONLY) | O_CLOEXEC) : -1;
+    const std::string opened = alias >= 0 ? join({"/dev/fd/", alias}) : location.string();
+    const int status =
+        MPI_File_open(MPI_COMM_SELF, opened.c_str(), writes ? MPI_MODE_WRONLY : MPI_MODE_RDONLY,
+                      MPI_INFO_NULL, &handle_);
+    if (alias >= 0) ::close(alias);
+    check(status);
     MPI_File_set_errhandler(handle_, MPI_ERRORS_RETURN);
   }
   ~MpiFile() override {
@@ -47,9 +58,12 @@ class MpiFile final : public File {
     while (!bytes.empty()) {
       MPI_Status status;
       int count = static_cast<int>(std::min(bytes.size(), std::size_t{1} << 30));
+      errno = 0;
       check(call(handle_, offset, bytes.data(), count, MPI_BYTE, &status));
       check(MPI_Get_count(&status, MPI_BYTE, &count));
-      if (count <= 0) throw std::runtime_error(cannot(verb_) + ": MPI moved no bytes");
+      // Some MPIs report a failure only so.
+      if (count <= 0)
+        throw std::system_error(errno != 0 ? errno : EIO, std::generic_category(), cannot(verb_));
       offset += count;
       bytes = bytes.subspan(static_cast<std::size_t>(count));
     }

@@ -129,6 +129,7 @@ void check_kernels(index_t count) {
       "teams", aether::teams<double, Tile>(count, Layout{}),
       KOKKOS_LAMBDA(aether::Team<double, Tile> team) {
         const auto q = aether::scratch<0>(team);
+        team.prefetch(y);
         team.forEach(q.extents(), [&](int r, int c) { q(r, c) = y(r, c, team.lanes()); });
         team.forEach(q.extents(), [&](int r, int c) { y(r, c, team.lanes()) = q(1 - r, c); });
       });

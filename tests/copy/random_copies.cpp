@@ -132,6 +132,7 @@ void check_random_copies(CopyTuning tuning, int trials) {
     tuning.streaming = random.oneIn(2);
     tuning.bytesPerThread = random.oneIn(2) ? 64 : 1 << 20;
     tuning.stagingBytes = random.integer(300, 20000);
+    tuning.strips = {256 << random.integer(0, 4), random.oneIn(2), random.oneIn(2)};
     const Side in = random_side(random, shape, true);
     const Side out = random_side(random, shape, false);
     checks.at(trial % checks.size())(random, shape, in, out, tuning,
@@ -155,6 +156,26 @@ void check_transpositions(CopyTuning tuning) {
   }
 }
 
+/// Runs of under 16 bytes, with gaps on either side, and transposed.
+void check_short_runs(CopyTuning tuning) {
+  test::Random random(8);
+  for (index_t run = 1; run < 16; ++run) {
+    for (int trial = 0; trial < 6; ++trial) {
+      tuning.streaming = random.oneIn(2);
+      const index_t a = random.integer(60, 900);
+      const index_t from = random.integer(run, 17);
+      const index_t to = random.oneIn(2) ? run : random.integer(run, 17);
+      // Each buffer ends with its last element, so that a sanitizer sees any excess.
+      checks[0](random, {run, a, 1, 1, 1, 1}, {{1, from}, 0, (a - 1) * from + run},
+                {{1, to}, 0, (a - 1) * to + run}, tuning, {});
+      const index_t x = random.integer(6, trial == 0 ? 300 : 40);
+      const index_t y = random.integer(16, trial == 0 ? 300 : 40);
+      checks[0](random, {run, x, y, 1, 1, 1}, {{1, run, run * x}, 0, run * x * y},
+                {{1, run * y, run}, 0, run * x * y}, tuning, {});
+    }
+  }
+}
+
 CopyTuning forcing(CopyRoute route) {
   CopyTuning tuning;
   tuning.route = route;
@@ -169,6 +190,9 @@ TEST_P(OnTheHost, CopiesMatchANaiveLoop) {
   tuning.isa = GetParam();
   check_random_copies(tuning, 1200);
   check_transpositions(tuning);
+  tuning.strips.wholeRegisters = false;
+  check_transpositions(tuning);
+  check_short_runs(tuning);
 }
 INSTANTIATE_TEST_SUITE_P(Isa, OnTheHost,
                          testing::Values(Isa::portable, Isa::wide_portable, Isa::avx2,

@@ -13,7 +13,7 @@ class SharedFile : public Ranks {
   SharedFile() {
     std::string name = own.path.string();
     MPI_Bcast(name.data(), static_cast<int>(name.size()), MPI_CHAR, 0, communicator);
-    file = std::filesystem::path(name) / "x.npy";
+    file = std::filesystem::path(name) / "at 12:30, x.npy";
   }
   ~SharedFile() override { MPI_Barrier(communicator); }
 

@@ -70,8 +70,9 @@ class SumRef<Adder, Index, std::index_sequence<Axis...>> {
       }
     }
     auto values = map_components([](const auto& value) { return value; }, term);
+    const SumBlock* const own = adder_.ownBlocks();
     for_each_sample(index_, [&](int lane, index_t sample) {
-      adder_(sample, [&](const auto& add_term) {
+      adder_(own, sample, [&](const auto& add_term) {
         for_each_component(shape(), [&](auto... component) {
           const T value = as_term<T>(lane_of(component_of(values, component...), lane));
           add_term(Subtracts ? static_cast<T>(-value) : value, component_[Axis]..., component...);

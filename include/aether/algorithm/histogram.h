@@ -24,7 +24,7 @@ struct CountBetweenEdges {
     index_t bin = Kokkos::min(static_cast<index_t>((value - edges[0]) * binsPerUnit), bins - 1);
     while (value < edges[bin]) --bin;
     while (bin + 1 < bins && value >= edges[bin + 1]) ++bin;
-    adder(bin, [](const auto& add_term) { add_term(index_t{1}); });
+    adder(adder.ownBlocks(), bin, [](const auto& add_term) { add_term(index_t{1}); });
   }
 };
 

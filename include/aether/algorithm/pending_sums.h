@@ -51,9 +51,21 @@ struct SampleAdder {
     return result + stride * sample;
   }
 
+  /// The calling thread's copies, which serve for several samples.
+  AETHER_INLINE const SumBlock* ownBlocks() const {
+    if constexpr (binned || gpu_build) {
+      return nullptr;
+    } else {
+      // Loops promise the compiler that their steps are independent, which these are not.
+      stay_scalar();
+      return threads->blocks();
+    }
+  }
+
   /// Calls `terms(add)`, which calls `add(term, component...)` for each term of this sample.
   template <class Terms>
-  AETHER_INLINE void operator()(index_t sample, const Terms& terms) const {
+  AETHER_INLINE void operator()([[maybe_unused]] const SumBlock* own, index_t sample,
+                                const Terms& terms) const {
     check_index(ViewType::rank() - 1, sample, destination.extent(ViewType::rank() - 1));
     if constexpr (binned) {
       terms([&](const T& term, auto... component) {
@@ -63,7 +75,7 @@ struct SampleAdder {
       });
     } else {
       if constexpr (!gpu_build) {
-        if (addPlainly(sample, terms)) return;
+        if (addPlainly(own, sample, terms)) return;
       }
       terms([&](const T& term, auto... component) {
         T& element = destination(component..., sample);
@@ -79,10 +91,8 @@ struct SampleAdder {
 
   /// Returns false if this thread has no memory of its own for the sample.
   template <class Terms>
-  [[gnu::always_inline]] bool addPlainly(index_t sample, const Terms& terms) const {
-    // Loops promise the compiler that their steps are independent, which these are not.
-    stay_scalar();
-    const SumBlock* const blocks = threads->blocks();
+  [[gnu::always_inline]] bool addPlainly(const SumBlock* blocks, index_t sample,
+                                         const Terms& terms) const {
     if (blocks == nullptr) {
       terms([&](const T& term, auto... component) { destination(component..., sample) += term; });
       return true;

@@ -15,16 +15,17 @@ struct ScatterAddKernel {
 
   template <class... Position>
   AETHER_INLINE void operator()(Position... position) const {
-    adder(static_cast<index_t>(read_element(indices(position...))), [&](const auto& add_term) {
-      for_each_component(adder.components(), [&](auto... component) {
-        using T = typename Adder::T;
-        if constexpr (is_view<Source>) {
-          add_term(as_term<T>(read_element(source(component..., position...))), component...);
-        } else {
-          add_term(as_term<T>(component_of(source, component...)), component...);
-        }
-      });
-    });
+    adder(adder.ownBlocks(), static_cast<index_t>(read_element(indices(position...))),
+          [&](const auto& add_term) {
+            for_each_component(adder.components(), [&](auto... component) {
+              using T = typename Adder::T;
+              if constexpr (is_view<Source>) {
+                add_term(as_term<T>(read_element(source(component..., position...))), component...);
+              } else {
+                add_term(as_term<T>(component_of(source, component...)), component...);
+              }
+            });
+          });
   }
 };
 

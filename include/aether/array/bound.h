@@ -3,6 +3,7 @@
 // An argument that may be an Array or a view, as the view on which kernels work.
 
 #include <aether/array/array.h>
+#include <aether/array/array_link.h>
 
 namespace aether::detail {
 
@@ -53,6 +54,16 @@ auto bind_output(Destination& destination) {
     static_assert(is_array<Destination>, "aether: an output must be a writable Array or view");
     return Bound<typename Destination::device_view_type>(ArrayAccess::deviceView(destination),
                                                          ArrayAccess::mirror(destination).get());
+  }
+}
+
+/// Empty for a view.
+template <class Argument>
+ArrayLink link_to([[maybe_unused]] const Argument& argument) {
+  if constexpr (is_array<Argument>) {
+    return ArrayLink(ArrayAccess::mirror(argument));
+  } else {
+    return {};
   }
 }
 

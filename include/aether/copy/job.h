@@ -39,13 +39,24 @@ enum class Isa { portable, wide_portable, avx2, avx512 };
 
 bool isa_supported(Isa isa);
 
-/// What the engine otherwise decides itself; tests set these to reach every path.
+/// How the host cuts a large transposition into strips, and in which order it takes them.
+struct StripShape {
+  /// Of each source row. Wider strips keep more pages of the destination in use.
+  index_t bytes = 2048;
+  /// Whether the matrices follow each other as in the source, or else as in the destination.
+  bool sourceOrder = true;
+  /// Whether rows are loaded as whole registers, or else 16 bytes at a time.
+  bool wholeRegisters = true;
+};
+
+/// What the engine otherwise decides itself. CopyPlan tries some, and tests reach every path.
 struct CopyTuning {
   std::optional<Isa> isa = {};
   std::optional<CopyRoute> route = {};
   std::optional<bool> streaming = {};
   index_t stagingBytes = index_t{16} << 20;
   index_t bytesPerThread = index_t{64} << 10;
+  StripShape strips = {};
 };
 
 struct CopyJob {

@@ -28,16 +28,35 @@ AETHER_DETAIL_FLATTEN void call_in_box([[maybe_unused]] const Box& box, const Fu
   function(static_cast<int>(box.begin[Axis]) + steps...);
 }
 
+/// Memory that is fetched a few lines at a time. The addresses are integers, since they may lie
+/// past an array. Unless a kernel sets it, the compiler drops all of this.
+struct SlowFetch {
+  std::uintptr_t next = 0;
+  std::uintptr_t end = 0;
+  int lines = 0;
+
+  AETHER_INLINE void step() {
+    if (lines == 0 || next >= end) return;
+    for (int line = 0; line < lines; ++line, next += cache_line) {
+      // NOLINTNEXTLINE(performance-no-int-to-ptr)
+      KOKKOS_IF_ON_HOST((__builtin_prefetch(reinterpret_cast<const void*>(next), 0, 2);))
+    }
+  }
+};
+
 /// A team on a CPU.
 struct SoloCrew {
   template <class T>
   using Accessor = Kokkos::default_accessor<T>;
 
+  mutable SlowFetch ahead;
+
   template <bool Unrolled, class Extents, class Function, class... Step>
-  AETHER_DETAIL_FLATTEN static void share(const IndexBox<Extents>& box, const Function& function,
-                                          Step... slower) {
+  AETHER_DETAIL_FLATTEN void share(const IndexBox<Extents>& box, const Function& function,
+                                   Step... slower) const {
     constexpr std::size_t left = Extents::rank() - sizeof...(Step);
     if constexpr (left == 0) {
+      ahead.step();
       detail::call_in_box(box, function, Axes<Extents::rank()>{}, slower...);
     } else if constexpr (Unrolled) {
       constexpr int end = Extents::static_extent(left - 1);

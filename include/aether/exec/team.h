@@ -118,6 +118,27 @@ class Team {
     forEach(extents<>{}, function);
   }
 
+  /// On a CPU, fetches the next team's samples of a view into the cache, `Lines` cache lines at
+  /// each index of the forEach calls that follow, so that memory works while the team computes. It
+  /// takes the place of an earlier call, and acts on layout_blocked and layout_left. Only the speed
+  /// depends on it.
+  template <int Lines = 2, detail::AnyView Source>
+  AETHER_INLINE void prefetch([[maybe_unused]] const Source& view) const {
+    using Tag = typename Source::layout_type;
+    constexpr index_t block = detail::block_of<Tag>;
+    constexpr bool together =
+        !detail::is_loose<Tag> &&
+        (block > 0 || detail::order_of<Tag> == detail::AxisOrder::first_fastest);
+    if constexpr (together && std::is_same_v<detail::Crew, detail::SoloCrew>) {
+      const index_t bytes =
+          detail::size_of(detail::Components<typename Source::extents_type>::from(view.extents())) *
+          index_t{sizeof(typename Source::value_type)};
+      const std::uintptr_t next = reinterpret_cast<std::uintptr_t>(view.data()) +
+                                  (lanes_.first() + (block > width ? block : width)) * bytes;
+      fetch(crew_, {next, next + width * bytes, Lines});
+    }
+  }
+
   /// Waits for all workers. Call it between reading scratch outside forEach and overwriting it.
   AETHER_INLINE void barrier() const { crew_.barrier(); }
 
@@ -148,6 +169,10 @@ class Team {
 
   AETHER_INLINE Team(const Lanes<T>& samples, const detail::Crew& crew)
       : lanes_(samples), crew_(crew) {}
+
+  AETHER_INLINE static void fetch(const auto& crew, const detail::SlowFetch& memory) {
+    crew.ahead = memory;
+  }
 
   template <class Combine, class Extents, class Function>
   AETHER_DETAIL_FLATTEN auto reduce(const detail::IndexBox<Extents>& box,

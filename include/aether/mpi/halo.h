@@ -3,19 +3,6 @@
 #include <aether/mpi/exchange.h>
 
 namespace aether::mpi {
-namespace detail {
-
-/// Empty for a view.
-template <class Argument>
-ArrayLink link_to([[maybe_unused]] const Argument& argument) {
-  if constexpr (is_array<Argument>) {
-    return ArrayLink(ArrayAccess::mirror(argument));
-  } else {
-    return {};
-  }
-}
-
-}  // namespace detail
 
 /// Fetches the same samples from their owners again and again, or adds to them. The parameters are
 /// those of the Array whose samples travel alone. It is move-only, and its destructor waits for a

@@ -87,8 +87,9 @@ struct Consecutive {
 
   template <class Accessor>
   AETHER_INLINE void store(const Values& pack) const {
-    // Parts of many lines would each leave the CPU as a transfer of their own.
-    if constexpr (is_register && is_streaming<Accessor> && sizeof(Values) >= cache_line) {
+    // Streaming is slower for parts of lines, and for many components that lie apart.
+    if constexpr (is_register && is_streaming<Accessor> && !ManyStreams &&
+                  sizeof(Values) >= cache_line) {
       if (count == Width && stride == 1) return stream_or_store(first, pack);
     }
     if (!loadFetches) fetchAhead();
