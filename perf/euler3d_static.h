@@ -14,7 +14,7 @@ namespace perf {
 template <class Real, int N, bool Weak>
 struct StaticEuler {
   static constexpr bool scalar = std::is_same_v<Real, double>;
-  static constexpr int width = sizeof(Real) / sizeof(double);
+  static constexpr int width = scalar ? 1 : Simd::size();
   static constexpr int nodes = N * N * N;
   static constexpr double gamma = euler3d::heat_ratio;
   using Field = Kokkos::View<Real* [nodes][5], Kokkos::LayoutRight>;

@@ -12,12 +12,12 @@ namespace laplacian_benchmarks {
 
 template <int Degree>
 void against_blocked_simd(benchmark::State& state) {
-  const laplacian::Mesh<Degree> mesh(100 / Degree);
-  const laplacian::Geometry<Degree> geometry(mesh);
-  laplacian::Vector u(mesh.inside.samples());
+  const bp3::Mesh<Degree> mesh(100 / Degree);
+  const bp3::Geometry<Degree> geometry(mesh);
+  bp3::Vector u(mesh.inside.samples());
   aether::Random<double>(3).fillUniform(u);
-  laplacian::Vector result = u.similar();
-  laplacian::Laplacian<Degree> ours(mesh, geometry.factors, result);
+  bp3::Vector result = u.similar();
+  bp3::Laplacian<Degree> ours(mesh, geometry.factors, result);
   perf::BlockedLaplacian<Degree> theirs(mesh, geometry);
   aether::copy(u, theirs.u);
 

@@ -26,7 +26,7 @@ struct BlockedLaplacian {
   Kokkos::Experimental::ScatterView<double*> scatter;
 
   /// The spare lanes of the last block add zeros to node 0.
-  BlockedLaplacian(const laplacian::Mesh<Degree>& mesh, const laplacian::Geometry<Degree>& geometry)
+  BlockedLaplacian(const bp3::Mesh<Degree>& mesh, const bp3::Geometry<Degree>& geometry)
       : nodes(like_an_array<decltype(nodes)>((mesh.nodes.samples() + width - 1) / width)),
         factors(like_an_array<decltype(factors)>(nodes.extent(0))),
         u(like_an_array<Values>(mesh.inside.samples())),

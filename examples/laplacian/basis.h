@@ -4,7 +4,7 @@
 
 #include <numbers>
 
-namespace laplacian {
+namespace bp3 {
 
 /// Legendre's polynomial of a degree from 1 on, and its slope, inside (-1, 1).
 inline std::pair<double, double> legendre(int degree, double x) {
@@ -60,4 +60,4 @@ struct Basis {
   }
 };
 
-}  // namespace laplacian
+}  // namespace bp3

@@ -4,7 +4,7 @@
 
 #include "operator.h"
 
-namespace laplacian {
+namespace bp3 {
 
 template <int Degree>
 struct Geometry {
@@ -65,4 +65,4 @@ struct Geometry {
   Elements<double, 6, q, q, q> factors;
 };
 
-}  // namespace laplacian
+}  // namespace bp3

@@ -4,7 +4,7 @@
 
 #include "geometry.h"
 
-namespace laplacian {
+namespace bp3 {
 
 inline constexpr double pi = std::numbers::pi;
 
@@ -67,4 +67,4 @@ double error_of(const Mesh<Degree>& mesh, const Geometry<Degree>& geometry, cons
   return std::sqrt(sum(squares));
 }
 
-}  // namespace laplacian
+}  // namespace bp3

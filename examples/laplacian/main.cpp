@@ -1,7 +1,7 @@
 #include "../command_line.h"
 #include "integrals.h"
 
-namespace laplacian {
+namespace bp3 {
 
 const char* const usage = R"(usage: laplacian [options]
 
@@ -47,12 +47,12 @@ void solve(int side) {
   std::printf("error %.6e\n", error_of(mesh, geometry, u));
 }
 
-}  // namespace laplacian
+}  // namespace bp3
 
 int main(int argc, char** argv) try {
   const examples::CommandLine line({argv + 1, argv + argc}, {"--degree", "--elements"});
   if (line.has("--help")) {
-    std::fputs(laplacian::usage, stdout);
+    std::fputs(bp3::usage, stdout);
     return 0;
   }
   int degree = 3;
@@ -60,8 +60,8 @@ int main(int argc, char** argv) try {
   line.read("--degree", degree, 1, 4, "a whole number from 1 to 4");
   line.read("--elements", side, 1, 300, "a whole number from 1 to 300");
   const Kokkos::ScopeGuard kokkos(argc, argv);
-  aether::dispatch<1, 2, 3, 4>(
-      degree, [&](auto chosen) { laplacian::solve<decltype(chosen)::value>(side); });
+  aether::dispatch<1, 2, 3, 4>(degree,
+                               [&](auto chosen) { bp3::solve<decltype(chosen)::value>(side); });
   return 0;
 } catch (const std::exception& error) {
   std::fprintf(stderr, "laplacian: %s\n", error.what());

@@ -2,7 +2,7 @@
 
 #include "basis.h"
 
-namespace laplacian {
+namespace bp3 {
 
 using aether::dyn;
 using aether::index_t;
@@ -59,4 +59,4 @@ struct Mesh {
   Vector inside;
 };
 
-}  // namespace laplacian
+}  // namespace bp3

@@ -4,7 +4,7 @@
 
 #include "mesh.h"
 
-namespace laplacian {
+namespace bp3 {
 
 inline constexpr auto whole = aether::full_extent;
 
@@ -108,4 +108,4 @@ class Laplacian {
   aether::Accumulator<Vector> sums_;
 };
 
-}  // namespace laplacian
+}  // namespace bp3

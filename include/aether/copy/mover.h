@@ -36,6 +36,7 @@ constexpr Mover bitwise_mover(index_t element_size) {
   return {Mover::Kind::bitwise, element_size, element_size};
 }
 
+// NOLINTBEGIN(bugprone-signed-char-misuse): an int8_t is a number
 template <class Source, class Destination>
 void assign_row(const void* erased_source, const void* erased_destination, const RowSpan& span) {
   const auto source = restore_access<Source>(erased_source);
@@ -60,6 +61,7 @@ void assign_row(const void* erased_source, const void* erased_destination, const
   }
   for (; k < count; ++k) destination[to + k * to_step] = read_element(source[from + k * from_step]);
 }
+// NOLINTEND(bugprone-signed-char-misuse)
 
 template <class Source, class Destination>
 void assign_on_device(const void* source, const void* destination, const StridedPlan& plan,

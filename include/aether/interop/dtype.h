@@ -1,5 +1,6 @@
 #pragma once
 
+#include <aether/core/error.h>
 #include <aether/core/half.h>
 #include <aether/simd/math.h>
 

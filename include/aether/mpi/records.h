@@ -113,6 +113,7 @@ void move_records(const char* function, const RecordFormat& format, const Parcel
   const auto positions = bind_input(parcel.positions);
   const auto sorted = bind_input(parcel.sorted != nullptr ? *parcel.sorted : parcel.positions);
   const index_t count = positions.view.extent(0);
+  const std::string* const name = packs ? &label<"mpi::pack">() : &label<"mpi::unpack">();
   std::size_t next = 0;
   const auto enqueue = [&]<class ViewType>(const ViewType& view) {
     using Kernel = MoveRecords<Move, ViewType>;
@@ -126,9 +127,8 @@ void move_records(const char* function, const RecordFormat& format, const Parcel
     const Kernel kernel{
         view,  typename Kernel::Sample(sample), buffer.view.data() + offset, format.bytes(),
         count, positions.view.data(),           sorted.view.data()};
-    stream.submit([kernel, records](const DeviceExecutionSpace& space) {
-      aether::parallel_for(packs ? label<"mpi::pack">() : label<"mpi::unpack">(),
-                           aether::indices(records), kernel, space);
+    stream.submit([name, kernel, records](const DeviceExecutionSpace& space) {
+      aether::parallel_for(*name, aether::indices(records), kernel, space);
     });
   };
   const auto run = [&](const Bound<Field>&... field) {
