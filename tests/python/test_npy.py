@@ -37,7 +37,9 @@ def random_array(shape, dtype):
 
 @pytest.mark.parametrize("code", [*REAL, "c8", "c16"])
 def test_every_form_comes_back(source, code):
-    shapes = itertools.cycle([(2, 3, 4), (), (5,), (0, 3), (3, 7), (1, 2, 1, 2, 1, 2, 1, 2), (4, 0)])
+    shapes = itertools.cycle(
+        [(2, 3, 4), (), (5,), (0, 3), (3, 7), (1, 2, 1, 2, 1, 2, 1, 2), (4, 0)]
+    )
     for version, byte_order, order in itertools.product([1, 2, 3], "<>", "CF"):
         array = np.asarray(random_array(next(shapes), np.dtype(byte_order + code)), order=order)
         with source.open("wb") as file:
@@ -50,10 +52,14 @@ def test_every_form_comes_back(source, code):
 def test_an_array_converts_and_takes_rows(source, code):
     array = random_array((3, 11), np.dtype(">" + code))
     np.save(source, array)
-    np.testing.assert_array_equal(through_aether("to_rows", source), array.T.astype("f8"), strict=True)
+    np.testing.assert_array_equal(
+        through_aether("to_rows", source), array.T.astype("f8"), strict=True
+    )
     np.save(source, array.T)
     assert "samples_first" in run("array", source).stderr
-    np.testing.assert_array_equal(through_aether("from_rows", source), array.astype("f8"), strict=True)
+    np.testing.assert_array_equal(
+        through_aether("from_rows", source), array.astype("f8"), strict=True
+    )
 
 
 @pytest.mark.parametrize(
@@ -81,5 +87,14 @@ def test_numpy_opens_the_stored_files():
     stored = Path(__file__).parents[1] / "stored"
     r, c, i = np.indices((2, 3, 4))
     np.testing.assert_array_equal(np.load(stored / "array-0.2.npy"), 100 * r + 10 * c + i + 0.5)
-    assert list(np.load(stored / "lennard_jones-0.2/checkpoint.npy")) == [1, 1, 0, 20, 2, 0.15, 1.5, 20]
+    assert list(np.load(stored / "lennard_jones-0.2/checkpoint.npy")) == [
+        1,
+        1,
+        0,
+        20,
+        2,
+        0.15,
+        1.5,
+        20,
+    ]
     assert np.load(stored / "euler3d-0.2/checkpoint-0/u.npy").shape == (5, 3, 3, 3, 8)
