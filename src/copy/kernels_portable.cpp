@@ -20,7 +20,7 @@ struct Portable {
 #else
   static constexpr bool shuffles = Lanes > 1;
 #endif
-  [[maybe_unused]] static constexpr bool masks = Lanes > 1;
+  static constexpr bool masks = Lanes > 1;
   static constexpr int unrolled_ways = 4;
 
   template <class Address>

@@ -102,9 +102,11 @@ struct Shuffles {
   }
 
   static Count respace(const std::byte* from, std::byte* to, Count count, const Respacing& shape) {
+    if constexpr (Isa::masks) {
+      if (shape.leavesGaps) return respaceAs<true>(from, to, count, shape);
+    }
     if constexpr (Isa::shuffles) {
       if (!shape.leavesGaps) return respaceAs<false>(from, to, count, shape);
-      if constexpr (Isa::masks) return respaceAs<true>(from, to, count, shape);
     }
     return 0;
   }
