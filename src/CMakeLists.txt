@@ -39,7 +39,10 @@ endif()
 
 if(AETHER_ENABLE_MPI AND MPI_CXX_FOUND)
   aether_add_library(aether_mpi mpi ${mpi_sources})
-  set_target_properties(aether_mpi PROPERTIES UNITY_BUILD ON)
+  if(NOT PROJECT_IS_TOP_LEVEL AND AETHER_ENABLE_MPI STREQUAL "AUTO")
+    # Nobody has asked for it, so it is built only if the parent links to it.
+    set_target_properties(aether_mpi PROPERTIES EXCLUDE_FROM_ALL ON)
+  endif()
   target_link_libraries(aether_mpi PUBLIC aether MPI::MPI_CXX)
   if(BUILD_SHARED_LIBS)
     set_property(TARGET aether_mpi APPEND PROPERTY INSTALL_RPATH "$<IF:$<PLATFORM_ID:Darwin>,@loader_path,$ORIGIN>")

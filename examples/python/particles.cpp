@@ -45,6 +45,17 @@ class Cloud {
   aether::Stream stream_;
 };
 
+/// Memory that is not an Array's, and so needs an owner when it is exported.
+struct Box {
+  std::array<double, 6> corners{0, 0, 0, 1, 1, 1};
+};
+
+/// The corners as a (2, 3) array, which keeps its Box alive.
+nb::object corners_of(nb::handle box) {
+  const auto view = aether::make_view<double, 2, 3>(nb::cast<Box&>(box).corners.data());
+  return nb::steal(to_python(view, box.ptr()));
+}
+
 }  // namespace
 
 NB_MODULE(particles, module) {
@@ -64,4 +75,7 @@ NB_MODULE(particles, module) {
       .def("total", &Cloud::total)
       .def("positions", &Cloud::positions)
       .def("frozen", &Cloud::frozen);
+  nb::class_<Box>(module, "Box", nb::is_weak_referenceable())
+      .def(nb::init<>())
+      .def("corners", corners_of);
 }

@@ -26,6 +26,7 @@ void CopyPlan::run(const StreamRef& stream) const {
 }
 
 void CopyPlan::tune() {
+  const detail::Region region("CopyPlan::tune");
   run();  // Also touches the pages.
   if (route_of(job_) != detail::CopyRoute::host) return;
   detail::CopyTuning& tuning = job_.tuning;

@@ -1,6 +1,7 @@
 // Changing an Array's capacity and its number of samples.
 
 #include <aether/array/mirror.h>
+#include <aether/memory/region.h>
 
 namespace aether::detail {
 
@@ -28,6 +29,7 @@ void Mirror::makeRoom(const char* function, std::span<Mirror* const> arrays, ind
 }
 
 void Mirror::reserve(const char* function, std::span<Mirror* const> arrays, index_t capacity) {
+  const Region region(function);
   for (Mirror* array : arrays) {
     array->buffers_.requireCount(function, capacity);
     array->beginGrowth(function);
@@ -45,6 +47,7 @@ void Mirror::prepareResize(const char* function, std::span<Mirror* const> arrays
 }
 
 void Mirror::resize(const char* function, std::span<Mirror* const> arrays, index_t samples) {
+  const Region region(function);
   prepareResize(function, arrays, samples);
   for (Mirror* array : arrays) {
     array->buffers_.resize(samples);
@@ -71,6 +74,7 @@ void Mirror::abandon() {
 
 void Mirror::shrinkToFit() {
   const char* const function = "Array::shrink_to_fit";
+  const Region region(function);
   beginGrowth(function);
   if (buffers_.capacity() == buffers_.samples()) return;
   take(buffers_.reallocated(function, buffers_.samples()));

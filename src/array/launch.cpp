@@ -35,6 +35,7 @@ void check_operands(const char* function, std::span<const Operand> operands) {
 
 void launch(const char* function, std::span<const Operand> operands, const StreamRef& stream,
             FunctionRef<> enqueue) {
+  const Region region(function);
   prepare_arrays(function, operands, stream);
   try {
     enqueue();

@@ -2,6 +2,7 @@
 
 #include <aether/array/mirror.h>
 #include <aether/exec/chunks.h>
+#include <aether/memory/region.h>
 
 #include <cstdlib>
 
@@ -91,6 +92,7 @@ void Mirror::transfer(const char* function, Side to, Range range, const StreamRe
 }
 
 void Mirror::move(const char* function, Side to, Range range, const StreamRef& stream) {
+  const Region region(function);
   buffer(Side::host);
   checker_.requireUnchanged(to, function, "this transfer would overwrite the change");
   // One buffer moves nothing, but the stream takes the place in the order that it would with two.
@@ -150,6 +152,7 @@ void Mirror::fillHost(std::span<const std::byte> element, const StreamRef& strea
 
 std::shared_ptr<Mirror> Mirror::clone() {
   const char* const function = "Array::clone";
+  const Region region(function);
   require_kokkos(function);
   log_.drain();
   checker_.requireBothUnchanged(function, "the clone's sides would differ");

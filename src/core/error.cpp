@@ -55,9 +55,4 @@ index_t checked_size(const char* function, std::span<const index_t> shape) {
   return empty ? 0 : size;
 }
 
-void throw_out_of_range(std::size_t axis, index_t index, index_t extent) {
-  throw std::out_of_range(join(
-      {"aether: index ", index, " is out of range on axis ", axis, ", whose extent is ", extent}));
-}
-
 }  // namespace aether::detail

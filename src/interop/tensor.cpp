@@ -48,6 +48,7 @@ Tensor Tensor::permute(const std::vector<std::size_t>& axes) const {
 
 Tensor Tensor::clone(Device device) const {
   const char* const function = "Tensor::clone";
+  const detail::Region region(function);
   const index_t bytes =
       detail::checked_product(function, static_cast<index_t>(size()), footprint_.elementSize);
   const auto buffer =

@@ -106,6 +106,7 @@ void save_npy(const std::filesystem::path& path, const NpySource& source, NpyOpt
 
 void load_npy(const std::filesystem::path& path, const NpyDestination& destination,
               NpyOptions options, const StreamRef& stream) {
+  const Region region("load_npy");
   const SystemFile file("load_npy", path);
   const NpyHeader header = read_npy_header(file);
   destination.prepare(npy_shape_for(file, header, destination, options, true));
@@ -115,6 +116,7 @@ void load_npy(const std::filesystem::path& path, const NpyDestination& destinati
 }  // namespace detail
 
 Tensor load_npy(const std::filesystem::path& path, NpyOptions options) {
+  const detail::Region region("load_npy");
   const detail::SystemFile file("load_npy", path);
   const detail::NpyHeader header = detail::read_npy_header(file);
   const detail::StoredElements stored = detail::stored_from(header, 0, options);

@@ -27,18 +27,34 @@ BufferPtr allocate_in(std::size_t bytes, const std::string& label) {
 
 }  // namespace
 
-Buffer::Buffer(std::shared_ptr<const void> view, const void* data, std::size_t bytes, Device device)
+Buffer::Buffer(std::shared_ptr<const void> view, const void* data, std::size_t bytes, Device device,
+               std::string label)
     : Resource(Kind::memory),
       view_(std::move(view)),
       data_(static_cast<std::byte*>(const_cast<void*>(data))),
       bytes_(bytes),
-      device_(device) {
+      device_(device),
+      label_(std::move(label)) {
   enlist();
 }
 
 Buffer::~Buffer() {
   delist();
   if (view_) dispose_of_memory(std::move(view_), bytes_);
+}
+
+std::string Buffer::labelAt(const volatile void* address) const {
+  const auto offset =
+      reinterpret_cast<std::uintptr_t>(address) - reinterpret_cast<std::uintptr_t>(data_);
+  return address != nullptr && (offset == 0 || offset < bytes_) ? label_ : std::string();
+}
+
+void throw_out_of_range(std::size_t axis, index_t index, index_t extent,
+                        const volatile void* data) {
+  const std::string label = label_at(data);
+  throw std::out_of_range(
+      join({"aether: index ", index, " is out of range on axis ", axis, ", whose extent is ",
+            extent, label.empty() ? "" : join({", in a view of \"", label, "\""})}));
 }
 
 void throw_bad_alloc(const std::string& message) { throw AllocationFailure(message); }

@@ -80,6 +80,14 @@ bool any_queue_busy() {
                              &Resource::busy);
 }
 
+std::string label_at(const volatile void* address) {
+  const std::lock_guard lock(registry().mutex);
+  for (const Resource* memory : registry().live[static_cast<std::size_t>(Resource::Kind::memory)]) {
+    if (std::string label = memory->labelAt(address); !label.empty()) return label;
+  }
+  return {};
+}
+
 void throw_finalized(const char* function) {
   throw std::logic_error(join({"aether::", function, ": Kokkos has been finalized"}));
 }

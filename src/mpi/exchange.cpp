@@ -49,6 +49,7 @@ void check_destinations(const char* function, std::span<const Footprint> fields)
 Exchange::Exchange(const Partition& partition, std::span<const index_t> needed,
                    const Settings& settings)
     : route_(settings.route), reach_(settings.reach), ownedSamples_(partition.localSamples()) {
+  const Region region(halo_name);
   const Communicator& shared = communicator_of(partition);
   // Each owner is told which of its samples to send, by their local indices.
   std::vector<index_t> at_owner;
@@ -78,6 +79,7 @@ Exchange::Exchange(index_t owned, std::span<const index_t> samples, std::span<co
                    MPI_Comm communicator, const Settings& settings)
     : route_(settings.route), reach_(settings.reach), ownedSamples_(owned) {
   const char* const function = "mpi::Halo::fromSends";
+  const Region region(function);
   const auto shared = Communicator::of(function, communicator);
   // Each peer is told how many samples will come.
   std::vector<Peer> told;
@@ -155,6 +157,7 @@ void Exchange::checkShapes(Way way, std::span<const index_t> components, const F
 void Exchange::begin(Way way, const RecordFormat& format, const Packer& pack,
                      const StreamRef& stream) {
   const char* const function = nameOf(way);
+  const Region region(function);
   require_mpi(function);
   require_kokkos(function);
   if (round_) refuse(function, {"an exchange is pending; call end first"});
@@ -190,6 +193,7 @@ bool Exchange::ready() {
 }
 
 void Exchange::end(const StreamRef& stream) {
+  const Region region("mpi::Halo::end");
   require_mpi("mpi::Halo::end");
   if (!round_) refuse("mpi::Halo::end", {"no exchange is pending; call begin first"});
   round_->wait();

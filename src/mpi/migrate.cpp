@@ -95,6 +95,7 @@ class Migrator {
 }  // namespace
 
 std::size_t migrate(const Migration& job, MPI_Comm communicator, const StreamRef& stream) {
+  const Region region(migrate_name);
   const auto shared = Communicator::of(migrate_name, communicator);
   Migrator migrator(job, *shared, stream);
   shared->agree(migrate_name, job.format.description(), [&] { migrator.packLeavers(); });

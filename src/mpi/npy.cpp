@@ -122,6 +122,7 @@ void save_part(const std::filesystem::path& path, const NpySource* source,
 void save_npy(const std::filesystem::path& path,
               FunctionRef<FunctionRef<const NpySource&>> with_source, const Partition& partition,
               NpyOptions options, const StreamRef& stream) {
+  const Region region("mpi::save_npy");
   bool reached = false;
   const std::exception_ptr failure = failure_of([&] {
     with_source([&](const NpySource& source) {
@@ -139,6 +140,7 @@ Partition load_npy(const std::filesystem::path& path, const NpyDestination& dest
                    const std::function<Partition(index_t)>& divide, NpyOptions options,
                    const StreamRef& stream) {
   const char* const function = "mpi::load_npy";
+  const Region region(function);
   std::optional<MpiFile> file;
   NpyHeader header;
   std::vector<index_t> shape;

@@ -109,6 +109,7 @@ std::vector<index_t> agree_on_shape(const Redistribution& job) {
 }  // namespace
 
 void redistribute(const Redistribution& job, const StreamRef& stream) {
+  const Region region(job.function);
   const Partition& partition = job.partition;
   const bool is_root = partition.rank() == job.root;
   const std::vector<index_t> shape = agree_on_shape(job);

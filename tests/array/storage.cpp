@@ -95,6 +95,21 @@ TEST(Array, ACheckedBuildRefusesSampleNEvenWithinTheCapacity) {
                      "index 5 is out of range on axis 1, whose extent is 5");
   EXPECT_THROW(array.hostView()(0, aether::Lanes<int>(4, 2)), std::out_of_range);
 }
+
+TEST(Array, ABoundsErrorNamesTheArray) {
+  const test::MirrorMode two_buffers("separate");
+  Array<int, 3> mass("mass", 5);
+  Array<int, 3> charge("charge", 5);
+  const auto named = [](const auto& access, const std::string& ending) {
+    EXPECT_THAT(access, testing::ThrowsMessage<std::out_of_range>(testing::EndsWith(ending)));
+  };
+  named([&] { mass.hostView()(3, 0); }, "is 3, in a view of \"mass\"");
+  named([&] { charge.hostView()(0, aether::Lanes<int>(4, 2)); }, "of \"charge\"");
+  charge.resize(500);
+  named([&] { slice(charge.hostView(), 2, aether::range(490, 500))(10); }, "of \"charge\"");
+  std::array<int, 2> own{};
+  named([&] { aether::make_view<int, 2>(own.data())(2); }, "whose extent is 2");
+}
 #endif
 
 TEST(Growth, ReallocatesOnlyLogarithmicallyOften) {

@@ -193,4 +193,15 @@ GATED_TEST(ProtocolStream, EachArgumentNamesTheRightWaiter) {
   EXPECT_TRUE(written);
 }
 
+TEST(Export, AViewKeepsTheOwnerThatItWasGiven) {
+  auto owner = std::make_shared<std::vector<double>>(test::counting<double>(6));
+  const std::weak_ptr<std::vector<double>> alive = owner;
+  const auto view = make_view<double, 2, 3>(owner->data());
+  DLManagedTensorVersioned* const exported = to_dlpack(to_tensor(view, std::move(owner)));
+  EXPECT_FALSE(alive.expired());
+  EXPECT_EQ(exported->dl_tensor.data, view.data());
+  exported->deleter(exported);
+  EXPECT_TRUE(alive.expired());
+}
+
 }  // namespace dlpack_tests

@@ -1,4 +1,5 @@
 #include <support/arrays.h>
+#include <support/events.h>
 
 #include "ranks.h"
 
@@ -67,6 +68,12 @@ TEST_F(Migration, ThrowsEverywhereAndMovesNothing) {
   if (last()) y.resize(4);
   EXPECT_REFUSED(mpi::migrate(both, x * 0, communicator), "the numbers of samples differ");
   EXPECT_THAT(test::values_of(x), testing::ElementsAre(1, 2, 3));
+}
+
+TEST_F(Migration, IsOneRegionForKokkosTools) {
+  aether::Array<int> goals(5);
+  EXPECT_EQ(test::regions_of([&] { aether::mpi::migrate(goals, goals, MPI_COMM_WORLD); }),
+            "aether::mpi::migrate()");
 }
 
 }  // namespace migrate_tests

@@ -99,6 +99,19 @@ def test_an_import_lives_as_long_as_its_last_user():
     assert alive() is None
 
 
+@pytest.mark.parametrize("consume", [np.from_dlpack, torch.from_dlpack])
+def test_an_exported_view_keeps_its_owner_alive(consume):
+    box = particles.Box()
+    alive = weakref.ref(box)
+    corners = consume(box.corners())
+    del box
+    gc.collect()
+    assert alive() is not None
+    assert corners.tolist() == [[0, 0, 0], [1, 1, 1]]
+    del corners
+    assert alive() is None
+
+
 def test_read_only_data_stays_read_only():
     x = rows()
     x.flags.writeable = False

@@ -37,4 +37,17 @@ class Events {
   static inline std::vector<std::uint64_t> sizes;  // of the allocations
 };
 
+/// The regions that Kokkos Tools sees during `call`, as "outer(inner())".
+template <class Call>
+std::string regions_of(const Call& call) {
+  namespace tools = Kokkos::Tools::Experimental;
+  static std::string seen;
+  seen.clear();
+  const Events until_the_end;
+  tools::set_push_region_callback([](const char* name) { (seen += name) += '('; });
+  tools::set_pop_region_callback([] { seen += ')'; });
+  call();
+  return seen;
+}
+
 }  // namespace test

@@ -36,6 +36,7 @@ class Accumulator {
   /// serves later rounds too, until the Array grows or is written on the host.
   view_type view(const StreamRef& stream = {}) {
     const char* const function = "Accumulator::view";
+    const detail::Region region(function);
     detail::require_kokkos(function);
     const auto bound = detail::bind_output(static_cast<Argument>(destination_));
     detail::require_on_device(bound);

@@ -73,6 +73,7 @@ Array<index_t> argsort(const Keys& keys, const StreamRef& stream = {}) {
   using Key = detail::Computed<typename Keys::value_type>;
   static_assert(detail::rank_of<Keys> == 1 && (std::integral<Key> || detail::FloatOrDouble<Key>),
                 "aether::argsort: give one real number for each sample");
+  const detail::Region region("argsort");
   const auto& values = detail::in_memory(keys, stream);
   const auto bound = detail::bind_input(values);
   detail::require_on_device(bound);

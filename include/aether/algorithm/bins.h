@@ -61,6 +61,7 @@ Bins bin_by_key(const Keys& keys, Count count, const StreamRef& stream = {}) {
   static_assert(detail::rank_of<Keys> == 1 && std::integral<typename Keys::value_type>,
                 "aether::bin_by_key: give one integer for each sample");
   const char* const function = "bin_by_key";
+  const detail::Region region(function);
   const detail::IndexRule rule{function, detail::checked_bins(function, count), false, "key",
                                "bins"};
   const auto& values = detail::in_memory(keys, stream);

@@ -48,6 +48,7 @@ struct MarkKeptByIndex {
 
 template <class Owner, class MakeKernel>
 std::size_t erase_marked(Owner& array, const StreamRef& stream, const MakeKernel& make_kernel) {
+  const Region region("erase_if");
   const auto samples = bind_input(array);
   samples.array->drainStreams();
   Array<std::uint8_t> keep("aether::erase_if::keep", array.samples(), uninitialized);

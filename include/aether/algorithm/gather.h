@@ -80,6 +80,7 @@ void reorder_bound(const Bound<Source>& source, const Bound<Indices>& indices,
 template <Name Call, bool Gather, class Source, class Indices, class Destination>
 void reorder(const Source& source, const Indices& indices, Destination& destination,
              const StreamRef& stream) {
+  const Region region(Call.text);
   if constexpr (!ArrayOrView<Indices>) require_indices<Indices>();
   const auto& values = in_memory(source, stream);
   const auto& chosen = in_memory(indices, stream);
@@ -115,6 +116,7 @@ void gather(const Source& source, const Indices& indices, Destination&& destinat
 /// layout_soa in place of layout_stride.
 template <detail::Batch Source, detail::Batch Indices>
 auto gather(const Source& source, const Indices& indices, const StreamRef& stream = {}) {
+  const detail::Region region("gather");
   if constexpr (!detail::ArrayOrView<Indices>) detail::require_indices<Indices>();
   const auto& values = detail::in_memory(source, stream);
   const auto& chosen = detail::in_memory(indices, stream);

@@ -36,6 +36,7 @@ Array<index_t> histogram(const Keys& keys, Count count, const StreamRef& stream 
   static_assert(std::integral<typename Keys::value_type>,
                 "aether::histogram: keys are integers; for other values, give low and high too");
   const char* const function = "histogram";
+  const detail::Region region(function);
   const detail::IndexRule rule{function, detail::checked_bins(function, count), false, "key",
                                "bins"};
   const auto& values = detail::in_memory(keys, stream);
@@ -52,6 +53,7 @@ Array<index_t> histogram(const Values& values, Count count, double low, double h
                          const StreamRef& stream = {}) {
   static_assert(detail::RealNumber<typename Values::value_type>,
                 "aether::histogram: the values must be real numbers");
+  const detail::Region region("histogram");
   const index_t bins = detail::checked_bins("histogram", count);
   const Array<double> edges = detail::histogram_edges(bins, low, high);
   const auto& held = detail::in_memory(values, stream);

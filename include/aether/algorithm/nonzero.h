@@ -32,6 +32,7 @@ template <detail::Batch Source>
 Array<index_t> nonzero(const Source& source, const StreamRef& stream = {}) {
   static_assert(detail::rank_of<Source> == 1 && detail::RealNumber<typename Source::value_type>,
                 "aether::nonzero: give one truth value or real number for each sample");
+  const detail::Region region("nonzero");
   const auto& values = detail::in_memory(source, stream);
   const auto bound = detail::bind_input(values);
   detail::require_on_device(bound);

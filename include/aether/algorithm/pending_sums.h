@@ -45,8 +45,8 @@ struct SampleAdder {
     index_t result = 0;
     index_t stride = 1;
     [[maybe_unused]] std::size_t axis = 0;
-    ((check_index(axis, component, destination.extent(axis)), result += stride * component,
-      stride *= destination.extent(axis++)),
+    ((check_index(axis, component, destination.extent(axis), destination.data()),
+      result += stride * component, stride *= destination.extent(axis++)),
      ...);
     return result + stride * sample;
   }
@@ -66,7 +66,8 @@ struct SampleAdder {
   template <class Terms>
   AETHER_INLINE void operator()([[maybe_unused]] const SumBlock* own, index_t sample,
                                 const Terms& terms) const {
-    check_index(ViewType::rank() - 1, sample, destination.extent(ViewType::rank() - 1));
+    check_index(ViewType::rank() - 1, sample, destination.extent(ViewType::rank() - 1),
+                destination.data());
     if constexpr (binned) {
       terms([&](const T& term, auto... component) {
         BinnedSum* const sums = bins + parts * offset(sample, component...);

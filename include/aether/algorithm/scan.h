@@ -147,6 +147,7 @@ auto scan(const Bound<Source>& source, const Bound<Destination>& destination,
 /// fit a narrower integer throws std::overflow_error, and nothing is written.
 template <detail::Batch Source, detail::ArrayOrView Destination>
 auto exclusive_scan(const Source& source, Destination&& destination, const StreamRef& stream = {}) {
+  const detail::Region region("exclusive_scan");
   const auto& terms = detail::in_memory(source, stream);
   return detail::scan<"exclusive_scan", false>(detail::bind_input(terms),
                                                detail::bind_output(destination), stream);
@@ -155,6 +156,7 @@ auto exclusive_scan(const Source& source, Destination&& destination, const Strea
 /// The same with term k included, into equally many samples.
 template <detail::Batch Source, detail::ArrayOrView Destination>
 auto inclusive_scan(const Source& source, Destination&& destination, const StreamRef& stream = {}) {
+  const detail::Region region("inclusive_scan");
   const auto& terms = detail::in_memory(source, stream);
   return detail::scan<"inclusive_scan", true>(detail::bind_input(terms),
                                               detail::bind_output(destination), stream);

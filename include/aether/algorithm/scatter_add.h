@@ -78,6 +78,7 @@ void add_at_indices(const IndexRule& rule, const Source& source, const Bound<Ind
 template <class Order, class Source, class Indices, class Destination>
 void scatter_add_in(const Source& source, const Indices& indices, Destination& destination,
                     const StreamRef& stream) {
+  const Region region("scatter_add");
   require_indices<Indices>();
   const auto& chosen = in_memory(indices, stream);
   const auto add = [&](const auto& terms) {

@@ -51,6 +51,7 @@ class Zip {
     detail::require_indices<Order>();
     requireWritable();
     const char* const function = "zip::reorder";
+    const detail::Region region(function);
     const index_t count = detail::check_fields(function, mirrors());
     detail::require_one_for_each(function, "order", order.samples(), count);
     Array<index_t> own("aether::zip::order", count, uninitialized);
@@ -65,6 +66,7 @@ class Zip {
     static_assert(detail::rank_of<Mask> == 1 && std::is_same_v<typename Mask::value_type, bool>,
                   "aether::zip: the mask needs one bool for each sample, as from id < 0");
     const char* const function = "zip::erase";
+    const detail::Region region(function);
     const index_t count = detail::check_fields(function, mirrors());
     detail::require_one_for_each(function, "mask", mask.samples(), count);
     Array<std::uint8_t> keep("aether::zip::keep", count, uninitialized);
@@ -93,6 +95,7 @@ class Zip {
     static_assert(sizeof...(Other) == sizeof...(Field),
                   "aether::zip: append needs as many fields, in the same order");
     const char* const function = "zip::append";
+    const detail::Region region(function);
     const index_t before = detail::check_fields(function, mirrors());
     const index_t added = detail::check_fields(function, more.mirrors());
     forEachPair(more, [&](const auto& source, auto& field) {

@@ -42,6 +42,7 @@ class DualViewRecord final : public SharedRecord {
     Dual dual;
     static void* data() { return nullptr; }
     static std::size_t span() { return 0; }
+    static std::string label() { return {}; }
   };
   const Dual& dual() const { return holder_.template view<Holder>().dual; }
 

@@ -194,6 +194,7 @@ class BasicArray {
 
   /// Sets every element on both sides.
   void fill(const T& value, const StreamRef& stream = {}) {
+    const detail::Region region("Array::fill");
     const detail::FillKernel<device_view_type> kernel{view<T, DeviceSpace>(Side::device), value};
     const detail::Operand written[] = {{Intent::write, &mirror()}};
     detail::launch("Array::fill", written, stream, [&] {
@@ -242,6 +243,7 @@ class BasicArray {
   static ArrayOptions optionOf(detail::Integer auto) { return {}; }
 
   std::shared_ptr<detail::Mirror> makeMirror(std::string label, ArrayOptions options) const {
+    const detail::Region region("Array");
     return std::make_shared<detail::Mirror>(
         std::move(label), Storage::format(detail::shape_of(shape_)), shape_.extent(last), options);
   }

@@ -3,6 +3,7 @@
 // The one way from a call's arguments to its work on a stream.
 
 #include <aether/array/mirror.h>
+#include <aether/memory/region.h>
 
 namespace aether::detail {
 
@@ -32,6 +33,7 @@ void check_operands(const char* function, std::span<const Operand> operands);
 /// Checks the operands; brings the Arrays up to date and orders `stream` after conflicting work on
 /// them; calls `enqueue`, which gives the work to `stream`; and enters that work with the Arrays,
 /// which keep their memory for it. Without a stream, it then waits if the host can reach a view.
+/// All that is one Region.
 void launch(const char* function, std::span<const Operand> operands, const StreamRef& stream,
             FunctionRef<> enqueue);
 

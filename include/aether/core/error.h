@@ -67,17 +67,20 @@ index_t checked_size(const char* function, std::span<const index_t> shape);
   KOKKOS_IF_ON_HOST((explain;))                      \
   KOKKOS_IF_ON_DEVICE((Kokkos::abort(text);))
 
-[[noreturn]] void throw_out_of_range(std::size_t axis, index_t index, index_t extent);
+/// Defined in memory/, which knows the label of the allocation that holds `data`, if any does.
+[[noreturn]] void throw_out_of_range(std::size_t axis, index_t index, index_t extent,
+                                     const volatile void* data);
 
 inline namespace AETHER_DETAIL_BUILD {
 
-/// Does nothing unless the build is checked.
+/// Does nothing unless the build is checked. `data` is that of the indexed view.
 AETHER_INLINE constexpr void check_index([[maybe_unused]] std::size_t axis,
                                          [[maybe_unused]] index_t index,
-                                         [[maybe_unused]] index_t extent) {
+                                         [[maybe_unused]] index_t extent,
+                                         [[maybe_unused]] const volatile void* data = nullptr) {
   if constexpr (check_bounds) {
     if (index >= 0 && index < extent) return;
-    KOKKOS_IF_ON_HOST((throw_out_of_range(axis, index, extent);))
+    KOKKOS_IF_ON_HOST((throw_out_of_range(axis, index, extent, data);))
     KOKKOS_IF_ON_DEVICE(
         (Kokkos::printf("aether: index %lld is out of range on axis %d, whose extent is %lld\n",
                         static_cast<long long>(index), static_cast<int>(axis),

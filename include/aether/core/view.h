@@ -131,7 +131,8 @@ class View {
                     "aether::View: indices are integers, and only the last may be Lanes");
       if constexpr (detail::check_bounds) {
         [[maybe_unused]] std::size_t axis = 0;
-        ((detail::check_index(axis, static_cast<index_t>(index), extent(axis)), ++axis), ...);
+        ((detail::check_index(axis, static_cast<index_t>(index), extent(axis), data()), ++axis),
+         ...);
       }
       // mdspan's offsets are unsigned, and ours may be negative.
       return Accessor{}.access(data() + mapping()(static_cast<index_t>(index)...), 0);
@@ -155,10 +156,10 @@ class View {
   template <class Index>
   AETHER_INLINE constexpr index_t scalarIndex(const Index& index, std::size_t axis) const {
     if constexpr (detail::SampleGroup<Index>) {
-      detail::GroupIndex<Index>::check(index, axis, extent(axis));
+      detail::GroupIndex<Index>::check(index, axis, extent(axis), data());
       return 0;
     } else {
-      detail::check_index(axis, static_cast<index_t>(index), extent(axis));
+      detail::check_index(axis, static_cast<index_t>(index), extent(axis), data());
       return static_cast<index_t>(index);
     }
   }

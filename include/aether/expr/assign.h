@@ -222,6 +222,7 @@ void assign(BasicArray<T, Extents, Layout>& destination, const Source& source,
 /// operand, or layout_soa in place of layout_stride.
 template <detail::Batch Source>
 auto eval(const Source& source, const StreamRef& stream = {}) {
+  const detail::Region region("eval");
   const auto& expression = detail::as_expression(source);
   using Tree = decltype(expression.tree);
   using Layout = detail::OwnedLayout<typename Tree::layout_type>;

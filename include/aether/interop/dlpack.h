@@ -12,15 +12,21 @@ Tensor from_dlpack(DLManagedTensor* managed);
 
 inline const Tensor& to_tensor(const Tensor& tensor, const StreamRef& = {}) { return tensor; }
 
-/// A Tensor that does not own the view's elements.
-template <detail::AnyView Source>
-Tensor to_tensor(const Source& view, const StreamRef& stream = {}) {
+/// A Tensor of the view's elements that keeps `owner` alive, and with it whatever holds them.
+template <detail::AnyView Source, class Owner>
+Tensor to_tensor(const Source& view, std::shared_ptr<Owner> owner, const StreamRef& stream = {}) {
   using T = typename Source::element_type;
   detail::require_strided<typename Source::layout_type>();
   stream.finish();
-  return detail::TensorAccess::make(nullptr, detail::footprint_of(view), dtype_of<T>(),
+  return detail::TensorAccess::make(std::move(owner), detail::footprint_of(view), dtype_of<T>(),
                                     detail::device_of_space<typename Source::memory_space>(),
                                     std::is_const_v<T>);
+}
+
+/// A Tensor that does not own the view's elements.
+template <detail::AnyView Source>
+Tensor to_tensor(const Source& view, const StreamRef& stream = {}) {
+  return aether::to_tensor(view, std::shared_ptr<const void>(), stream);
 }
 
 /// The device side, brought up to date, and kept alive if the Array is destroyed or grows. Unless

@@ -30,6 +30,16 @@ inline Object owned(PyObject* object) {
   return Object(object);
 }
 
+/// A reference that any thread may drop, with or without the GIL.
+inline std::shared_ptr<PyObject> shared_reference(PyObject* object) {
+  return {Py_NewRef(object), [](PyObject* held) {
+            if (Py_IsInitialized() == 0) return;
+            const PyGILState_STATE before = PyGILState_Ensure();
+            Py_DECREF(held);
+            PyGILState_Release(before);
+          }};
+}
+
 /// Lets other threads run Python meanwhile: a stream's worker may need to, to free a NumPy array.
 template <class Function>
 void without_gil(const Function& function) {
@@ -204,6 +214,14 @@ PyObject* to_python(Source&& source, const Producer& given) {
   }
   detail::without_gil([&] { producer.sync(); });
   return detail::Exporter::make({std::move(tensor), {}});
+}
+
+/// The same for a view of memory that belongs to the Python object `owner`, which then lives for as
+/// long as any consumer has the elements.
+template <detail::AnyView Source, std::same_as<PyObject> Owner>
+PyObject* to_python(const Source& view, Owner* owner, const StreamRef& producer = {}) {
+  if (owner == nullptr) detail::refuse("python::to_python", {"the owner is null"});
+  return python::to_python(to_tensor(view, detail::shared_reference(owner), producer), producer);
 }
 
 /// Shares the memory of any object with `__dlpack__`. Work on `stream`, or else on the default

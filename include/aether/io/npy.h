@@ -12,6 +12,7 @@ namespace aether {
 template <detail::Savable Source>
 void save_npy(const std::filesystem::path& path, const Source& source, NpyOptions options = {},
               const StreamRef& stream = {}) {
+  const detail::Region region("save_npy");
   detail::with_npy_source(source, stream, [&](const detail::NpySource& elements) {
     detail::save_npy(path, elements, options, stream);
   });

@@ -175,6 +175,7 @@ Array<int> run_batch(const Routine& routine, index_t extra, const StreamRef& str
   static_assert(static_shapes_fit<Routine, ViewType...>(),
                 "aether::linalg: the operands' ranks or static extents do not fit together");
   const char* const function = Routine::name.text;
+  const Region region(function);
   constexpr Intent writing = Routine::can_fail ? Intent::write : Intent::read_write;
   std::array operands{
       (std::is_const_v<typename ViewType::element_type> ? bound.operand("input", Intent::read)

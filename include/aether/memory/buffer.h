@@ -15,7 +15,7 @@ class Buffer final : Resource {
   template <class KokkosView>
   Buffer(const KokkosView& view, Device device)
       : Buffer(std::make_shared<KokkosView>(view), view.data(),
-               view.span() * sizeof(typename KokkosView::value_type), device) {}
+               view.span() * sizeof(typename KokkosView::value_type), device, view.label()) {}
   ~Buffer() override;
 
   std::byte* data() const { return data_; }
@@ -29,13 +29,16 @@ class Buffer final : Resource {
   }
 
  private:
-  Buffer(std::shared_ptr<const void> view, const void* data, std::size_t bytes, Device device);
+  Buffer(std::shared_ptr<const void> view, const void* data, std::size_t bytes, Device device,
+         std::string label);
   void release() noexcept override { view_.reset(); }
+  std::string labelAt(const volatile void* address) const override;
 
   std::shared_ptr<const void> view_;
   std::byte* data_;
   std::size_t bytes_;
   Device device_;
+  std::string label_;
 };
 
 using BufferPtr = std::shared_ptr<Buffer>;

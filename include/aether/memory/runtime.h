@@ -13,6 +13,9 @@ void require_kokkos(const char* function);
 /// Whether some queue has work for which a fence of all instances would wait.
 bool any_queue_busy();
 
+/// The label of the live allocation that holds `address`, or nothing.
+std::string label_at(const volatile void* address);
+
 /// Something that holds Kokkos resources and may outlive Kokkos::finalize, which calls `release`.
 /// A derived class calls `enlist` last in its constructor and `delist` first in its destructor.
 class Resource {
@@ -26,6 +29,8 @@ class Resource {
   virtual void release() noexcept = 0;
   /// Asked of queues, under a lock that `enlist` and `delist` take too.
   virtual bool busy() const { return false; }
+  /// Asked of memory, under that lock.
+  virtual std::string labelAt(const volatile void*) const { return {}; }
 
  protected:
   explicit Resource(Kind kind) : kind_(kind) {}

@@ -24,6 +24,7 @@ void allreduce(const std::string& what, std::vector<std::uint64_t>& values, Redu
 template <class T>
 void allreduce_each(std::span<T> all, std::span<const index_t> shape, Reduction reduction,
                     MPI_Comm communicator) {
+  const Region region("mpi::allreduce");
   constexpr bool complex = is_complex<T> || is_std_complex<T>;
   static_assert(complex ? sizeof(T) <= 16 : std::is_arithmetic_v<T> && sizeof(T) <= 8,
                 "aether::mpi::allreduce: the values must be numbers of at most double precision");
@@ -90,6 +91,7 @@ template <detail::Batch Source>
   using T = typename Source::value_type;
   using Extents = std::remove_cvref_t<decltype(source.extents())>;
   const char* const function = "mpi::allreduce";
+  const detail::Region region(function);
   const auto shared = detail::Communicator::of(function, communicator);
   const auto shape = detail::shape_of(source.extents());
   decltype(detail::array_like(function, detail::in_memory(source, stream), shape)) result;

@@ -336,10 +336,10 @@ struct GroupIndex<Lanes<Lane, Width>> {
   template <class T>
   using value_type = PackOrMask<T, Width>;
 
-  AETHER_INLINE static void check(const Lanes<Lane, Width>& lanes, std::size_t axis,
-                                  index_t extent) {
-    check_index(axis, lanes.first(), extent);
-    check_index(axis, lanes.first() + lanes.count() - 1, extent);
+  AETHER_INLINE static void check(const Lanes<Lane, Width>& lanes, std::size_t axis, index_t extent,
+                                  const void* data) {
+    check_index(axis, lanes.first(), extent, data);
+    check_index(axis, lanes.first() + lanes.count() - 1, extent, data);
   }
 
   template <class ViewType, class T>
@@ -367,9 +367,10 @@ struct GroupIndex<Samples> {
   template <class T>
   using value_type = PackOrMask<T, Samples::width>;
 
-  AETHER_INLINE static void check(const Samples& samples, std::size_t axis, index_t extent) {
+  AETHER_INLINE static void check(const Samples& samples, std::size_t axis, index_t extent,
+                                  const void* data) {
     for (int lane = 0; lane < Samples::width; ++lane) {
-      check_index(axis, static_cast<index_t>(samples[lane]), extent);
+      check_index(axis, static_cast<index_t>(samples[lane]), extent, data);
     }
   }
 
