@@ -4,16 +4,19 @@
 
 namespace aether {
 
-/// `Width` samples of each component together, then the next `Width` samples: `v(r, c, i)` lies at
-/// `i % Width + Width * (r + R * c + R * C * (i / Width))`. Width is a power of two. The memory
-/// ends with a whole block, whose spare samples are never read or written.
+/// `Width` samples of each component together, then the next `Width` samples. `v(r, c, i)` lies at
+/// `i % Width + Width * (r + R * c + R * C * (i / Width))`. The memory ends with a whole block,
+/// whose spare samples are never read or written. [The manual](views.md#blocks) says when to use
+/// it.
+/// @needs `Width` is a power of two, and the rank is from 1 to 7.
+/// @use{layout_blocked}
 template <std::size_t Width>
 struct layout_blocked {
   template <class Extents>
   class mapping;
 };
 
-/// What `slice` and `permute` make of layout_blocked: the same blocks, with a stride for each
+/// What `slice` and `permute` make of `layout_blocked`: the same blocks, with a stride for each
 /// component axis, and a first sample anywhere in its block.
 template <std::size_t Width>
 struct layout_blocked_stride {
@@ -113,6 +116,9 @@ class BlockedMapping {
 
 }  // namespace detail
 
+/// The mdspan mapping of `layout_blocked`. It has all that mdspan asks of a mapping without
+/// strides, such as `extents()`, `required_span_size()`, `operator()` and `==`.
+/// @use{layout_blocked::mapping}
 template <std::size_t Width>
 template <class Extents>
 class layout_blocked<Width>::mapping
@@ -122,17 +128,21 @@ class layout_blocked<Width>::mapping
 
  public:
   constexpr mapping() = default;
+
+  /// The mapping of these extents, with sample 0 at the start of a block.
   AETHER_INLINE constexpr mapping(const Extents& shape) : Base(shape) {}
 
+  /// Takes the extents of a mapping with more static ones.
   template <class Other>
     requires std::is_convertible_v<Other, Extents>
   AETHER_INLINE constexpr mapping(const mapping<Other>& other) : Base(Extents(other.extents())) {}
 
-  /// The distance between neighbours along an axis, within one block.
+  /// The distance between neighbours along an axis within one block, in elements.
   AETHER_INLINE constexpr index_t strideInBlock(std::size_t axis) const {
     return axis == last ? 1 : elementsBefore(axis, detail::Axes<last>{});
   }
-  /// Where a sample's blocks lie.
+
+  /// Where the samples lie: `spacing()(i)` is the offset of sample i from sample 0.
   AETHER_INLINE constexpr detail::BlockedSamples<Width> spacing() const {
     return {elementsBefore(last, detail::Axes<last>{}), 0};
   }
@@ -145,6 +155,8 @@ class layout_blocked<Width>::mapping
   }
 };
 
+/// The mdspan mapping of `layout_blocked_stride`, with the members of that of `layout_blocked`.
+/// @use{layout_blocked_stride::mapping}
 template <std::size_t Width>
 template <class Extents>
 class layout_blocked_stride<Width>::mapping
@@ -155,6 +167,7 @@ class layout_blocked_stride<Width>::mapping
  public:
   constexpr mapping() = default;
 
+  /// For Aether's own use: takes a stride for each component axis, and the places of the samples.
   AETHER_INLINE constexpr mapping(detail::FromPointer, const Extents& shape,
                                   [[maybe_unused]] const index_t* strides,
                                   detail::BlockedSamples<Width> samples)
@@ -162,7 +175,7 @@ class layout_blocked_stride<Width>::mapping
     for (std::size_t axis = 0; axis != last; ++axis) strides_[axis] = strides[axis];
   }
 
-  /// The blocks of any other mapping of this width.
+  /// Takes the extents and the blocks of any other blocked mapping of this width.
   template <class Other>
     requires(std::is_convertible_v<typename Other::extents_type, Extents> &&
              std::is_same_v<decltype(std::declval<Other>().spacing()),
@@ -172,11 +185,12 @@ class layout_blocked_stride<Width>::mapping
     for (std::size_t axis = 0; axis != last; ++axis) strides_[axis] = other.strideInBlock(axis);
   }
 
-  /// The distance between neighbours along an axis, within one block.
+  /// The distance between neighbours along an axis within one block, in elements.
   AETHER_INLINE constexpr index_t strideInBlock(std::size_t axis) const {
     return axis == last ? 1 : strides_[axis];
   }
-  /// Where a sample's blocks lie.
+
+  /// Where the samples lie: `spacing()(i)` is the offset of sample i from sample 0.
   AETHER_INLINE constexpr detail::BlockedSamples<Width> spacing() const { return samples_; }
 
  private:

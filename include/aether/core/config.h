@@ -17,7 +17,7 @@ static_assert(KOKKOS_VERSION >= 40500, "Aether needs Kokkos 4.5 or newer");
 #define AETHER_INLINE KOKKOS_FORCEINLINE_FUNCTION
 #endif
 
-/// AETHER_UNROLL, before a loop with a constant trip count, asks the compiler to unroll it fully.
+/// Before a loop with a constant trip count, asks the compiler to unroll it fully.
 #if defined(KOKKOS_ENABLE_SYCL) && !defined(__SYCL_DEVICE_ONLY__)
 #define AETHER_UNROLL  // icpx warns when it cannot unroll the host's unused copy of a kernel.
 #elif defined(__CUDA_ARCH__) || defined(__clang__)
@@ -52,12 +52,15 @@ static_assert(KOKKOS_VERSION >= 40500, "Aether needs Kokkos 4.5 or newer");
 
 namespace aether {
 
-/// The type of every index, extent and stride.
+/// The signed 64-bit type of every index, extent and stride. `size()` and `samples()` return
+/// `std::size_t`.
 using index_t = std::int64_t;
 
-/// Where kernels run when no stream says otherwise, and the memory that they use.
+/// Where kernels run: Kokkos's default execution space.
 using DeviceExecutionSpace = Kokkos::DefaultExecutionSpace;
+/// The memory of `DeviceExecutionSpace`. It is `HostSpace` in a CPU build.
 using DeviceSpace = DeviceExecutionSpace::memory_space;
+/// The host's ordinary memory.
 using HostSpace = Kokkos::HostSpace;
 
 namespace detail {

@@ -15,7 +15,10 @@ decltype(auto) call_with_constant([[maybe_unused]] index_t value, Function& func
 
 }  // namespace detail
 
-/// Returns `function(std::integral_constant)` for the choice that equals `value`, or throws.
+/// Turns a run-time number into a constant: returns `function(std::integral_constant)` for the
+/// `Choice` that equals `value`. The function is compiled for every choice.
+/// @needs `value` is among the choices, and `function` returns the same type for all of them.
+/// @use{dispatch}
 template <auto... Choice, detail::Integer Value, class Function>
 decltype(auto) dispatch(Value value, Function&& function) {
   static_assert(sizeof...(Choice) > 0, "aether::dispatch: list at least one choice");

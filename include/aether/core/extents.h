@@ -12,7 +12,8 @@ namespace aether {
 /// Stands for an extent that is known only at run time.
 inline constexpr std::size_t dyn = Kokkos::dynamic_extent;
 
-/// A shape. Any axis may be static or `dyn`; only the dynamic ones take space.
+/// A shape, of rank 8 at most. Any axis may be static or `dyn`; only the dynamic ones take space.
+/// @use{extents}
 template <std::size_t... Extent>
 using extents = Kokkos::extents<index_t, Extent...>;
 

@@ -6,13 +6,14 @@
 
 namespace aether {
 
-/// IEEE binary16, for storage and interchange; arithmetic happens in float. Kokkos's half_t is
+/// IEEE binary16, for storage and interchange; arithmetic happens in float. Kokkos's `half_t` is
 /// float on a CPU, so it cannot stand for such data there.
+/// @use{Half}
 class Half {
  public:
   Half() = default;
 
-  /// Rounds to nearest, ties to even.
+  /// Rounds a number to nearest, ties to even. A magnitude of 65520 or more becomes infinite.
   template <class Number>
     requires std::is_arithmetic_v<Number>
   KOKKOS_FUNCTION Half(Number number) {
@@ -32,6 +33,7 @@ class Half {
     bits_ = static_cast<std::uint16_t>(wide >> 63 != 0 ? bits | 0x8000 : bits);
   }
 
+  /// The value, which a float holds exactly.
   KOKKOS_FUNCTION operator float() const {
     const std::uint32_t exponent = bits_ >> 10 & 0x1f;
     const std::uint32_t fraction = bits_ & 0x3ffU;

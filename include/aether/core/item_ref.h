@@ -9,28 +9,43 @@ namespace detail {
 struct ItemRefAccess;
 }
 
-/// A reference to a team's scratch, or to an Item that was sliced, reshaped or permuted. Unlike a
-/// View it is one sample: it converts to an Item, assigns from one, and computes at once.
+/// A reference to a team's scratch, or to
+/// [an Item that was sliced, reshaped or permuted](views.md#parts-of-an-item). Unlike a View it is
+/// one sample: it converts to an Item, assigns from one, and computes at once. It must not outlive
+/// what it refers to.
+/// @use{ItemRef}
 template <class ViewType>
 class ItemRef {
  public:
+  /// The type of a component, without const.
   using value_type = typename ViewType::value_type;
+  /// The shape's type, an `extents`.
   using extents_type = typename ViewType::extents_type;
 
+  /// Refers to all elements of `view` as the components of one sample.
   AETHER_INLINE constexpr explicit ItemRef(const ViewType& view) : view_(view) {}
   ItemRef(const ItemRef&) = default;
 
+  /// The number of axes.
   AETHER_INLINE static constexpr std::size_t rank() { return extents_type::rank(); }
+
+  /// The lengths of all axes.
   AETHER_INLINE constexpr extents_type extents() const { return view_.extents(); }
+
+  /// The length of an axis.
   AETHER_INLINE constexpr index_t extent(std::size_t axis) const { return view_.extent(axis); }
 
+  /// One component, to read or write, from an index for each axis.
   template <detail::Integer... Index>
   AETHER_INLINE constexpr decltype(auto) operator()(Index... index) const {
     return view_(index...);
   }
+
+  /// One component of a vector.
   AETHER_INLINE constexpr decltype(auto) operator[](index_t index) const { return view_(index); }
 
-  /// The values, read now.
+  /// The values, read now into an Item.
+  /// @needs The extents are static, so slice with `static_range` and not `range`.
   AETHER_INLINE constexpr auto load() const {
     static_assert(extents_type::rank_dynamic() == 0,
                   "aether: a whole sample needs static extents; slice with static_range");
@@ -39,6 +54,7 @@ class ItemRef {
     return item;
   }
 
+  /// As `load`, with each component converted to U.
   template <class U, std::size_t... Extent>
     requires(std::same_as<aether::extents<Extent...>, extents_type> &&
              std::convertible_to<value_type, U>)
@@ -48,6 +64,8 @@ class ItemRef {
 
   // Assignment writes through the reference, so it is const and never rebinds.
   // NOLINTBEGIN(misc-unconventional-assign-operator,bugprone-unhandled-self-assignment)
+  /// Writes an Item into the components. It may be the Item to which this refers.
+  /// @needs Both have the same static extents.
   template <class U, std::size_t... Extent>
   AETHER_INLINE constexpr const ItemRef& operator=(Item<U, Extent...> item) const {
     // By value, since this may refer to `item` in another order.
@@ -56,11 +74,17 @@ class ItemRef {
     detail::copy_components<rank()>(extents_type{}, item, view_);
     return *this;
   }
+
+  /// Reads a SampleRef or another type of ItemRef, and then writes its values into the components.
+  /// @needs Both have the same static extents.
   template <class Reference>
     requires requires(const Reference& reference) { reference.load(); }
   AETHER_INLINE constexpr const ItemRef& operator=(const Reference& other) const {
     return *this = other.load();
   }
+
+  /// Reads the other's values, and then writes them into the components; it never rebinds.
+  /// @needs The extents are static.
   AETHER_INLINE constexpr const ItemRef& operator=(const ItemRef& other) const {
     return *this = other.load();
   }
@@ -111,20 +135,31 @@ AETHER_INLINE auto refer_or_copy(const ViewType& part) {
 
 }  // namespace detail
 
-/// slice, reshape and permute for an Item or an ItemRef. They give an ItemRef, or an Item for a
-/// temporary Item. The first index of an Item runs fastest.
+/// Part of an Item or an ItemRef, with the arguments of a view's `slice`. It gives an ItemRef, or
+/// an Item for a temporary Item.
+/// @needs As for a view. The part of a temporary Item has static extents.
+/// @use{Item::slice}
 template <detail::ItemOrRef Source, class... Argument>
 AETHER_INLINE auto slice(Source&& source, Argument... arguments) {
   return detail::refer_or_copy<Source>(
       aether::slice(detail::ItemRefAccess::view(source), arguments...));
 }
 
+/// The components of an Item or an ItemRef under the extents `Extent...`, in the same memory order.
+/// The first index of an Item runs fastest. It gives an ItemRef, or an Item for a temporary Item.
+/// @needs The number of components stays the same. An ItemRef is not `layout_stride`, as a row of a
+/// matrix is; `load` it first. For a temporary Item the new extents are static.
+/// @use{Item::reshape}
 template <std::size_t... Extent, detail::ItemOrRef Source, detail::Integer... Size>
 AETHER_INLINE auto reshape(Source&& source, Size... sizes) {
   return detail::refer_or_copy<Source>(
       aether::reshape<Extent...>(detail::ItemRefAccess::view(source), sizes...));
 }
 
+/// An Item or an ItemRef with its axes reordered: axis k of the result is axis `Axis[k]` of
+/// `source`. It gives an ItemRef, or an Item for a temporary Item.
+/// @needs `Axis...` names each axis once.
+/// @use{Item::permute}
 template <std::size_t... Axis, detail::ItemOrRef Source>
 AETHER_INLINE auto permute(Source&& source) {
   return detail::refer_or_copy<Source>(

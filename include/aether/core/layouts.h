@@ -10,7 +10,8 @@ using layout_left = Kokkos::layout_left;
 /// The last index runs fastest, as in C.
 using layout_right = Kokkos::layout_right;
 
-/// Structure of arrays: `v(r, c, i)` lies at `i + pitch * (r + R * c)`.
+/// Structure of arrays, the default layout: `v(r, c, i)` lies at `i + pitch * (r + R * c)` for the
+/// extents (R, C, n).
 struct layout_soa {
   template <class Extents>
   class mapping;
@@ -96,30 +97,38 @@ class StridedMapping {
 
 }  // namespace detail
 
+/// The mdspan mapping of `layout_soa`: extents and a pitch. It has all that mdspan asks of a
+/// mapping, such as `extents()`, `required_span_size()`, `is_exhaustive()` and `==`.
+/// @use{layout_soa::mapping}
 template <class Extents>
 class layout_soa::mapping : public detail::StridedMapping<mapping<Extents>, Extents, layout_soa> {
   using Base = detail::StridedMapping<mapping, Extents, layout_soa>;
   static constexpr std::size_t rank = Extents::rank();
 
  public:
+  /// A packed mapping whose dynamic extents are 0.
   AETHER_INLINE constexpr mapping() : mapping(Extents{}) {}
 
-  /// Packed: the pitch is the number of samples.
+  /// A packed mapping: the pitch is the number of samples.
   AETHER_INLINE constexpr mapping(const Extents& shape) : Base(shape) {
     if constexpr (rank > 0) pitch_ = shape.extent(rank - 1);
   }
 
-  /// `pitch` must be at least the number of samples.
+  /// A mapping whose components lie `pitch` elements apart.
+  /// @needs `pitch` is at least the number of samples (unchecked).
   AETHER_INLINE constexpr mapping(const Extents& shape, index_t pitch)
       : Base(shape), pitch_(pitch) {}
 
+  /// Takes the extents and the pitch of a mapping with more static extents.
   template <class Other>
     requires std::is_convertible_v<Other, Extents>
   AETHER_INLINE constexpr mapping(const mapping<Other>& other)
       : mapping(Extents(other.extents()), other.pitch()) {}
 
+  /// The distance between consecutive components of a sample, in elements.
   AETHER_INLINE constexpr index_t pitch() const { return pitch_; }
 
+  /// The distance between neighbours along an axis, in elements; 1 for the last.
   AETHER_INLINE constexpr index_t stride(std::size_t axis) const {
     if (axis + 1 == rank) return 1;
     index_t result = pitch_;
@@ -127,6 +136,7 @@ class layout_soa::mapping : public detail::StridedMapping<mapping<Extents>, Exte
     return result;
   }
 
+  /// The offset of an element, from one unchecked index for each axis.
   template <class... Index>
   AETHER_INLINE constexpr index_t operator()(Index... index) const {
     if constexpr (rank <= 1) {
@@ -150,6 +160,9 @@ class layout_soa::mapping : public detail::StridedMapping<mapping<Extents>, Exte
   index_t pitch_ = 1;
 };
 
+/// The mdspan mapping of `layout_stride`: extents and strides. It has all that mdspan asks of a
+/// mapping, such as `extents()`, `required_span_size()`, `is_unique()` and `==`.
+/// @use{layout_stride::mapping}
 template <class Extents>
 class layout_stride::mapping
     : public detail::StridedMapping<mapping<Extents>, Extents, layout_stride> {
@@ -159,16 +172,18 @@ class layout_stride::mapping
  public:
   constexpr mapping() = default;
 
+  /// A mapping with these strides, counted in elements. For host code only.
   constexpr mapping(const Extents& shape, const std::array<index_t, rank>& strides)
       : mapping(detail::FromPointer{}, shape, strides.data()) {}
 
+  /// For Aether's own use in kernels: reads one stride for each axis from a pointer.
   AETHER_INLINE constexpr mapping(detail::FromPointer, const Extents& shape,
                                   [[maybe_unused]] const index_t* strides)
       : Base(shape) {
     for (std::size_t axis = 0; axis != rank; ++axis) strides_[axis] = strides[axis];
   }
 
-  /// The strides of any other strided mapping.
+  /// Takes the extents and the strides of any other strided mapping.
   template <class Other>
     requires(Other::is_always_strided() &&
              std::is_convertible_v<typename Other::extents_type, Extents>)
@@ -178,8 +193,11 @@ class layout_stride::mapping
     }
   }
 
+  /// The distance between neighbours along an axis, in elements.
   AETHER_INLINE constexpr index_t stride(std::size_t axis) const { return strides_[axis]; }
 
+  /// The offset of an element from that of index zero, which may be negative. The indices are
+  /// unchecked.
   template <class... Index>
   AETHER_INLINE constexpr index_t operator()(Index... index) const {
     index_t offset = 0;

@@ -48,8 +48,13 @@ auto make_mapping(const char* function, const Shape<Extents::rank()>& shape,
 
 }  // namespace detail
 
-/// A host view of a pointer or a Chunk. An optional layout tag (packed layout_soa by default) is
-/// followed by one size for each dynamic axis.
+/// A host view of a pointer or a Chunk, without padding. The arguments are an optional layout tag
+/// (`layout_soa` by default), then one size for each `dyn` axis, or one for every axis.
+/// @needs No size is negative or contradicts a static extent. The layout is `layout_soa`,
+/// `layout_left`, `layout_right` or `layout_blocked`. A Chunk is large enough, aligned for T,
+/// within the host's reach, and not a temporary that owns its memory. What a pointer points to is
+/// unchecked.
+/// @use{make_view}
 template <class T, std::size_t... Extent, class Memory, class... LayoutAndSizes>
 auto make_view(Memory&& memory, const LayoutAndSizes&... arguments) {
   return detail::bind_view<T, HostSpace>(
@@ -57,7 +62,11 @@ auto make_view(Memory&& memory, const LayoutAndSizes&... arguments) {
       detail::make_mapping<extents<Extent...>>("make_view", arguments...));
 }
 
-/// A host view with any strides, counted in elements. `memory` is the element of index zero.
+/// A `layout_stride` host view of a pointer or a Chunk. `memory` is the element of index zero, and
+/// `shape` lists every axis. The strides count elements, and may be zero or negative.
+/// @needs As for `make_view`. No stride reaches before the start of a Chunk; pass a pointer for
+/// that.
+/// @use{make_strided_view}
 template <class T, std::size_t... Extent, class Memory>
 auto make_strided_view(Memory&& memory, const std::array<index_t, sizeof...(Extent)>& shape,
                        const std::array<index_t, sizeof...(Extent)>& strides) {
@@ -66,7 +75,9 @@ auto make_strided_view(Memory&& memory, const std::array<index_t, sizeof...(Exte
       detail::make_mapping<extents<Extent...>>("make_strided_view", shape, strides));
 }
 
-/// make_view for the memory of the default execution space.
+/// As `make_view`, for memory in `DeviceSpace`. Call it on the host.
+/// @needs As for `make_view`, but a Chunk's device is `deviceAccessible()`.
+/// @use{make_device_view}
 template <class T, std::size_t... Extent, class Memory, class... LayoutAndSizes>
 auto make_device_view(Memory&& memory, const LayoutAndSizes&... arguments) {
   return detail::bind_view<T, DeviceSpace>(
@@ -74,7 +85,8 @@ auto make_device_view(Memory&& memory, const LayoutAndSizes&... arguments) {
       detail::make_mapping<extents<Extent...>>("make_device_view", arguments...));
 }
 
-/// make_strided_view for the memory of the default execution space.
+/// As `make_strided_view`, for memory in `DeviceSpace`. Call it on the host.
+/// @needs As for `make_strided_view`, but a Chunk's device is `deviceAccessible()`.
 template <class T, std::size_t... Extent, class Memory>
 auto make_device_view(Memory&& memory, const std::array<index_t, sizeof...(Extent)>& shape,
                       const std::array<index_t, sizeof...(Extent)>& strides) {

@@ -31,6 +31,7 @@ void print_components(std::ostream& stream, std::streamsize width, const Sample&
 
 /// Prints an Item as it is written: `{1, 2, 3}`, and a matrix by rows. A width applies to each
 /// component.
+/// @use{Item::print}
 template <class T, std::size_t... Extent>
   requires requires(std::ostream& stream, const T& value) { stream << value; }
 std::ostream& operator<<(std::ostream& stream, const Item<T, Extent...>& item) {

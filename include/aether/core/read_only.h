@@ -36,8 +36,10 @@ inline constexpr bool is_transparent<ReadOnlyAccessor<T>> = true;
 
 }  // namespace detail
 
-/// A const view that loads through the GPU's read-only cache. Nothing may write its elements
-/// while a kernel reads them through it.
+/// A const view that loads through the GPU's read-only cache, in expressions too. Only CUDA has
+/// such loads; elsewhere they are plain ones. It works inside kernels too.
+/// @needs Nothing writes its elements while a kernel reads them through it (unchecked).
+/// @use{read_only}
 template <detail::AnyView Source>
 AETHER_INLINE auto read_only(const Source& view) {
   using T = typename Source::value_type;

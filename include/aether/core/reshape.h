@@ -74,8 +74,17 @@ AETHER_INLINE void check_reshape_on_device(const Source& view, Size... sizes) {
 
 }  // namespace detail
 
-/// The same elements, in the same memory order, under the extents `Extent...`; one size follows
-/// for each dynamic axis. A blocked or padded view must keep its number of samples.
+/// The same elements, in the same memory order and layout, under the extents `Extent...`. One size
+/// follows for each `dyn` axis. It works inside kernels too, where on a GPU a bad size aborts.
+///
+/// It keeps memory order, and in `layout_soa` the last axis is the fastest in memory, and the first
+/// comes next. So reshaping `(2, n * n)` to `(2, n, n)` does not split the sample axis as NumPy
+/// would: it mixes the components. See
+/// [the tutorial on grids](tutorials/7-grids.md).
+/// @needs The number of elements stays the same, and a blocked or padded view keeps its number of
+/// samples; an Array's view may be padded unless the Array is `packed`. The layout is neither
+/// `layout_stride` nor `layout_blocked_stride`.
+/// @use{reshape}
 template <std::size_t... Extent, detail::AnyView Source, detail::Integer... Size>
 AETHER_INLINE auto reshape(const Source& view, Size... sizes) {
   using Tag = typename Source::layout_type;

@@ -9,36 +9,48 @@ namespace aether {
 /// Keeps a whole axis in `slice`, with its static extent.
 using Kokkos::full_extent;
 
-/// The indices `begin` to `end - 1`.
+/// The indices `begin` to `end - 1`, as `range(begin, end)` gives them.
 struct Range {
+  /// The first index.
   index_t begin = 0;
+  /// One more than the last index.
   index_t end = 0;
 };
 
-/// `begin`, `begin + step` and so on, stopping before `end`.
+/// The indices `begin`, `begin + step` and so on, stopping before `end`.
 struct SteppedRange {
+  /// The first index.
   index_t begin = 0;
+  /// The bound, which is left out. It is -1 to run backwards through index 0.
   index_t end = 0;
+  /// The distance from one index to the next; negative to run backwards.
   index_t step = 1;
 };
 
-/// A Range whose length becomes a static extent.
+/// The type of `static_range`: a Range whose length becomes a static extent.
 template <std::size_t Begin, std::size_t End>
 struct StaticRange {
   static_assert(Begin <= End, "aether::static_range: Begin must not exceed End");
 };
 
+/// The indices `begin` to `end - 1`, for `slice` or a loop. They are checked where they are used.
+/// @use{range}
 template <detail::Integer Begin, detail::Integer End>
 AETHER_INLINE constexpr Range range(Begin begin, End end) {
   return {static_cast<index_t>(begin), static_cast<index_t>(end)};
 }
 
-/// A negative step runs backwards: `range(n - 1, -1, -1)` reverses an axis.
+/// The indices from `begin` in steps of `step`, stopping before `end`, for `slice`. A negative step
+/// runs backwards: `range(n - 1, -1, -1)` reverses an axis.
+/// @use{range::step}
 template <detail::Integer Begin, detail::Integer End>
 AETHER_INLINE constexpr SteppedRange range(Begin begin, End end, index_t step) {
   return {static_cast<index_t>(begin), static_cast<index_t>(end), step};
 }
 
+/// The indices `Begin` to `End - 1`, whose number `slice` makes a static extent.
+/// @needs `Begin <= End`.
+/// @use{static_range}
 template <std::size_t Begin, std::size_t End>
 inline constexpr StaticRange<Begin, End> static_range{};
 
@@ -195,8 +207,13 @@ struct Slice {
 
 }  // namespace detail
 
-/// Part of a view. Give for each axis an index (which drops it), `full_extent`, a `range`, a
-/// `static_range` or a pair. The layout survives where the types prove it can.
+/// Part of a view, in the same memory. Give for each axis an index (which drops it), `full_extent`,
+/// a `range`, a `static_range` or a pair of begin and end. The layout stays where the types prove
+/// that it can, and is otherwise `layout_stride`, or `layout_blocked_stride` for
+/// [blocks](views.md#blocks). It works inside kernels too, where on a GPU a bad argument aborts.
+/// @needs Each index and range lies within its axis: none is clipped, or counted from the end. A
+/// step is not 0, and does not lead away from the range's end. Blocked samples take no step.
+/// @use{slice}
 template <detail::AnyView Source, class... Argument>
 AETHER_INLINE auto slice(const Source& view, Argument... arguments) {
   static_assert(sizeof...(Argument) == Source::rank(),

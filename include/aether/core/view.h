@@ -35,8 +35,10 @@ AETHER_INLINE constexpr void check_access() {
 }  // namespace AETHER_DETAIL_BUILD
 }  // namespace detail
 
-/// A non-owning, trivially copyable window on memory. The last index counts samples. Constness
-/// lives in T, so a view that a lambda captured by value can be written.
+/// A non-owning, trivially copyable window on memory, whose last index counts samples. Constness
+/// lives in T, so a view that a lambda captured by value can be written. Get one from an Array or
+/// from `make_view`. Nothing detects a view that outlives its memory.
+/// @use{View}
 template <class T, class Extents, class Layout = layout_soa, class MemorySpace = HostSpace,
           class Accessor = Kokkos::default_accessor<T>>
 class View {
@@ -46,22 +48,36 @@ class View {
                 "layout_right or layout_stride");
 
  public:
+  /// The type of an element, which is const in a view that cannot write.
   using element_type = T;
+  /// The type of an element, without const or volatile.
   using value_type = std::remove_cv_t<T>;
+  /// The shape's type, an `extents`.
   using extents_type = Extents;
+  /// The layout's tag, such as `layout_soa`.
   using layout_type = Layout;
+  /// The type that turns indices into offsets.
   using mapping_type = typename Layout::template mapping<Extents>;
+  /// The Kokkos memory space in which the elements lie.
   using memory_space = MemorySpace;
+  /// The mdspan accessor, which `read_only` and `write_only` replace.
   using accessor_type = Accessor;
+  /// The `Kokkos::mdspan` with the same elements, extents, layout and accessor.
   using mdspan_type = Kokkos::mdspan<T, Extents, Layout, Accessor>;
 
+  /// A null view, whose dynamic extents are 0.
   AETHER_INLINE constexpr View() : View(nullptr, mapping_type{}) {}
 
-  /// Unchecked; make_view checks its sizes.
+  /// A view whose element of index zero is at `data`.
+  /// @needs Every element of `mapping` lies in memory of `MemorySpace` (unchecked; `make_view`
+  /// checks sizes).
+  /// @use{View::View}
   AETHER_INLINE constexpr View(T* data, const mapping_type& mapping)
       : span_(data, mapping, Accessor{}) {}
 
-  /// Adds const, forgets static extents, or turns a layout into its strided form.
+  /// Converts a view: adds const, forgets static extents, or turns a layout into `layout_stride` (a
+  /// blocked one into `layout_blocked_stride`).
+  /// @use{View::convert}
   template <class U, class OtherExtents, class OtherLayout, class OtherAccessor>
     requires(std::is_convertible_v<U (*)[], T (*)[]> &&
              std::is_convertible_v<OtherExtents, Extents> &&
@@ -73,17 +89,22 @@ class View {
 
   View(const View&) = default;
 
-  /// A variable comes to refer to the other view's memory.
+  /// Rebinds a variable to the other view's memory, as for a pointer. No element is written.
   View& operator=(const View&) & = default;
 
   // NOLINTBEGIN(misc-unconventional-assign-operator)
-  /// A temporary, as in `slice(...) = slice(...)`, receives the other view's elements.
+  /// Writes the other view's elements into a temporary, as in `slice(...) = slice(...)`. The result
+  /// is as if the source had been read first.
+  /// @needs The views have one shape. In a GPU's kernel the source has static extents, or the two
+  /// ranges of addresses lie apart; a fault there aborts.
+  /// @use{View::assign}
   template <class U, class OtherExtents, class OtherLayout, class OtherSpace, class OtherAccessor>
   AETHER_INLINE void operator=(
       const View<U, OtherExtents, OtherLayout, OtherSpace, OtherAccessor>& source) const&& {
     detail::ViewAssignment<View, std::remove_cvref_t<decltype(source)>>::assign(*this, source);
   }
 
+  /// Stops `view = expression` and `view = 0.0` from compiling; write `assign(view, source)`.
   template <class Source>
     requires(!std::is_convertible_v<const Source&, View>)
   AETHER_INLINE void operator=(const Source&) const& {
@@ -92,33 +113,54 @@ class View {
   }
   // NOLINTEND(misc-unconventional-assign-operator)
 
+  /// The number of axes, with that of the samples.
   AETHER_INLINE static constexpr std::size_t rank() { return Extents::rank(); }
+
+  /// The length of an axis if the type fixes it, and otherwise `dyn`.
   AETHER_INLINE static constexpr std::size_t static_extent(std::size_t axis) {
     return Extents::static_extent(axis);
   }
 
-  /// The element whose indices are all zero.
+  /// The address of the element whose indices are all zero.
   AETHER_INLINE constexpr T* data() const { return span_.data_handle(); }
+
+  /// The layout's mapping from indices to offsets from `data()`.
   AETHER_INLINE constexpr const mapping_type& mapping() const { return span_.mapping(); }
+
+  /// The lengths of all axes.
   AETHER_INLINE constexpr const Extents& extents() const { return mapping().extents(); }
+
+  /// The length of an axis.
   AETHER_INLINE constexpr index_t extent(std::size_t axis) const { return extents().extent(axis); }
+
+  /// The distance between neighbours along an axis, in elements.
+  /// @needs The layout is not blocked.
   AETHER_INLINE constexpr index_t stride(std::size_t axis) const {
     detail::require_strided<Layout>();
     return mapping().stride(axis);
   }
+
+  /// Whether some extent is 0.
   AETHER_INLINE constexpr bool empty() const { return size() == 0; }
+
+  /// The number of elements, without padding.
   AETHER_INLINE constexpr std::size_t size() const {
     return static_cast<std::size_t>(detail::size_of(extents()));
   }
 
-  /// The last extent.
+  /// The number of samples, which is the last extent.
   AETHER_INLINE constexpr std::size_t samples() const
     requires(Extents::rank() > 0)
   {
     return static_cast<std::size_t>(extent(rank() - 1));
   }
 
-  /// One element. The last index may be Lanes, or a Pack of sample numbers.
+  /// One element, from an index for each axis. The last index may be
+  /// [Lanes, or a Pack of sample numbers](kernels.md#lanes-and-packs); the result then reads as a
+  /// Pack and is assigned one.
+  /// @needs The indices are in range, and the calling code can reach `MemorySpace`. Both are
+  /// unchecked, but a checked build tests the indices, and that the host touches no device memory.
+  /// @use{View::element}
   template <class... Index>
   AETHER_INLINE constexpr decltype(auto) operator()(const Index&... index) const {
     static_assert(sizeof...(Index) == rank(), "aether::View: give one index for each axis");
@@ -139,7 +181,9 @@ class View {
     }
   }
 
-  /// A sample as a whole: a SampleRef, or the element itself where samples are scalars.
+  /// A sample as a whole: a SampleRef, or the element itself in a view of rank 1. The index is any
+  /// that `operator()` takes last.
+  /// @use{View::sample}
   template <class Index>
   AETHER_INLINE constexpr decltype(auto) operator[](const Index& sample) const {
     if constexpr (rank() == 1) {

@@ -4,7 +4,10 @@
 
 namespace aether {
 
-/// The same view with the static extents `Extent...`, checked against its run-time ones.
+/// The same view with the extents `Extent...`, each static or `dyn`. Use it where whole samples
+/// need static extents that the view's type lacks. For host code only.
+/// @needs The rank and each static extent equal the view's.
+/// @use{with_extents}
 template <std::size_t... Extent, detail::AnyView Source>
 auto with_extents(const Source& view) {
   using To = extents<Extent...>;

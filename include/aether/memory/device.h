@@ -30,32 +30,54 @@ constexpr MemoryKind kind_of_type(DLDeviceType type) {
 
 }  // namespace detail
 
-/// Where memory lives, in DLPack's terms.
+/// Where memory lives, in [DLPack's terms](interchange.md#dlpack). It may name memory that this
+/// build lacks.
+/// @use{Device}
 class Device {
  public:
+  /// The host's ordinary memory.
   constexpr Device() = default;
+
+  /// The memory of a DLPack type, such as `kDLCUDA`, on the device with the number `id`.
   constexpr explicit Device(DLDeviceType type, int id = 0)
       : type_(type), id_(id), kind_(detail::kind_of_type(type)) {}
+
+  /// Converts from DLPack's struct.
   constexpr Device(DLDevice device) : Device(device.device_type, device.device_id) {}
 
+  /// The host's ordinary memory, `kDLCPU`.
   static constexpr Device host() { return {}; }
   /// Page-locked host memory; plain host memory in a CPU build.
   static Device pinned();
-  /// The memory of the default execution space.
+
+  /// The memory of the default execution space; the host's in a CPU build. A GPU build starts
+  /// Kokkos, if it is not running, to learn the GPU's number.
   static Device current();
 
+  /// DLPack's type of the memory.
   constexpr DLDeviceType type() const { return type_; }
+
+  /// DLPack's number of the device.
   constexpr int id() const { return id_; }
+
+  /// Converts to DLPack's struct, which cannot mark SYCL's memory as pinned, nor HIP's or SYCL's as
+  /// shared.
   constexpr operator DLDevice() const { return {type_, id_}; }
 
-  /// Whether this build can allocate and use such memory.
+  /// Whether this build can allocate and use such memory. Of several GPUs, only the one that Kokkos
+  /// uses is available.
   bool available() const;
+
+  /// Whether this is host, pinned or shared memory, which a host view may refer to.
   bool hostAccessible() const { return kind_ != detail::MemoryKind::device; }
-  /// Whether kernels on the default execution space can use it.
+
+  /// Whether it is available, and kernels on the default execution space can use it.
   bool deviceAccessible() const;
-  /// Such as "kDLCUDA:0".
+
+  /// The type and the number as text, such as "kDLCUDA:0".
   std::string name() const;
 
+  /// Whether both name the same kind of memory on the same device.
   friend constexpr bool operator==(const Device&, const Device&) = default;
 
  private:
