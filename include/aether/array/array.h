@@ -31,9 +31,11 @@ struct ArrayAccess;
 
 }  // namespace detail
 
-/// Owns samples on the device and mirrors them on the host. It is move-only, and like a standard
-/// container it is for one thread at a time, unless all only read a side that is up to date. Views
-/// of it last until it grows.
+/// Owns samples on the device and [mirrors them on the host](arrays.md#mirrors). The last axis
+/// counts the samples. It is move-only, and like a standard container it is for one thread at a
+/// time, unless all only read a side that is up to date. Views of it last until it reallocates.
+/// @needs `T` is trivially copyable and not const, and `Extents` has at least one axis.
+/// @use{BasicArray}
 template <class T, class Extents, class Layout = layout_soa>
 class BasicArray {
   static_assert(std::is_trivially_copyable_v<T> && !std::is_const_v<T>,
@@ -47,17 +49,25 @@ class BasicArray {
   using Element = std::conditional_t<Use == Intent::read, const T, T>;
 
  public:
+  /// The type of an element.
   using value_type = T;
+  /// The shape: the axes of a sample, then that of the samples.
   using extents_type = Extents;
+  /// How the elements lie in memory, on both sides.
   using layout_type = Layout;
+  /// A writable view of the host side.
   using host_view_type = View<T, Extents, Layout, HostSpace>;
+  /// A writable view of the device side.
   using device_view_type = View<T, Extents, Layout, DeviceSpace>;
 
   /// Every dynamic extent is zero. Nothing is allocated until the Array is used.
   BasicArray() = default;
 
-  /// One size for each dynamic axis, in index order, then any of `uninitialized`, `packed` and
-  /// `pinned`.
+  /// Allocates an Array of zeros, which messages and Kokkos Tools call `label`. Give one size for
+  /// each dynamic axis, in index order, then any of `uninitialized`, `packed` and `pinned`.
+  /// @needs No size is negative.
+  /// @throws std::invalid_argument if `AETHER_MIRROR` has [an unknown value](arrays.md#mirrors).
+  /// @use{Array}
   template <detail::SizeOrOption... Argument>
   explicit BasicArray(std::string label, Argument... arguments)
       : BasicArray(std::move(label),
@@ -65,13 +75,18 @@ class BasicArray {
                                 std::tuple(arguments...)),
                    (ArrayOptions{} | ... | optionOf(arguments))) {}
 
+  /// Allocates from sizes and options, with the label "aether::Array".
   template <detail::SizeOrOption First, detail::SizeOrOption... Rest>
   explicit BasicArray(First first, Rest... rest) : BasicArray(unnamed, first, rest...) {}
 
+  /// Allocates an Array of the extents `shape`: zeros, unless `uninitialized`.
+  /// @needs No extent is negative.
+  /// @use{Array::from_extents}
   BasicArray(std::string label, const Extents& shape, ArrayOptions options = {})
       : shape_(detail::checked_extents<Extents>("Array", detail::shape_of(shape))),
         mirror_(makeMirror(std::move(label), options)) {}
 
+  /// Allocates from extents and options, with the label "aether::Array".
   explicit BasicArray(const Extents& shape, ArrayOptions options = {})
       : BasicArray(unnamed, shape, options) {}
 
@@ -79,11 +94,18 @@ class BasicArray {
   BasicArray(const BasicArray&) = delete;             // Use x.clone(), or take a view.
   BasicArray& operator=(const BasicArray&) = delete;  // Use aether::assign(z, x).
 
-  /// A moved-from Array has no samples, or fresh zeros if their number is static.
+  /// Takes the memory of `other`, whose views stay valid. So `std::swap` exchanges two Arrays
+  /// without copying. A moved-from Array has no samples, or fresh zeros if their number is static.
+  /// @use{Array::move}
   BasicArray(BasicArray&& other) noexcept = default;
+  /// Takes the memory and the shape of `other`. Its own memory lives until the work that is queued
+  /// on it has finished.
   BasicArray& operator=(BasicArray&& other) noexcept = default;
 
-  /// Evaluates an expression, or repeats a scalar or an Item.
+  /// Evaluates an expression into the device side, or repeats a scalar or an Item there. It is
+  /// `assign(*this, source)`, and never resizes.
+  /// @needs The shape of `source` [fits the Array's](expressions.md#operations).
+  /// @use{Array::assignment}
   template <class Source>
     requires requires { sizeof(detail::ArrayAssignment<Source>); }
   BasicArray& operator=(const Source& source) {
@@ -91,8 +113,13 @@ class BasicArray {
     return *this;
   }
 
-  /// Shares the memory of a LayoutLeft Kokkos::View or Kokkos::DualView, indexed (sample, ...).
-  /// Until the Array grows, it and a DualView keep one record of the newer side.
+  /// An Array that shares the memory of a `Kokkos::View` or `Kokkos::DualView`, indexed
+  /// `(sample, components...)`. Until the Array reallocates, it and a DualView keep one record of
+  /// the newer side.
+  /// @needs The Array has `layout_soa`. `source` is in `DeviceSpace`, has the Array's element type,
+  /// rank and static extents, and is `LayoutLeft`, padded or not, or `LayoutRight` of rank 1. Both
+  /// sides of a DualView have the same pitch.
+  /// @use{Array::adopt}
   template <class KokkosViewOrDualView>
   static BasicArray adopt(const KokkosViewOrDualView& source) {
     using Adoption = detail::Adoption<T, Extents, Layout>;
@@ -106,7 +133,9 @@ class BasicArray {
     return array;
   }
 
-  /// A copy of both sides and of the record.
+  /// A new Array with the same label, options, `state()` and values on both sides, and no spare
+  /// capacity. It waits for the Array's streams.
+  /// @use{Array::clone}
   BasicArray clone() const {
     BasicArray result;
     result.shape_ = shape_;
@@ -114,85 +143,143 @@ class BasicArray {
     return result;
   }
 
-  /// A new Array of the same label, extents and options: zeros, unless `uninitialized`.
+  /// A new Array of the same label, extents and options, to which `options` are added. It holds
+  /// zeros, unless `options` has `uninitialized`.
+  /// @use{Array::clone}
   BasicArray similar(ArrayOptions options = {}) const {
     const auto kept =
         static_cast<unsigned>(buffers().options()) & ~static_cast<unsigned>(uninitialized);
     return BasicArray(label(), extents(), ArrayOptions{kept} | options);
   }
 
+  /// The number of axes, with that of the samples.
   static constexpr std::size_t rank() { return Extents::rank(); }
+  /// The length of an axis if the type fixes it, and otherwise `dyn`.
+  /// @needs `axis < rank()`; unchecked.
   static constexpr std::size_t static_extent(std::size_t axis) {
     return Extents::static_extent(axis);
   }
+  /// The lengths of all axes; the last is the number of samples.
   Extents extents() const { return withSamples(detail::Axes<last>{}); }
+  /// The length of one axis.
+  /// @needs `axis < rank()`; unchecked.
   index_t extent(std::size_t axis) const { return extents().extent(axis); }
+  /// The number of samples, which is the length of the last axis.
   std::size_t samples() const { return static_cast<std::size_t>(liveSamples()); }
+  /// The number of elements in all samples, without padding.
   std::size_t size() const { return static_cast<std::size_t>(detail::size_of(extents())); }
+  /// Whether there are no elements.
   bool empty() const { return size() == 0; }
+  /// How many samples fit without reallocation.
   std::size_t capacity() const { return static_cast<std::size_t>(buffers().capacity()); }
-  /// How many samples each component has room for: in layout_soa, the distance between components.
+  /// How many samples each component has room for: in `layout_soa`, the distance between
+  /// components. [Padding](arrays.md) can make it exceed `capacity()`.
   std::size_t pitch() const { return static_cast<std::size_t>(buffers().pitch()); }
+  /// The Array's name in messages and in Kokkos Tools.
   const std::string& label() const { return buffers().label(); }
 
+  /// Which side has the newer values, if either has.
+  /// @use{Array::state}
   MirrorState state() const { return mirror().record().state(); }
+  /// The transfers between this Array's sides so far. With one buffer, as on a CPU by default,
+  /// there are none.
+  /// @use{TransferStats}
   TransferStats transferStats() const { return mirror().record().stats(); }
 
-  /// These never move data. A writable one marks its side as the newer, unless it is stale.
+  /// A writable view of the host side as it is, which never moves data or waits. The host becomes
+  /// the newer side, unless it is stale.
+  /// @use{Array::plain_views}
   host_view_type hostView() { return plain<T, HostSpace>(Side::host); }
+  /// A writable view of the device side as it is, which never moves data or waits. The device
+  /// becomes the newer side, unless it is stale.
+  /// @use{Array::plain_views}
   device_view_type deviceView() { return plain<T, DeviceSpace>(Side::device); }
+  /// A const view of the host side, stale or not. It never moves data or waits.
   auto hostView() const { return plain<const T, HostSpace>(Side::host); }
+  /// A const view of the device side, stale or not. It never moves data or waits.
   auto deviceView() const { return plain<const T, DeviceSpace>(Side::device); }
 
-  /// These move data if the side is stale and the intent needs it, and put `stream` after
-  /// conflicting work. Without a stream, a host view waits for the Array's streams.
+  /// A view of the host side, to `read`, `write` or `read_write`. It downloads if the host is stale
+  /// and the intent reads, and puts `stream` after [conflicting work](arrays.md#the-order-of-work).
+  /// Without a stream, it waits for the Array's streams.
+  /// @needs With a stream, the view is used in that stream's order, or after its `sync()`;
+  /// unchecked.
+  /// @throws std::invalid_argument under `AETHER_MIRROR=check`, if it would miss or overwrite what
+  /// was written through a view kept from earlier.
+  /// @use{Array::hostView}
   template <Intent Use>
   auto hostView(IntentTag<Use>, const StreamRef& stream = detail::no_stream) {
     return tracked<Use, HostSpace>(Side::host, stream);
   }
+  /// A view of the device side, to `read`, `write` or `read_write`. It uploads if the device is
+  /// stale and the intent reads, and puts `stream` after
+  /// [conflicting work](arrays.md#the-order-of-work). Until the stream's next `sync()`, conflicting
+  /// calls come after all that it has been given.
+  /// @throws std::invalid_argument under `AETHER_MIRROR=check`, as `hostView` does.
+  /// @use{Array::deviceView}
   template <Intent Use>
   auto deviceView(IntentTag<Use>, const StreamRef& stream = detail::no_stream) {
     return tracked<Use, DeviceSpace>(Side::device, stream);
   }
+  /// As `hostView(read)`, for a const Array. It too downloads if the host is stale.
   auto hostView(IntentTag<Intent::read>, const StreamRef& stream = detail::no_stream) const {
     return tracked<Intent::read, HostSpace>(Side::host, stream);
   }
+  /// As `deviceView(read)`, for a const Array. It too uploads if the device is stale.
   auto deviceView(IntentTag<Intent::read>, const StreamRef& stream = detail::no_stream) const {
     return tracked<Intent::read, DeviceSpace>(Side::device, stream);
   }
 
-  /// deviceView and hostView, with the same arguments, as a Kokkos::View that shares ownership. For
-  /// layout_soa it is LayoutLeft and indexed (sample, components...). Kokkos's ScatterView loses
-  /// sums on a padded view, as this may be: use an Accumulator.
+  /// As `deviceView`, with the same arguments, but gives a `Kokkos::View` that shares ownership.
+  /// For `layout_soa` it is `LayoutLeft` and indexed `(sample, components...)`. Kokkos's
+  /// `ScatterView` loses sums on a padded view, as this may be: use an `Accumulator`.
+  /// @needs The layout is not blocked.
+  /// @use{Array::kokkosView}
   template <class... Argument>
   auto kokkosView(const Argument&... arguments) {
     return asKokkos(deviceView(arguments...), Side::device);
   }
+  /// As `kokkosView`, for a const Array: the elements are const, and the only intent is `read`.
   template <class... Argument>
   auto kokkosView(const Argument&... arguments) const {
     return asKokkos(deviceView(arguments...), Side::device);
   }
+  /// As `hostView`, with the same arguments, but gives a `Kokkos::View` that shares ownership. It
+  /// is indexed like that of `kokkosView`.
+  /// @needs The layout is not blocked.
+  /// @use{Array::kokkosView}
   template <class... Argument>
   auto kokkosHostView(const Argument&... arguments) {
     return asKokkos(hostView(arguments...), Side::host);
   }
+  /// As `kokkosHostView`, for a const Array: the elements are const, and the only intent is `read`.
   template <class... Argument>
   auto kokkosHostView(const Argument&... arguments) const {
     return asKokkos(hostView(arguments...), Side::host);
   }
 
-  /// These always move the live samples, where there are two buffers. Moving only a range leaves
-  /// the record as it is.
+  /// Copies all samples from the host side to the device side, whichever is newer, and marks them
+  /// as synced. With one buffer nothing moves. Without a stream, it waits for the Array's streams.
+  /// @throws std::invalid_argument under `AETHER_MIRROR=check`, if it would overwrite what was
+  /// written through a view kept from earlier.
+  /// @use{Array::upload}
   void upload(const StreamRef& stream = {}) { upload({0, liveSamples()}, stream); }
+  /// As `upload`, from the device side to the host side.
+  /// @use{Array::download}
   void download(const StreamRef& stream = {}) { download({0, liveSamples()}, stream); }
+  /// Uploads only the samples in `range`. That leaves `state()` as it is, unless they are all.
+  /// @needs `0 <= range.begin <= range.end <= samples()`.
   void upload(Range range, const StreamRef& stream = {}) {
     mirror().transfer("Array::upload", Side::device, range, stream);
   }
+  /// Downloads only the samples in `range`. That leaves `state()` as it is, unless they are all.
+  /// @needs `0 <= range.begin <= range.end <= samples()`.
   void download(Range range, const StreamRef& stream = {}) {
     mirror().transfer("Array::download", Side::host, range, stream);
   }
 
-  /// Sets every element on both sides.
+  /// Sets every element on both sides, which are then synced without a transfer.
+  /// @use{Array::fill}
   void fill(const T& value, const StreamRef& stream = {}) {
     const detail::Region region("Array::fill");
     const detail::FillKernel<device_view_type> kernel{view<T, DeviceSpace>(Side::device), value};
@@ -205,22 +292,39 @@ class BasicArray {
     mirror().fillHost(std::as_bytes(std::span(&kernel.value, 1)), stream);
   }
 
-  /// Growth keeps the values of both sides, and changes nothing if it throws.
+  /// Makes room for at least `capacity` samples. Like all [growth](arrays.md#growth), it waits for
+  /// the Array's streams, keeps the values of both sides, and changes nothing if it throws.
+  /// Reallocation ends the life of views.
+  /// @needs The last axis is `dyn`, the layout is not `layout_right`, and `capacity` is not
+  /// negative.
+  /// @use{Array::reserve}
   template <detail::Integer Count>
   void reserve(Count capacity) {
     detail::Mirror::reserve("Array::reserve", std::array{&growable()},
                             detail::to_size("Array::reserve", capacity));
   }
-  /// New samples are zero.
+  /// Sets the number of samples; new ones are zero. It reallocates only beyond `capacity()`, and
+  /// may then leave room to spare.
+  /// @needs As for `reserve`.
+  /// @use{Array::resize}
   template <detail::Integer Count>
   void resize(Count samples) {
     detail::Mirror::resize("Array::resize", std::array{&growable()},
                            detail::to_size("Array::resize", samples));
   }
+  /// Removes all samples, and keeps the capacity.
+  /// @needs As for `reserve`.
+  /// @use{Array::resize}
   void clear() { resize(0); }
+  /// Reallocates, if need be, so that `capacity()` equals `samples()`.
+  /// @needs As for `reserve`.
+  /// @use{Array::reserve}
   void shrink_to_fit() { growable().shrinkToFit(); }
 
-  /// Appends on the host side, which becomes the newer one. Amortised constant time.
+  /// Appends a sample in amortised constant time: an Item, or a number if there are no components.
+  /// It brings the host side up to date and writes there, so that side becomes the newer one.
+  /// @needs As for `reserve`, and the components' extents are static.
+  /// @use{Array::push_back}
   template <class Components = typename detail::Components<Extents>::type>
   void push_back(std::type_identity_t<detail::ItemOf<T, Components>> sample) {
     growable().append();
@@ -310,7 +414,9 @@ class BasicArray {
   mutable std::shared_ptr<detail::Mirror> mirror_;
 };
 
-/// Samples of the shape `Component...`, each component's side by side.
+/// The `BasicArray` of any number of samples of the shape `Component...`, in `layout_soa`. The
+/// samples of each component lie side by side.
+/// @use{Array}
 template <class T, std::size_t... Component>
 using Array = BasicArray<T, extents<Component..., dyn>, layout_soa>;
 

@@ -68,8 +68,15 @@ void launch_copy(const CopyJob& job, const Operand& source, const Operand& desti
 }  // namespace detail
 
 /// Assigns each element of `source` to the same index of `destination`, whatever their layouts,
-/// element types and memory spaces. With a stream it only enqueues, and keeps Arrays and
-/// Kokkos::Views alive until it is done. Bad arguments throw before anything is written.
+/// element types and memory spaces. Each is a view, an Array, a `Kokkos::View` or a strided mdspan.
+/// An Array is read on its newer side and written on its device side. With a stream it only
+/// enqueues, and keeps Arrays and Kokkos views alive until it is done.
+/// @needs The extents are equal once axes of length 1 are dropped. The destination is writable,
+/// assignable from the source's elements, and
+/// [neither broadcasts nor overlaps the source](copy.md). Unless they are empty, neither pointer is
+/// null or misaligned. Elements that cross between host and device are trivially copyable. The
+/// memory behind a view or an mdspan lives until the copy is done; this is unchecked.
+/// @use{copy}
 template <class Source, class Destination>
 void copy(const Source& source, Destination&& destination, const StreamRef& stream = {}) {
   detail::launch_copy(detail::make_job(source, destination, stream.deferred()),
@@ -77,7 +84,10 @@ void copy(const Source& source, Destination&& destination, const StreamRef& stre
                       detail::copy_operand(destination, Intent::write), stream);
 }
 
-/// Makes the checks of `copy` and says which kernel it would run, without copying.
+/// Makes the checks of `copy` and says [which kernel it would run](copy.md#what-runs), without
+/// copying.
+/// @needs As for `copy`.
+/// @use{describe_copy}
 template <class Source, class Destination>
 CopyDescription describe_copy(const Source& source, Destination&& destination) {
   return detail::describe(detail::make_job(source, destination, false));

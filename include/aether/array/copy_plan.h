@@ -5,12 +5,13 @@
 
 namespace aether {
 
-/// A `copy` that has been checked and planned once, to be run again and again. It refers to the
-/// elements of its operands as an expression does: it keeps Arrays and Kokkos::Views alive, and
-/// refuses to run once an Array has been resized.
+/// A `copy` that has been checked and planned once, to be [run again and again](copy.md#plans). It
+/// keeps Arrays and Kokkos views alive; the memory behind a view or an mdspan is yours to keep.
+/// @use{CopyPlan}
 class CopyPlan {
  public:
-  /// Throws what `copy` would, and writes nothing.
+  /// Checks and plans the copy, and writes nothing.
+  /// @needs As for `copy`. Neither side is a `Tensor`.
   template <detail::Copyable Source, detail::Copyable Destination>
   CopyPlan(const Source& source, Destination&& destination)
       : job_(detail::make_job(source, destination, true)),
@@ -18,11 +19,14 @@ class CopyPlan {
         source_(detail::link_to(source)),
         destination_(detail::link_to(destination)) {}
 
-  /// Copies, as `copy(source, destination, stream)` does.
+  /// Copies the source's present values, as `copy(source, destination, stream)` does.
+  /// @throws std::invalid_argument if either side is an Array that has been resized or reallocated
+  /// since the plan was made.
   void run(const StreamRef& stream = {}) const;
 
   /// Runs a copy on the host up to 30 times in different ways, and keeps the fastest for `run`.
   /// Other copies run once. Either way, the destination then holds the source's values.
+  /// @throws std::invalid_argument as `run` does.
   void tune();
 
  private:

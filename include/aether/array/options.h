@@ -6,45 +6,62 @@
 
 namespace aether {
 
-/// What the caller will do through a view.
-enum class Intent { read, write, read_write };
+/// What the caller will do through a view. Functions take it as one of the constants `read`,
+/// `write` and `read_write`.
+enum class Intent {
+  read,       ///< Only read.
+  write,      ///< Overwrite every element, without reading it first.
+  read_write  ///< Read and write, or write only some elements.
+};
 
+/// An `Intent` as a type, so that it can decide whether a view is const.
 template <Intent Value>
 struct IntentTag {
   explicit IntentTag() = default;
 };
 
-/// Brings the side up to date and gives a const view.
+/// The intent that brings a side up to date and gives a const view.
 inline constexpr IntentTag<Intent::read> read{};
-/// Promises to overwrite every element, so moves nothing; the side becomes the newer one.
+/// The intent that promises to overwrite every element, and so moves nothing. The side becomes the
+/// newer one.
 inline constexpr IntentTag<Intent::write> write{};
-/// Brings the side up to date, and it becomes the newer one.
+/// The intent that brings a side up to date and makes it the newer one.
 inline constexpr IntentTag<Intent::read_write> read_write{};
 
 /// How an Array is allocated. Combine them with `|`, or list them.
 enum class ArrayOptions : unsigned {};
 
-/// Skips the zero fill.
+/// The option that skips an Array's zero fill.
 inline constexpr ArrayOptions uninitialized{1};
-/// Never pads the pitch.
+/// The option that keeps `layout_soa` from padding an Array's pitch.
 inline constexpr ArrayOptions packed{2};
-/// Page-locks the host mirror, so that transfers need no staging.
+/// The option that page-locks an Array's host side, so that transfers need no staging.
 inline constexpr ArrayOptions pinned{4};
 
+/// The options of both `a` and `b`.
+/// @use{ArrayOptions}
 constexpr ArrayOptions operator|(ArrayOptions a, ArrayOptions b) {
   return ArrayOptions{static_cast<unsigned>(a) | static_cast<unsigned>(b)};
 }
 
-enum class MirrorState { synced, host_newer, device_newer };
+/// Which side of an Array has the newer values; the other is stale.
+enum class MirrorState {
+  synced,       ///< Both sides are up to date.
+  host_newer,   ///< The device side needs an upload.
+  device_newer  ///< The host side needs a download.
+};
 
-/// The transfers between one Array's two buffers.
+/// The transfers between one Array's two buffers. Empty ones do not count.
+/// @use{TransferStats}
 struct TransferStats {
-  std::size_t uploads = 0;
-  std::size_t downloads = 0;
-  std::size_t bytesUploaded = 0;
-  std::size_t bytesDownloaded = 0;
+  std::size_t uploads = 0;          ///< The number of transfers to the device.
+  std::size_t downloads = 0;        ///< The number of transfers to the host.
+  std::size_t bytesUploaded = 0;    ///< The bytes sent to the device, without padding.
+  std::size_t bytesDownloaded = 0;  ///< The bytes sent to the host, without padding.
 
+  /// The number of transfers in both directions.
   std::size_t transfers() const { return uploads + downloads; }
+  /// The bytes sent in both directions.
   std::size_t bytes() const { return bytesUploaded + bytesDownloaded; }
   friend bool operator==(const TransferStats&, const TransferStats&) = default;
 };

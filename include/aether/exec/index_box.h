@@ -38,7 +38,11 @@ AETHER_INLINE index_t checked_length(Range range) {
 
 }  // namespace detail
 
-/// Every combination of indices. Give for each axis a `range`, a `static_range` or a count.
+/// A kernel's range of every combination of indices, such as a stencil's interior. Give for each
+/// axis a `range`, a `static_range` or a count, which starts at 0.
+/// @needs No range has a step or runs backwards, and no count is negative. In a GPU's kernel, a
+/// backward range or a negative count aborts.
+/// @use{indices}
 template <detail::AxisRange... Argument>
   requires(sizeof...(Argument) > 0)
 AETHER_INLINE auto indices(Argument... axes) {

@@ -38,9 +38,7 @@ void run_loops(const std::string& label, const Space& space, const Loops& loops,
 
 inline namespace AETHER_DETAIL_BUILD {
 
-/// Calls `function(index...)` once for each index of `range`: a count, a Range, `extents`,
-/// `indices(...)`, `lanes<T>(...)` or `teams<T, Tile...>(...)`. The calls must be independent of
-/// each other.
+/// As `parallel_for` without a stream, on the Kokkos execution space instance `space`.
 template <class Range, class Function, detail::ExecutionSpace Space>
 void parallel_for(const std::string& label, const Range& range, const Function& function,
                   const Space& space) {
@@ -51,12 +49,25 @@ void parallel_for(const std::string& label, const Range& range, const Function& 
   }
 }
 
+/// Calls `function(index...)` once for each index of `range`, in parallel on the default instance.
+/// [The range](kernels.md) is a count, a `Range`, `extents`, `indices(...)`, `lanes<T>(...)` or
+/// `teams<T, Tile...>(...)`, and `label` names the kernel in Kokkos Tools. On a GPU it does not
+/// wait.
+/// @needs `range` is not a Kokkos policy, has no negative count and does not run backwards.
+/// `function` is a `KOKKOS_LAMBDA` or a functor. Its calls are independent of each other; this is
+/// unchecked.
+/// @throws std::runtime_error if a GPU fails to launch the kernel. On a CPU, what `function` throws
+/// reaches the caller.
+/// @use{parallel_for}
 template <class Range, class Function>
 void parallel_for(const std::string& label, const Range& range, const Function& function) {
   detail::require_kokkos("parallel_for");
   aether::parallel_for(label, range, function, DeviceExecutionSpace());
 }
 
+/// As `parallel_for` without a stream, but enqueues a copy of `function` on `stream`. The range is
+/// checked at once; a `Stream` rethrows the kernel's failure at its next `sync()`.
+/// @use{Stream}
 template <class Range, class Function>
 void parallel_for(const std::string& label, const Range& range, const Function& function,
                   const StreamRef& stream) {
@@ -69,7 +80,7 @@ void parallel_for(const std::string& label, const Range& range, const Function& 
   }
 }
 
-/// For what only converts to a Stream.
+/// As `parallel_for` on a stream, for an object that converts to a `Stream`.
 template <class Range, class Function, detail::ConvertsToStream Holder>
 void parallel_for(const std::string& label, const Range& range, const Function& function,
                   const Holder& stream) {

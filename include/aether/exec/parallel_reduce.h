@@ -156,9 +156,8 @@ void reduce_into(const std::string& label, const Space& space, const Loops& loop
 
 inline namespace AETHER_DETAIL_BUILD {
 
-/// Like parallel_for, with an accumulator as the function's last argument. `result` is a Kokkos
-/// reducer, or a number or an Item that receives the sum. Over `lanes` and `teams`, the accumulator
-/// may be a Pack, or an Item of them.
+/// As `parallel_reduce` without a stream, on the Kokkos execution space instance `space`. The
+/// result is written by the time that `space` is fenced.
 template <class Range, class Function, class Result, detail::ExecutionSpace Space>
 void parallel_reduce(const std::string& label, const Range& range, const Function& function,
                      Result&& result, const Space& space) {
@@ -169,6 +168,15 @@ void parallel_reduce(const std::string& label, const Range& range, const Functio
   }
 }
 
+/// Calls `function(index..., accumulator)` for each index of `range`, combines the accumulators
+/// into `result`, and waits. `result` is a Kokkos reducer, or a number or an Item that is
+/// overwritten with the sum. Over `lanes` and `teams`, the accumulator may be a Pack, or an Item of
+/// them, whose spare lanes never reach the result.
+/// @needs As for `parallel_for`. On a GPU, the size of the reduced value is a multiple of 4 bytes,
+/// or less than 4. It is also at most about a kilobyte there; this is unchecked.
+/// @throws std::runtime_error if a GPU fails to launch the kernel. On a CPU, what `function` throws
+/// reaches the caller.
+/// @use{parallel_reduce}
 template <class Range, class Function, class Result>
 void parallel_reduce(const std::string& label, const Range& range, const Function& function,
                      Result&& result) {
@@ -178,7 +186,10 @@ void parallel_reduce(const std::string& label, const Range& range, const Functio
   StreamRef().finish();
 }
 
-/// The result is written by the time that `stream` is synced, and must live until then.
+/// As `parallel_reduce` without a stream, but enqueues on `stream`. The result is written by the
+/// time that `stream` is synced. On a GPU, a result in host memory
+/// [still blocks](copy.md#what-still-blocks).
+/// @needs The result lives until then; unchecked.
 template <class Range, class Function, class Result>
 void parallel_reduce(const std::string& label, const Range& range, const Function& function,
                      Result&& result, const StreamRef& stream) {
@@ -193,7 +204,7 @@ void parallel_reduce(const std::string& label, const Range& range, const Functio
   stream.finish();
 }
 
-/// For what only converts to a Stream.
+/// As `parallel_reduce` on a stream, for an object that converts to a `Stream`.
 template <class Range, class Function, class Result, detail::ConvertsToStream Holder>
 void parallel_reduce(const std::string& label, const Range& range, const Function& function,
                      Result&& result, const Holder& stream) {
@@ -201,8 +212,10 @@ void parallel_reduce(const std::string& label, const Range& range, const Functio
                           StreamRef(static_cast<const Stream&>(stream)));
 }
 
-/// The same with several results, and an accumulator for each. Either all accumulators are in
-/// Packs, or none is. A stream may follow.
+/// Reduces into several results in one pass, with an accumulator for each. A stream may follow
+/// them.
+/// @needs Either all accumulators are in Packs, or none is.
+/// @use{parallel_reduce_several}
 template <class Range, class Function, class First, class Second, class... Rest>
   requires(!detail::StreamLike<Second>)
 void parallel_reduce(const std::string& label, const Range& range, const Function& function,

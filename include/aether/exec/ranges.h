@@ -163,7 +163,9 @@ inline void check_samples(const char* function, Range part) {
 
 }  // namespace detail
 
-/// Every index of `view`, visited in its memory order and passed in its index order.
+/// A kernel's range of every index of `view`, visited in its memory order and passed in its index
+/// order.
+/// @use{indices_of_view}
 template <detail::AnyView Source>
 auto indices(const Source& view) {
   constexpr std::size_t rank = Source::rank();
@@ -187,7 +189,12 @@ auto indices(const Source& view) {
   }
 }
 
-/// Every index of `shape`, with Lanes<T> in place of the last.
+/// A kernel's range of every index of `shape`, with `Lanes<T, Width>` in place of the last. Those
+/// are [groups of consecutive samples](kernels.md#lanes-and-packs): by default a register's worth
+/// of `T` on a CPU, and one on a GPU.
+/// @needs `shape` has at least one axis, and no negative extent. `Width` is a power of two, and 1
+/// in a GPU build.
+/// @use{lanes_of_extents}
 template <class T, int Width = detail::native_width<T>, std::size_t... Extent>
 auto lanes(const extents<Extent...>& shape) {
   static_assert(sizeof...(Extent) > 0, "aether::lanes: the extents need a sample axis");
@@ -200,13 +207,17 @@ auto lanes(const extents<Extent...>& shape) {
   return detail::FromZero<Loops>{{typename Loops::Counters(counters), samples}};
 }
 
-/// `samples` samples, as Lanes<T>.
+/// A kernel's range of the samples 0 to `samples - 1`, in groups of `Lanes<T, Width>`.
+/// @needs `samples` is not negative.
+/// @use{lanes}
 template <class T, int Width = detail::native_width<T>, detail::Integer Count>
 auto lanes(Count samples) {
   return lanes<T, Width>(detail::make_extents<extents<dyn>>("lanes", samples));
 }
 
-/// The samples `part.begin` to `part.end - 1`, as Lanes<T>.
+/// A kernel's range of the samples `part.begin` to `part.end - 1`, in groups of `Lanes<T, Width>`.
+/// @needs `0 <= part.begin <= part.end`.
+/// @use{lanes_of_range}
 template <class T, int Width = detail::native_width<T>>
 auto lanes(Range part) {
   detail::check_samples("lanes", part);
@@ -215,7 +226,7 @@ auto lanes(Range part) {
   return loops;
 }
 
-/// The indices that `indices(range...)` names, with Lanes<T> in place of the last.
+/// The range `indices(range...)`, with `Lanes<T, Width>` in place of the last index.
 template <class T, int Width = detail::native_width<T>, class Extents>
 auto lanes(const detail::IndexBox<Extents>& box) {
   const auto from_zero = lanes<T, Width>(box.shape);

@@ -27,14 +27,18 @@ concept ExecutionSpace = Kokkos::is_execution_space<T>::value;
 
 }  // namespace detail
 
-/// A point in a Stream. A default Event has been reached.
+/// A point in a Stream, as `record` gives it. A default Event has been reached. An Event may
+/// outlive its Stream.
+/// @use{Event}
 class Event {
  public:
   Event() = default;
 
-  /// Whether all work before it has finished.
+  /// Whether all work before this point has finished. It does not wait.
   bool ready() const { return !queue_ || reached(); }
-  /// Waits for that work, and rethrows its exception if it failed.
+  /// Waits for the work before this point, and rethrows its exception if it failed. The Stream's
+  /// own `sync` still reports that exception.
+  /// @throws std::logic_error if the wait [could never end](copy.md#calls-from-parallel-code).
   void sync() const;
 
  private:
@@ -49,19 +53,27 @@ class Event {
   std::shared_ptr<const detail::Failure> failure_;
 };
 
-/// An ordered queue of work that runs while the caller goes on: a native stream on a GPU, and a
-/// worker thread on a CPU. Copies refer to the same queue, and the last one waits for its work.
+/// An ordered [queue of work](copy.md#streams) that runs while the caller goes on: a native stream
+/// on a GPU, and a worker thread on a CPU. Copies refer to the same queue. The last one waits for
+/// its work, and prints an exception that no `sync` has seen.
+/// @use{Stream}
 class Stream {
  public:
+  /// A new queue, with a Kokkos instance of its own.
   Stream();
 
-  /// Adopts an instance, and with it the native stream that it wraps.
+  /// Adopts an instance, and with it the native stream that it wraps. A build for CUDA, HIP or SYCL
+  /// also has a constructor from a `cudaStream_t`, a `hipStream_t` or an in-order `sycl::queue`.
   explicit Stream(const DeviceExecutionSpace& space);
 #if defined(KOKKOS_ENABLE_CUDA)
+  /// Adopts a CUDA stream, which stays yours to destroy.
   explicit Stream(cudaStream_t native);
 #elif defined(KOKKOS_ENABLE_HIP)
+  /// Adopts a HIP stream, which stays yours to destroy.
   explicit Stream(hipStream_t native);
 #elif defined(KOKKOS_ENABLE_SYCL)
+  /// Adopts a SYCL queue.
+  /// @needs The queue is in order.
   explicit Stream(const sycl::queue& native);
 #endif
 
@@ -69,22 +81,34 @@ class Stream {
   Stream(const Stream&) = default;
   Stream& operator=(const Stream&) = default;
 
-  /// Waits for all work, then rethrows the first exception since the last sync.
+  /// Waits for all work, then rethrows the first exception since the last `sync`. The work after
+  /// the one that failed has still run.
+  /// @throws std::logic_error if the wait [could never end](copy.md#calls-from-parallel-code), as
+  /// in the stream's own work.
   void sync() const;
-  /// Whether all work has finished.
+  /// Whether all work has finished. It does not wait, and reports no failure.
   bool ready() const;
   /// The point after the work enqueued so far.
+  /// @use{Event}
   Event record() const;
-  /// Makes later work wait for `event`, without blocking the caller.
+  /// Makes later work wait for `event`, without blocking the caller. On a CPU, a failure before the
+  /// event becomes this stream's too.
+  /// @use{Event}
   void wait(const Event& event) const;
 
-  /// Puts plain Kokkos code in order: `work(space)` launches on the instance that it is given.
-  /// What `work` captured lives until its kernels have finished.
+  /// Puts plain Kokkos code in order: `work(space)` launches on the instance that it is given. What
+  /// `work` captured lives until its kernels have finished, and what it throws is rethrown by
+  /// `sync`. On a GPU it is called at once, so give host code to `submitHost`.
+  /// @use{Stream::submit}
   void submit(std::function<void(const DeviceExecutionSpace&)> work) const;
-  /// Runs host code in order. On a GPU it must not call the GPU's runtime.
+  /// Runs host code in order, on another thread. What it throws is rethrown by `sync`.
+  /// @needs On a GPU, `work` does not call the GPU's runtime; unchecked.
+  /// @use{Stream::submitHost}
   void submitHost(std::function<void()> work) const;
 
-  /// The instance. On a CPU, launching on it directly bypasses the queue; use `submit`.
+  /// The Kokkos instance on which the work runs. On a CPU, launching on it directly bypasses the
+  /// queue; use `submit`.
+  /// @use{Stream::space}
   DeviceExecutionSpace space() const;
 
  private:
@@ -94,13 +118,17 @@ class Stream {
 
 /// The type of a stream argument: a Stream, a Kokkos execution space instance, or nothing. Take
 /// `const StreamRef& stream = {}` last to give a function of your own the same convention.
+/// @use{StreamRef}
 class StreamRef {
  public:
+  /// No stream: kernels are ordered on the default instance.
   StreamRef() = default;
+  /// Shares the queue of `stream`, as a copy of it would.
   StreamRef(const Stream& stream) : queue_(stream.queue_) {}
+  /// Runs work on the instance `space`. On a GPU that is deferred, and on a CPU it runs at once.
   StreamRef(const DeviceExecutionSpace& space);
-  /// Any other instance is a host one, which finishes its work before it returns. It is like no
-  /// stream, except that it does the call's host work.
+  /// Takes an instance of any other execution space for a host one, which finishes its work before
+  /// it returns. It is like no stream, except that it does the call's host work.
   template <detail::ExecutionSpace Space>
   StreamRef([[maybe_unused]] const Space& space) {
     if constexpr (std::is_same_v<Space, detail::HostExecutionSpace>) {
@@ -110,10 +138,12 @@ class StreamRef {
     }
   }
 
-  /// Whether work may still be running when `submit` returns.
+  /// Whether work may outlast `submit` and `finish`: true for a Stream, and for a GPU's instance.
+  /// @use{StreamRef::deferred}
   bool deferred() const { return queue_ != nullptr; }
 
-  /// Runs `work(space)` in order. Without a stream that is now, on the default instance, unfenced.
+  /// Runs `work(space)` in order, as `Stream::submit` does. Without a stream that is now, on the
+  /// default instance, unfenced.
   template <class Function>
   void submit(Function&& work) const {
     if (queue_) {
@@ -122,14 +152,23 @@ class StreamRef {
       runHere([&](const DeviceExecutionSpace& space) { work(space); });
     }
   }
+  /// Runs host code in order, as `Stream::submitHost` does. Unless `deferred()`, it calls
+  /// `finish()` and then `work()`, on this thread.
+  /// @use{StreamRef::deferred}
   void submitHost(std::function<void()> work) const;
 
-  /// Without a stream, fences the default instance; a call ends with this if the host can see its
-  /// result.
+  /// Waits for the submitted kernels, unless `deferred()`. A call ends with this if the host can
+  /// see its result.
   void finish() const;
-  /// Waits in any case.
+  /// Waits for all work, deferred or not, and rethrows as `Stream::sync` does.
+  /// @use{StreamRef::deferred}
   void sync() const;
+  /// The point after the work enqueued so far. Unless `deferred()`, it waits for that work, and the
+  /// Event has been reached.
+  /// @use{StreamRef::deferred}
   Event record() const;
+  /// The Kokkos instance on which kernels run; without a stream, the default one.
+  /// @use{Stream::space}
   DeviceExecutionSpace space() const;
 
  private:

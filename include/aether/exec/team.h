@@ -79,30 +79,38 @@ struct TeamAccess;
 
 inline namespace AETHER_DETAIL_TEAMS {
 
-/// What a kernel over `teams<T, Tile...>` receives: one of the workers of some samples. Code
-/// outside forEach runs on every worker, so it only reads, and all workers must make the same
-/// calls.
+/// One of the workers of some samples, as a kernel over `teams<T, Tile...>` receives it. Code
+/// outside `forEach` runs on every worker, so it only reads, and all workers must make the same
+/// calls. Only [checked teams](teams.md#checked-teams) detect a breach of
+/// [these rules](teams.md#rules).
+/// @needs Each `Tile` is an Item of numbers.
+/// @use{teams}
 template <class T, class... Tile>
 class Team {
   static_assert((detail::is_item<Tile> && ...), "aether::Team: each tile is an Item of numbers");
 
  public:
+  /// The number of lanes in `lanes()`, and in each Pack of scratch.
   static constexpr int width = Lanes<T>::width;
 
-  /// The samples, as in a `lanes` kernel.
+  /// The samples that this worker works on, as in a `lanes` kernel.
   AETHER_INLINE Lanes<T> lanes() const { return detail::LanesAccess::readingOnce(lanes_); }
 
   /// Shares the calls `function(index...)` among the workers, and ends with a barrier. `range` is a
-  /// count, a range, `extents` or `indices(range...)`. The indices are `int`, and the first runs
+  /// count, a `range`, `extents` or `indices(range...)`. The indices are `int`, and the first runs
   /// fastest.
+  /// @needs The calls are independent, and hold no `forEach` or other barrier; unchecked.
+  /// @use{scratch}
   template <class Range, class Function>
   AETHER_DETAIL_FLATTEN void forEach(Range range, const Function& function) const {
     crew_.share<false>(detail::to_box(range), function);
     barrier();
   }
 
-  /// The same, but a CPU repeats the code of `function` for every index. That speeds up a short
+  /// As `forEach`, but a CPU repeats the code of `function` for every index. That speeds up a short
   /// function that waits for memory, and slows down a long one.
+  /// @needs The extents of `range` are static.
+  /// @use{Team::prefetch}
   template <class Range, class Function>
   AETHER_DETAIL_FLATTEN void forEachUnrolled(Range range, const Function& function) const {
     auto box = detail::to_box(range);
@@ -112,16 +120,18 @@ class Team {
     barrier();
   }
 
-  /// Calls `function()` on one worker, and ends with a barrier.
+  /// Calls `function()` on one of each sample's workers, and ends with a barrier.
+  /// @use{Team::sum}
   template <class Function>
   AETHER_DETAIL_FLATTEN void once(const Function& function) const {
     forEach(extents<>{}, function);
   }
 
-  /// On a CPU, fetches the next team's samples of a view into the cache, `Lines` cache lines at
-  /// each index of the forEach calls that follow, so that memory works while the team computes. It
-  /// takes the place of an earlier call, and acts on layout_blocked and layout_left. Only the speed
+  /// On a CPU, fetches the next team's samples of `view` into the cache while this team computes.
+  /// It fetches `Lines` cache lines at each index of the `forEach` calls that follow, and takes the
+  /// place of an earlier call. It acts on `layout_blocked` and `layout_left`; only the speed
   /// depends on it.
+  /// @use{Team::prefetch}
   template <int Lines = 2, detail::AnyView Source>
   AETHER_INLINE void prefetch([[maybe_unused]] const Source& view) const {
     using Tag = typename Source::layout_type;
@@ -139,26 +149,37 @@ class Team {
     }
   }
 
-  /// Waits for all workers. Call it between reading scratch outside forEach and overwriting it.
+  /// Waits for all workers. Call it between reading scratch outside `forEach` and overwriting it.
+  /// @use{Team::barrier}
   AETHER_INLINE void barrier() const { crew_.barrier(); }
 
-  /// The sum, minimum or maximum of `function(index...)` over `range`, for each sample, on every
-  /// worker. The order of a sum depends on the number of workers. They end with a barrier.
+  /// The sum of `function(index...)` over `range` for each sample, as a Pack on every worker. It
+  /// shares the calls as `forEach` does, and ends with a barrier. The order of the terms depends on
+  /// the number of workers.
+  /// @needs `function` returns a number, a Pack of the team's width, or a view's element at
+  /// `lanes()`.
+  /// @use{Team::sum}
   template <class Range, class Function>
   AETHER_DETAIL_FLATTEN auto sum(Range range, const Function& function) const {
     return reduce<detail::TeamSum>(detail::to_box(range), function);
   }
+  /// As `sum`, for the minimum. An empty range gives infinity, or the largest integer of the type.
+  /// @use{Team::min}
   template <class Range, class Function>
   AETHER_DETAIL_FLATTEN auto min(Range range, const Function& function) const {
     return reduce<detail::TeamExtreme<true>>(detail::to_box(range), function);
   }
+  /// As `sum`, for the maximum. An empty range gives minus infinity, or the lowest integer of the
+  /// type.
+  /// @use{Team::min}
   template <class Range, class Function>
   AETHER_DETAIL_FLATTEN auto max(Range range, const Function& function) const {
     return reduce<detail::TeamExtreme<false>>(detail::to_box(range), function);
   }
 
   /// Whether `condition`, a Mask or a bool, holds for any of the team's samples. Unlike
-  /// `aether::any`, it is the same on all threads, so it may decide whether a forEach runs.
+  /// `aether::any`, it is the same on all threads, so it may decide whether a `forEach` runs.
+  /// @use{Team::any}
   template <class Condition>
   AETHER_INLINE bool any(const Condition& condition) const {
     return crew_.any(aether::any(condition));
@@ -233,7 +254,10 @@ struct TeamAccess {
 
 }  // namespace detail
 
-/// Tile `Number` of the team's samples, as an ItemRef to Packs. It starts uninitialised.
+/// Tile `Number` of the team's samples, as an `ItemRef` to Packs that the workers share. It starts
+/// uninitialised.
+/// @needs The Team has more than `Number` tiles.
+/// @use{scratch}
 template <std::size_t Number, class T, class... Tile>
 AETHER_INLINE auto scratch(const Team<T, Tile...>& team) {
   static_assert(Number < sizeof...(Tile), "aether::scratch: the Team has fewer tiles");

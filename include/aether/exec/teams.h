@@ -163,22 +163,31 @@ void reduce_loops(const std::string& label, const Space& space,
 
 }  // namespace detail
 
-/// For `teams`: on a GPU, give each sample about `Count` workers.
+/// A hint for `teams`: on a GPU, give each sample about `Count` workers.
+/// @needs `Count` is positive.
+/// @use{teams}
 template <int Count>
 inline constexpr detail::TeamWorkers<Count> team_workers{};
 
 inline namespace AETHER_DETAIL_TEAMS {
 
-/// The samples `part.begin` to `part.end - 1`, as Team<T, Tile...>. Each Tile is an Item, and gives
-/// each sample that much scratch. The hints shape a GPU's teams: `layout_left{}` if the data has
-/// that layout, and `team_workers<Count>`.
+/// A kernel's range of the samples `part.begin` to `part.end - 1`, each with
+/// [several workers](teams.md). The kernel receives a `Team<T, Tile...>`. `T` sets the width of its
+/// Lanes, and each `Tile` is an Item that gives each sample that much scratch. The hints shape a
+/// GPU's teams: `layout_left{}` if the data has that layout, and `team_workers<Count>`.
+/// @needs `0 <= part.begin <= part.end`.
+/// @throws std::length_error at the launch, if a GPU's team
+/// [cannot hold the scratch](teams.md#what-runs).
+/// @throws std::logic_error at the launch, if [checked teams](teams.md#checked-teams) find a race.
 template <class T, class... Tile, detail::TeamHint... Hint>
 auto teams(Range part, Hint...) {
   detail::check_samples("teams", part);
   return detail::make_teams<T, Team<T, Tile...>, Hint...>(lanes<T>(part));
 }
 
-/// The same for `samples` samples.
+/// As `teams` of a `Range`, for the samples 0 to `samples - 1`.
+/// @needs `samples` is not negative.
+/// @use{teams}
 template <class T, class... Tile, detail::Integer Count, detail::TeamHint... Hint>
 auto teams(Count samples, Hint...) {
   return detail::make_teams<T, Team<T, Tile...>, Hint...>(

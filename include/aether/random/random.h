@@ -16,10 +16,11 @@ struct AnyInteger {
 
 }  // namespace detail
 
-/// Where a fill begins: the id of the first sample, and the draw of each sample's first component.
+/// The id and the draw with which a fill of `Random` begins.
+/// @use{Random::fillNormal}
 struct RandomStart {
-  detail::AnyInteger id = 0;
-  detail::AnyInteger draw = 0;
+  detail::AnyInteger id = 0;    ///< The id of the first sample, of any integer type.
+  detail::AnyInteger draw = 0;  ///< The draw of each sample's first component, of any integer type.
 };
 
 namespace detail {
@@ -79,47 +80,65 @@ void fill_random(const char* function, const Bound<Destination>& destination, st
 
 inline namespace AETHER_DETAIL_BUILD {
 
-/// Random floats or doubles by Philox4x32-10. It has no state: a value is a function of the seed,
-/// an id and the number of the draw. Kernels capture it by value.
+/// [Random numbers](random.md) by Philox4x32-10. It has no state: a value is a function of the
+/// seed, an id and the number of the draw, whatever the threads, ranks or width of a Pack. Kernels
+/// capture it by value.
+/// @needs `T` is `float` or `double`.
+/// @use{Random}
 template <class T>
 class Random {
   static_assert(detail::FloatOrDouble<T>, "aether::Random gives float or double");
 
  public:
+  /// A generator whose key is `seed`. Any value will do, zero too.
   AETHER_INLINE constexpr explicit Random(std::uint64_t seed) : seed_(seed) {}
 
+  /// The seed that it was made with.
   AETHER_INLINE constexpr std::uint64_t seed() const { return seed_; }
 
-  /// From 0 up to, but not including, 1. For Lanes or a Pack of ids it gives a Pack.
+  /// The value for `id` and `draw` that is uniform from 0 up to, but not including, 1. For Lanes or
+  /// a Pack of ids it gives a Pack. It has the same bits on every back end.
+  /// @needs `id` is an integer, Lanes or a Pack of integers.
+  /// @use{Random::uniform}
   template <class Id, detail::Integer Draw>
   AETHER_INLINE auto uniform(const Id& id, Draw draw) const {
     return value<false>(detail::random_ids(id), static_cast<std::uint64_t>(draw));
   }
 
-  /// Of mean 0 and variance 1, and independent of every `uniform`.
+  /// The value for `id` and `draw` that is normal, with mean 0 and variance 1. It is independent of
+  /// every `uniform`. It has the same bits on every CPU; a GPU build may differ in the last places.
+  /// @needs `id` is an integer, Lanes or a Pack of integers; the last two give a Pack.
+  /// @use{Random::normal}
   template <class Id, detail::Integer Draw>
   AETHER_INLINE auto normal(const Id& id, Draw draw) const {
     return value<true>(detail::random_ids(id), static_cast<std::uint64_t>(draw));
   }
 
-  /// Component c of sample i becomes `uniform(start.id + i, start.draw + c)`. Components are
-  /// counted with the first index fastest.
+  /// Sets component c of sample i to `uniform(start.id + i, start.draw + c)`. Components are
+  /// counted with the first index fastest. An Array is written on its device side.
+  /// @needs `destination` is a writable Array or a view of device memory, with elements of type
+  /// `T`, and no two of its indices name one element.
+  /// @use{Random::fillUniform}
   template <detail::ArrayOrView Destination>
   void fillUniform(Destination&& destination, RandomStart start,
                    const StreamRef& stream = {}) const {
     fill<false>("Random::fillUniform", destination, start, stream);
   }
+  /// Fills with `uniform` values, from id 0 and draw 0.
   template <detail::ArrayOrView Destination>
   void fillUniform(Destination&& destination, const StreamRef& stream = {}) const {
     fillUniform(destination, {}, stream);
   }
 
-  /// The same with `normal`.
+  /// As `fillUniform`, with the values `normal(start.id + i, start.draw + c)`.
+  /// @needs As for `fillUniform`.
+  /// @use{Random::fillNormal}
   template <detail::ArrayOrView Destination>
   void fillNormal(Destination&& destination, RandomStart start,
                   const StreamRef& stream = {}) const {
     fill<true>("Random::fillNormal", destination, start, stream);
   }
+  /// Fills with `normal` values, from id 0 and draw 0.
   template <detail::ArrayOrView Destination>
   void fillNormal(Destination&& destination, const StreamRef& stream = {}) const {
     fillNormal(destination, {}, stream);
