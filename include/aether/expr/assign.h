@@ -202,14 +202,23 @@ decltype(auto) as_source(const Source& source) {
 inline namespace AETHER_DETAIL_BUILD {
 
 /// Evaluates an expression into a view, in one kernel. A scalar, an Item or a per-sample scalar is
-/// repeated. The result is as if the source had been read first.
+/// repeated. The result is as if the source had been read first, which
+/// [may take a temporary](expressions.md#the-destination-on-the-right).
+/// @needs The source has the destination's shape, or is repeated to it, and none of its Arrays has
+/// been resized since it was built. The destination is not const, and no two of its indices name
+/// one element. Either the host or the device can reach all the operands. Floating values go into
+/// integers only through `cast`.
+/// @use{assign}
 template <detail::AnyView Destination, detail::Assignable Source>
 void assign(const Destination& destination, const Source& source, const StreamRef& stream = {}) {
   detail::assign_expression(destination, nullptr, Intent::write,
                             detail::as_source<typename Destination::value_type>(source), stream);
 }
 
-/// `destination = source`, with a stream.
+/// As `assign` into a view, into an Array's device side: `destination = source` with a stream. It
+/// also copies the values of an Array of the same type, which `=` does not.
+/// @needs As for a view; the Array is not resized to fit.
+/// @use{assign}
 template <class T, class Extents, class Layout, detail::Assignable Source>
 void assign(BasicArray<T, Extents, Layout>& destination, const Source& source,
             const StreamRef& stream = {}) {
@@ -218,8 +227,11 @@ void assign(BasicArray<T, Extents, Layout>& destination, const Source& source,
                             detail::as_source<T>(source), stream);
 }
 
-/// A new Array that holds the values, with every static extent kept. It has the layout of the first
-/// operand, or layout_soa in place of layout_stride.
+/// Evaluates an expression into a new Array, with every static extent kept. It has the layout of
+/// the first operand, or `layout_soa` in place of `layout_stride`.
+/// @needs The device can reach all the operands, and no Array has been resized since the expression
+/// was built.
+/// @use{eval}
 template <detail::Batch Source>
 auto eval(const Source& source, const StreamRef& stream = {}) {
   const detail::Region region("eval");
@@ -284,10 +296,24 @@ AETHER_INLINE void update_components(const Target& target, const Source& source,
     }                                                                                  \
     return static_cast<Target&&>(target);                                              \
   }
+
+/// Adds, subtracts, multiplies or divides each element of `target` in place, and returns `target`.
+/// An Array, a view or a part of one is updated as by `assign`, without a stream. An Item or
+/// `view[i]` is updated at once; at a Pack of indices,
+/// [repeated samples get every update](kernels.md#updates-through-indices).
+/// @needs What the operator needs and, for an Array or a view, what `assign` needs.
+/// @use{expr::compound}
 AETHER_COMPOUND_ASSIGNMENT(+)
 AETHER_COMPOUND_ASSIGNMENT(-)
 AETHER_COMPOUND_ASSIGNMENT(*)
 AETHER_COMPOUND_ASSIGNMENT(/)
+
+/// Applies the remainder, bit operation or shift to each element of `target` in place, and returns
+/// `target`. An Array, a view or a part of one is updated as by `assign`, without a stream. An Item
+/// or `view[i]` is updated at once; at a Pack of indices,
+/// [repeated samples get every update](kernels.md#updates-through-indices).
+/// @needs What the operator needs and, for an Array or a view, what `assign` needs.
+/// @use{expr::compound_integers}
 AETHER_COMPOUND_ASSIGNMENT(%)
 AETHER_COMPOUND_ASSIGNMENT(&)
 AETHER_COMPOUND_ASSIGNMENT(|)

@@ -99,7 +99,10 @@ AETHER_INLINE decltype(auto) sample_part(Operand&& operand) {
 
 }  // namespace detail
 
-/// Assigns to a part of an Array or a view, with a stream.
+/// As `assign` into a view, into what `component` or `components` gives of an Array or a view. The
+/// other components keep their values.
+/// @needs As for a view, and the Array has not been resized since the part was taken.
+/// @use{components}
 template <class ViewType, std::size_t Arrays, detail::Assignable Source>
 void assign(const detail::BatchPart<ViewType, Arrays>& part, const Source& source,
             const StreamRef& stream = {}) {
@@ -109,26 +112,45 @@ void assign(const detail::BatchPart<ViewType, Arrays>& part, const Source& sourc
                             detail::as_source<typename ViewType::value_type>(source), stream);
 }
 
-/// Index `Index` of each sample's first axis: one component of a vector, or one row of a matrix.
+/// Index `Index` of each sample's first axis: one component of a vector, or one row of a matrix. It
+/// is an Expression, which can be assigned to if the operand is a writable view or a named Array
+/// that is not const.
+/// @needs The samples have a first axis, and `Index` is less than its extent.
+/// @use{component}
 template <std::size_t Index, class Operand>
   requires detail::Batch<std::remove_cvref_t<Operand>>
 auto component(Operand&& operand) {
   return detail::batch_part<detail::Part<Index, Index + 1, false>>(std::forward<Operand>(operand),
                                                                    Index);
 }
+
+/// Index `Index` of the first axis of one sample. It refers to a named Item or to `view[i]`, so it
+/// can be assigned to; a temporary Item gives a value.
+/// @needs The sample has a first axis, and `Index` is less than its extent (unchecked for a
+/// run-time extent).
+/// @use{component}
 template <std::size_t Index, detail::Sample Operand>
 AETHER_INLINE decltype(auto) component(Operand&& operand) {
   return detail::sample_part<detail::Part<Index, Index + 1, false>>(
       static_cast<Operand&&>(operand));
 }
 
-/// The indices Begin to End - 1 of each sample's first axis.
+/// The indices `Begin` to `End - 1` of each sample's first axis. It is an Expression, which can be
+/// assigned to where `component` can.
+/// @needs The samples have a first axis, and `Begin < End <= extent(0)`.
+/// @use{components}
 template <std::size_t Begin, std::size_t End, class Operand>
   requires detail::Batch<std::remove_cvref_t<Operand>>
 auto components(Operand&& operand) {
   return detail::batch_part<detail::Part<Begin, End, true>>(std::forward<Operand>(operand),
                                                             static_range<Begin, End>);
 }
+
+/// The indices `Begin` to `End - 1` of the first axis of one sample. It refers to a named Item or
+/// to `view[i]`, so it can be assigned to; a temporary Item gives an Item.
+/// @needs The sample has a first axis, and `Begin < End <= extent(0)` (unchecked for a run-time
+/// extent).
+/// @use{components}
 template <std::size_t Begin, std::size_t End, detail::Sample Operand>
 AETHER_INLINE auto components(Operand&& operand) {
   return detail::sample_part<detail::Part<Begin, End, true>>(static_cast<Operand&&>(operand));

@@ -79,13 +79,21 @@ struct LineOf<Along, X, std::index_sequence<Axis...>> {
 
 }  // namespace detail
 
-/// `matrix` times every line of `x` along `Axis`: for Axis 1, `y(i, j, k)` is the sum over m of
-/// `matrix(j, m) * x(i, m, k)`. It is lazy for Arrays, views and Expressions.
+/// An Expression of `matrix` times every line of each sample of `x` along `Axis`. For Axis 1,
+/// `y(i, j, k)` is the sum over m of `matrix(j, m) * x(i, m, k)`. Either operand may be an Item,
+/// which serves every sample.
+/// @needs The samples of `x` have that axis, and the matrix has a column for each of its indices.
+/// The operands that are not Items have equally many samples.
+/// @use{contract}
 template <std::size_t Axis, class Matrix, class X>
   requires detail::BatchOperands<Matrix, X>
 auto contract(const Matrix& matrix, const X& x) {
   return detail::apply_lazily("contract", detail::Contract<Axis>{}, matrix, x);
 }
+
+/// `matrix` times every line of one sample along `Axis`, computed at once as an Item.
+/// @needs Static extents. `x` has that axis, and the matrix has a column for each of its indices.
+/// @use{contract}
 template <std::size_t Axis, detail::Sample Matrix, detail::Sample X>
 AETHER_INLINE auto contract(const Matrix& matrix, const X& x) {
   static_assert(
@@ -94,8 +102,12 @@ AETHER_INLINE auto contract(const Matrix& matrix, const X& x) {
   return detail::Contract<Axis>{}(detail::adapt<void>(matrix), detail::adapt<void>(x));
 }
 
-/// `to = contract<Axis>(matrix, from)`, with the lines shared among the team's workers as by
-/// forEach. Each is scratch or `view[e]`. They are the same, or else do not overlap.
+/// `to = contract<Axis>(matrix, from)`, with the lines shared among a [team's](teams.md) workers as
+/// by `forEach`. It ends with a barrier.
+/// @needs `from` and `to` are scratch or `view[e]`, with static extents, and `to` has those of the
+/// result. Unchecked: they are the same or do not overlap, and all workers make the call, outside
+/// `forEach`.
+/// @use{contract_in_team}
 template <std::size_t Axis, class T, class... Tile, detail::Sample Matrix, detail::Sample From,
           detail::Sample To>
 AETHER_DETAIL_FLATTEN void contract(const Team<T, Tile...>& team, const Matrix& matrix,

@@ -45,20 +45,32 @@ AETHER_INLINE auto with_sample_axis(const extents<Component...>& components,
 
 }  // namespace detail
 
-/// A computation over samples that has not run yet. It holds its operands by value, and keeps its
-/// Arrays alive, so it can be stored or captured by a kernel.
+/// A computation over samples that has not run yet: what an operation on Arrays, views or
+/// Expressions returns. Name it with `auto`, since its template parameters are internal. It holds
+/// its operands by value, and keeps its Arrays alive, so it can be stored or captured by a kernel.
+/// `assign`, `eval`, `=`, the compound assignments and the reductions
+/// [evaluate it](expressions.md), and refuse it if one of its Arrays has been resized since it was
+/// built.
+/// @use{Expression}
 template <class Tree, std::size_t Arrays>
 struct Expression {
+  /// The type of one element of the result.
   using value_type = typename Tree::value_type;
 
+  /// The shape of the result: a sample's extents, and then the number of samples.
   AETHER_INLINE auto extents() const {
     return detail::with_sample_axis(tree.components(),
                                     aether::extents<Tree::static_samples>(tree.samples()),
                                     detail::Axes<Tree::components_type::rank()>{});
   }
+
+  /// The number of samples of the result.
   AETHER_INLINE std::size_t samples() const { return static_cast<std::size_t>(tree.samples()); }
 
-  /// Computes one sample, or one for each lane, inside a kernel.
+  /// Computes one sample inside a kernel, as a number or an Item. At Lanes it computes one for each
+  /// lane, in Packs.
+  /// @needs Static component extents; `with_extents` gives them to a view.
+  /// @use{Expression::sample}
   template <class Index>
   AETHER_INLINE auto operator[](const Index& sample) const {
     static_assert(Tree::components_type::rank_dynamic() == 0,
@@ -66,7 +78,9 @@ struct Expression {
     return tree.sample(sample);
   }
 
+  /// Internal: the operations and the views that they read.
   Tree tree;
+  /// Internal: what keeps the Arrays alive.
   detail::ArrayLinks<Arrays> arrays;
 };
 

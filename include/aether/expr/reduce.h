@@ -262,10 +262,52 @@ inline namespace AETHER_DETAIL_BUILD {
   AETHER_INLINE auto name(const A& a) {                                                      \
     return detail::reduce_sample<detail::Reducer>(a);                                        \
   }
+
+/// The sum of the elements: over everything or, as `sum_samples`, over the samples alone, which
+/// gives an Item. It is 0 if there are none, and
+/// [its error does not grow with their number](arithmetic.md#position-and-threads). Integers and
+/// bools add up in 64 bits, but an Item of Packs keeps their type. For an Array, a view or an
+/// Expression it waits for the stream. `sum` of one Item or `view[i]` goes over its components, in
+/// a kernel too.
+/// @needs For `sum_samples`, static component extents.
+/// @throws std::exception if earlier work on the stream has failed: it rethrows that failure.
+/// @use{sum}
 AETHER_REDUCTION(sum, SumReducer)
+
+/// The smallest element: over everything or, as `min_samples`, over the samples alone, which gives
+/// an Item. It is NaN if one of them is. For an Array, a view or an Expression it waits for the
+/// stream. `min` of one Item or `view[i]` goes over its components, in a kernel too.
+/// @needs Real elements, and at least one (unchecked within one sample). For `min_samples`, static
+/// component extents.
+/// @throws std::exception if earlier work on the stream has failed: it rethrows that failure.
+/// @use{expr::min_samples}
 AETHER_REDUCTION(min, ExtremeReducer<true>)
+
+/// The largest element: over everything or, as `max_samples`, over the samples alone, which gives
+/// an Item. It is NaN if one of them is. For an Array, a view or an Expression it waits for the
+/// stream. `max` of one Item or `view[i]` goes over its components, in a kernel too.
+/// @needs Real elements, and at least one (unchecked within one sample). For `max_samples`, static
+/// component extents.
+/// @throws std::exception if earlier work on the stream has failed: it rethrows that failure.
+/// @use{expr::min_samples}
 AETHER_REDUCTION(max, ExtremeReducer<false>)
+
+/// Whether some element is true or not zero: over everything or, as `any_samples`, over the samples
+/// alone, which gives an Item. It is false if there are none. For an Array, a view or an Expression
+/// it waits for the stream. `any` of one Item or `view[i]` goes over its components, in a kernel
+/// too.
+/// @needs For `any_samples`, static component extents.
+/// @throws std::exception if earlier work on the stream has failed: it rethrows that failure.
+/// @use{expr::any}
 AETHER_REDUCTION(any, TruthReducer<false>)
+
+/// Whether every element is true or not zero: over everything or, as `all_samples`, over the
+/// samples alone, which gives an Item. It is true if there are none. For an Array, a view or an
+/// Expression it waits for the stream. `all` of one Item or `view[i]` goes over its components, in
+/// a kernel too.
+/// @needs For `all_samples`, static component extents.
+/// @throws std::exception if earlier work on the stream has failed: it rethrows that failure.
+/// @use{expr::any}
 AETHER_REDUCTION(all, TruthReducer<true>)
 #undef AETHER_REDUCTION
 

@@ -54,8 +54,11 @@ std::tuple<Sum...> sum_each(std::index_sequence<Position...>, const StreamRef& s
 
 inline namespace AETHER_DETAIL_BUILD {
 
-/// The sum of each operand, in one pass over their samples: `auto [rr, rz] = sums(r * r, r * z)`.
-/// They need equally many samples. A stream may follow.
+/// The `sum` of each operand, in one pass over their samples, as a `std::tuple`. A stream may
+/// follow the operands, and the call waits for it.
+/// @needs The operands have equally many samples, and are all integers, all real or all complex.
+/// @throws std::exception if earlier work on the stream has failed: it rethrows that failure.
+/// @use{sums}
 template <detail::Batch First, class... Rest>
   requires((detail::Batch<Rest> || detail::StreamLike<const Rest&>) && ...)
 auto sums(const First& first, const Rest&... rest) {

@@ -36,6 +36,9 @@ AETHER_INLINE TruthOf<V> is_finite([[maybe_unused]] const V& x) {
 
 }  // namespace detail
 
+/// Whether a number is NaN, as a bool, or each lane, as a Mask. An integer never is. It works
+/// under fast math too.
+/// @use{simd::isnan}
 template <detail::Real T>
 AETHER_INLINE auto isnan(const T& x) {
   if constexpr (AETHER_DETAIL_ASSUMES_FINITE == 0 && detail::RealNumber<T>) {
@@ -45,6 +48,9 @@ AETHER_INLINE auto isnan(const T& x) {
   }
 }
 
+/// Whether a number is neither infinite nor NaN, as a bool, or each lane, as a Mask. An integer is
+/// always finite. It works under fast math too.
+/// @use{simd::isnan}
 template <detail::Real T>
 AETHER_INLINE auto isfinite(const T& x) {
   return detail::is_finite<false>(x);
@@ -101,18 +107,25 @@ AETHER_INLINE auto extreme(const A& a, const B& b) {
 
 }  // namespace detail
 
-/// The smaller of two, and NaN if either is, as in NumPy.
+/// The smaller of two numbers, or lane by lane. As in NumPy, it is NaN if either is. Signed and
+/// unsigned integers [compare by value](arithmetic.md#types).
+/// @use{simd::min}
 template <detail::Real A, detail::Real B>
 AETHER_INLINE auto min(const A& a, const B& b) {
   return detail::extreme<true>(detail::computed(a), detail::computed(b));
 }
 
-/// The larger of two, and NaN if either is, as in NumPy.
+/// The larger of two numbers, or lane by lane. As in NumPy, it is NaN if either is. Signed and
+/// unsigned integers [compare by value](arithmetic.md#types).
+/// @use{simd::min}
 template <detail::Real A, detail::Real B>
 AETHER_INLINE auto max(const A& a, const B& b) {
   return detail::extreme<false>(detail::computed(a), detail::computed(b));
 }
 
+/// `min(max(x, low), high)`, for numbers or lane by lane. So it is NaN if any of the three is, and
+/// `high` if `low` is above that.
+/// @use{simd::min}
 template <detail::Real T, detail::Real Low, detail::Real High>
 AETHER_INLINE auto clamp(const T& x, const Low& low, const High& high) {
   const auto result = aether::min(aether::max(x, low), high);
@@ -126,14 +139,23 @@ AETHER_INLINE auto clamp(const T& x, const Low& low, const High& high) {
 
 // After `using std::max`, a call also finds overloads whose operands have one type. These are as
 // specialised, and more constrained.
+
+/// As `min` of numbers, for two Packs of one type. A call chooses it over `std::min`.
+/// @use{simd::using}
 template <detail::AnyPack P>
 AETHER_INLINE auto min(const P& a, const P& b) {
   return detail::extreme<true>(detail::computed(a), detail::computed(b));
 }
+
+/// As `max` of numbers, for two Packs of one type. A call chooses it over `std::max`.
+/// @use{simd::using}
 template <detail::AnyPack P>
 AETHER_INLINE auto max(const P& a, const P& b) {
   return detail::extreme<false>(detail::computed(a), detail::computed(b));
 }
+
+/// As `clamp` of numbers, for three Packs of one type. A call chooses it over `std::clamp`.
+/// @use{simd::using}
 template <detail::AnyPack P>
 AETHER_INLINE auto clamp(const P& x, const P& low, const P& high) {
   return aether::min(aether::max(x, low), high);

@@ -145,6 +145,10 @@ namespace aether {
     KOKKOS_IF_ON_HOST((return std::name(std::complex<T>(z.real(), z.imag()));)) \
     KOKKOS_IF_ON_DEVICE((return detail::ComplexFormulas<T>::name(z);))          \
   }
+
+/// The function of this name in `<complex>`, of a `Kokkos::complex`. It agrees with `std::complex`
+/// on branch cuts and for large arguments too, and also runs on a GPU.
+/// @use{simd::complex}
 AETHER_DETAIL_FOR_EACH_COMPLEX_FUNCTION(AETHER_COMPLEX_FUNCTION)
 #undef AETHER_COMPLEX_FUNCTION
 

@@ -156,7 +156,16 @@ inline namespace AETHER_DETAIL_BUILD {
   KOKKOS_INLINE_FUNCTION auto name(const T& x) {               \
     return detail::apply_function<detail::Function_##name>(x); \
   }
+
+/// The function of this name in `<cmath>`, of a number or of each lane of a floating Pack. An
+/// integer counts as a double. On a CPU the result is correctly rounded.
+/// @use{simd::sqrt}
 AETHER_DETAIL_FOR_EACH_EXACT_FUNCTION(AETHER_UNARY_FUNCTION)
+
+/// The function of this name in `<cmath>`, of a number or of each lane of a floating Pack;
+/// `rsqrt(x)` is `1 / sqrt(x)`. An integer counts as a double. On a CPU the error is
+/// [at most 4 ulp](arithmetic.md#functions).
+/// @use{simd::exp}
 AETHER_DETAIL_FOR_EACH_SERIES_FUNCTION(AETHER_UNARY_FUNCTION)
 #undef AETHER_UNARY_FUNCTION
 
@@ -165,19 +174,46 @@ AETHER_DETAIL_FOR_EACH_SERIES_FUNCTION(AETHER_UNARY_FUNCTION)
   KOKKOS_INLINE_FUNCTION auto name(const A& a, const B& b) {      \
     return detail::apply_function<detail::Function_##name>(a, b); \
   }
+
+/// The angle of the point with y = a and x = b, from -pi to pi, for numbers or lane by lane. Among
+/// plain numbers an integer counts as a double. On a CPU the error is
+/// [at most 4 ulp](arithmetic.md#functions).
+/// @needs If there are Packs among the operands, at least one of them is floating.
+/// @use{simd::atan2}
 AETHER_BINARY_FUNCTION(atan2)
+
+/// `sqrt(a * a + b * b)` without overflow in the squares, for numbers or lane by lane. Among plain
+/// numbers an integer counts as a double. On a CPU the error is
+/// [at most 4 ulp](arithmetic.md#functions).
+/// @needs If there are Packs among the operands, at least one of them is floating.
+/// @use{simd::atan2}
 AETHER_BINARY_FUNCTION(hypot)
+
+/// The exact remainder of `a / b`, with the sign of a, for numbers or lane by lane. Among plain
+/// numbers an integer counts as a double.
+/// @needs If there are Packs among the operands, at least one of them is floating.
+/// @use{simd::fmod}
 AETHER_BINARY_FUNCTION(fmod)
+
+/// The magnitude of a with the sign of b, for numbers or lane by lane. Among plain numbers an
+/// integer counts as a double.
+/// @needs If there are Packs among the operands, at least one of them is floating.
+/// @use{simd::fmod}
 AETHER_BINARY_FUNCTION(copysign)
 #undef AETHER_BINARY_FUNCTION
 
-/// a b + c with one rounding.
+/// `a * b + c` with one rounding, for numbers or lane by lane. Among plain numbers an integer
+/// counts as a double.
+/// @needs If there are Packs among the operands, at least one of them is floating.
+/// @use{simd::fma}
 template <detail::Real A, detail::Real B, detail::Real C>
 AETHER_INLINE auto fma(const A& a, const B& b, const C& c) {
   return detail::apply_function<detail::Function_fma>(a, b, c);
 }
 
-/// The sine and the cosine, for `auto [s, c] = sincos(x)`.
+/// The sine and the cosine of a number or a floating Pack, as a `Kokkos::pair`. On a CPU the two
+/// share most of their work.
+/// @use{simd::sincos}
 template <detail::FloatingOperand T>
 KOKKOS_INLINE_FUNCTION auto sincos(const T& x) {
   using V = detail::FloatingOf<T>;
@@ -186,6 +222,9 @@ KOKKOS_INLINE_FUNCTION auto sincos(const T& x) {
                             detail::apply_function<detail::Function_cos>(x));
 }
 
+/// The magnitude of a number or of each lane. An integer stays an integer, and a complex number
+/// gives its modulus.
+/// @use{simd::abs}
 template <class T>
   requires(detail::Number<T> || detail::AnyPack<T>)
 AETHER_INLINE auto abs(const T& x) {
@@ -203,6 +242,8 @@ AETHER_INLINE auto abs(const T& x) {
 
 }  // namespace AETHER_DETAIL_BUILD
 
+/// The real part of a complex number; a real number or a Pack keeps its value.
+/// @use{simd::real}
 template <class T>
   requires(detail::Number<T> || detail::AnyPack<T>)
 AETHER_INLINE auto real(const T& x) {
@@ -213,6 +254,8 @@ AETHER_INLINE auto real(const T& x) {
   }
 }
 
+/// The imaginary part of a complex number, and zero for a real number or a Pack.
+/// @use{simd::real}
 template <class T>
   requires(detail::Number<T> || detail::AnyPack<T>)
 AETHER_INLINE auto imag([[maybe_unused]] const T& x) {
@@ -223,6 +266,8 @@ AETHER_INLINE auto imag([[maybe_unused]] const T& x) {
   }
 }
 
+/// The conjugate of a complex number; a real number or a Pack keeps its value.
+/// @use{simd::real}
 template <class T>
   requires(detail::Number<T> || detail::AnyPack<T>)
 AETHER_INLINE auto conj(const T& x) {

@@ -85,11 +85,30 @@ concept PackShift = std::integral<LaneOf<A>> && std::integral<LaneOf<B>> &&
   AETHER_INLINE auto operator op(const A& a, const B& b) {           \
     return detail::JointPack<A, B>(a) op detail::JointPack<A, B>(b); \
   }
+
+/// The sum, difference or product of two Packs of one width and different types, lane by lane. It
+/// has the `std::common_type` of their lanes.
+/// @use{simd::mixed}
 AETHER_MIXED_ARITHMETIC(+)
 AETHER_MIXED_ARITHMETIC(-)
 AETHER_MIXED_ARITHMETIC(*)
+
+/// The quotient of two Packs of one width and different types, lane by lane. It has the
+/// `std::common_type` of their lanes.
+/// @needs If both hold integers, no lane of b is 0 (unchecked).
+/// @use{simd::mixed}
 AETHER_MIXED_ARITHMETIC(/)
+
+/// The remainder of two Packs of one width and different types, lane by lane. It has the
+/// `std::common_type` of their lanes.
+/// @needs Both hold integers. No lane of b is 0 (unchecked).
+/// @use{simd::mixed}
 AETHER_MIXED_ARITHMETIC(%)
+
+/// Bitwise and, or, or exclusive or of two Packs of one width and different types, lane by lane. It
+/// has the `std::common_type` of their lanes.
+/// @needs Both hold integers.
+/// @use{simd::mixed}
 AETHER_MIXED_ARITHMETIC(&)
 AETHER_MIXED_ARITHMETIC(|)
 AETHER_MIXED_ARITHMETIC(^)
@@ -107,6 +126,11 @@ AETHER_MIXED_ARITHMETIC(^)
     if (!loses_sign && detail::pack_holds_number(a, b)) return Own(a) op Own(b);                  \
     return Own(detail::JointPack<A, B>(a) op detail::JointPack<A, B>(b));                         \
   }
+
+/// The quotient or remainder of a Pack of integers and an integer, in either order. The result has
+/// the Pack's type, but the integer need not fit that.
+/// @needs The divisor is not 0 in any lane (unchecked).
+/// @use{simd::division}
 AETHER_MIXED_DIVISION(/)
 AETHER_MIXED_DIVISION(%)
 #undef AETHER_MIXED_DIVISION
@@ -133,6 +157,10 @@ AETHER_MIXED_DIVISION(%)
     return typename Own::mask_type(                                                   \
         detail::compare_by_value(detail::lane_of(a, 0), detail::lane_of(b, 0)) op 0); \
   }
+
+/// Compares, lane by lane, two Packs of one width and different types, or a Pack of integers and an
+/// integer. The result is a Mask. Integers compare by value, whatever their signs and sizes.
+/// @use{simd::comparison}
 AETHER_MIXED_COMPARISON(==)
 AETHER_MIXED_COMPARISON(!=)
 AETHER_MIXED_COMPARISON(<)
@@ -152,7 +180,16 @@ AETHER_MIXED_COMPARISON(>=)
   AETHER_INLINE A& operator op##=(A & a, const B & b) {                        \
     return a = a op b;                                                         \
   }
+
+/// Shifts integers to the left, lane by lane; the value, the count or both are Packs. As in NumPy,
+/// a count that is negative or too large shifts every bit out.
+/// @use{simd::shift}
 AETHER_SHIFT(<<, true)
+
+/// Shifts integers to the right, lane by lane; the value, the count or both are Packs. Signed
+/// values keep their sign. As in NumPy, a count that is negative or too large shifts every bit out,
+/// which leaves 0 or -1.
+/// @use{simd::shift}
 AETHER_SHIFT(>>, false)
 #undef AETHER_SHIFT
 

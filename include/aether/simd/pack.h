@@ -7,7 +7,10 @@ namespace aether {
 inline namespace AETHER_DETAIL_VECTORS {
 
 /// One T for each lane: a vector register on a CPU and a single value on a GPU. Like a plain
-/// number, it is uninitialised by default. A scalar operand takes the Pack's type.
+/// number, it is uninitialised by default. A scalar operand takes the Pack's type;
+/// [Arithmetic](arithmetic.md#types) has the rules for types.
+/// @needs T is an integer type other than `bool`, or `float` or `double`. Width is a power of two.
+/// @use{Pack}
 template <class T, int Width = detail::native_width<T>>
 class Pack {
   static_assert(detail::Vectorisable<T>, "aether::Pack holds integers, float or double");
@@ -18,21 +21,27 @@ class Pack {
                                       std::make_unsigned_t<detail::SignedOfSize<sizeof(T)>>>;
 
  public:
+  /// The type of one lane.
   using value_type = T;
+  /// What a comparison of two such Packs gives.
   using mask_type = Mask<T, Width>;
+  /// The compiler's vector of `width` values, or T itself if there is one lane.
   using native_type = typename detail::Register<T, Width>::type;
+  /// The number of lanes. By default they fill a CPU's register, and a GPU build has one.
   static constexpr int width = Width;
 
   Pack() = default;
 
-  /// The same value in every lane. A floating value never truncates implicitly.
+  /// The same value in every lane. It is explicit for a floating value and integer lanes, so that
+  /// nothing truncates unseen.
   template <class U>
     requires std::is_arithmetic_v<U>
   AETHER_INLINE explicit(std::is_floating_point_v<U> && std::is_integral_v<T>) Pack(U value)
       : values_(static_cast<T>(value) - native_type{}) {}
 
   /// Converts each lane. That is implicit towards the type that mixed arithmetic gives, and back
-  /// from the `int` in which an expression computes narrower integers.
+  /// from the `int` in which an expression computes narrower integers; otherwise it is explicit.
+  /// @use{simd::mixed}
   template <class U>
   AETHER_INLINE explicit(!std::is_same_v<std::common_type_t<T, U>, T> && !std::is_same_v<U, int>)
       Pack(const Pack<U, Width>& other) {
@@ -43,28 +52,42 @@ class Pack {
     }
   }
 
+  /// The Pack that holds a compiler's vector, such as an intrinsic returns.
+  /// @use{Pack::native}
   AETHER_INLINE static Pack fromNative(const native_type& values) {
     Pack result;
     result.values_ = values;
     return result;
   }
+
+  /// The compiler's vector inside, to give to an intrinsic.
+  /// @use{Pack::native}
   AETHER_INLINE const native_type& native() const { return values_; }
 
-  /// Lane k holds `function(k)`.
+  /// The Pack whose lane k holds `function(k)`, converted to T.
+  /// @use{Pack::generate}
   AETHER_DETAIL_ANY_CALLABLE
   template <class Function>
   AETHER_INLINE static Pack generate(const Function& function) {
     return fromLanes(function, std::make_integer_sequence<int, Width>{});
   }
 
-  /// Reads or writes `width` adjacent values, aligned as T.
+  /// Reads `width` adjacent values, which need only be aligned as T.
+  /// @needs `width` elements from `first` on (unchecked).
+  /// @use{Pack::load}
   AETHER_INLINE static Pack load(const T* first) {
     Pack result;
     result.values_ = *reinterpret_cast<const Unaligned*>(first);
     return result;
   }
+
+  /// Writes the lanes to `width` adjacent elements, which need only be aligned as T.
+  /// @needs Room for `width` elements from `first` on (unchecked).
+  /// @use{Pack::load}
   AETHER_INLINE void store(T* first) const { *reinterpret_cast<Unaligned*>(first) = values_; }
 
+  /// The value of one lane.
+  /// @needs `0 <= lane < width` (unchecked).
   AETHER_INLINE T operator[]([[maybe_unused]] int lane) const {
     if constexpr (Width == 1) {
       return values_;
@@ -73,6 +96,8 @@ class Pack {
     }
   }
 
+  /// Changes one lane, and leaves the others.
+  /// @needs `0 <= lane < width` (unchecked).
   AETHER_INLINE void set([[maybe_unused]] int lane, T value) {
     if constexpr (Width == 1) {
       values_ = value;
@@ -81,7 +106,10 @@ class Pack {
     }
   }
 
+  /// A copy. Unlike a plain number's `+`, it does not promote narrow integers.
   AETHER_INLINE Pack operator+() const { return *this; }
+
+  /// Each lane negated.
   AETHER_INLINE Pack operator-() const {
     if constexpr (narrow) {
       return 0 - *this;
@@ -89,6 +117,9 @@ class Pack {
       return fromNative(-values_);
     }
   }
+
+  /// Each lane with its bits inverted.
+  /// @needs T is an integer type.
   AETHER_INLINE Pack operator~() const { return fromNative(static_cast<native_type>(~values_)); }
 
   // C++ computes narrow integers in `int`, so they wrap when stored and never overflow. `Safe` is a
@@ -112,11 +143,27 @@ class Pack {
   AETHER_INLINE Pack& operator op##=(const Pack<U, Width>& other)& {                         \
     return *this = Pack(*this op other);                                                     \
   }
+
+  /// The sum, difference or product, lane by lane. The result keeps the Pack's type, so integers
+  /// narrower than `int` wrap.
+  /// @use{Pack::arithmetic}
   AETHER_PACK_ARITHMETIC(+, Wrapping)
   AETHER_PACK_ARITHMETIC(-, Wrapping)
   AETHER_PACK_ARITHMETIC(*, Wrapping)
+
+  /// The quotient, lane by lane. Integers round towards zero.
+  /// @needs For integers, no lane of the divisor is 0 (unchecked).
+  /// @use{Pack::arithmetic}
   AETHER_PACK_ARITHMETIC(/, int)
+
+  /// The remainder, lane by lane, with the sign of the dividend.
+  /// @needs T is an integer type. No lane of the divisor is 0 (unchecked).
+  /// @use{Pack::integers}
   AETHER_PACK_ARITHMETIC(%, int)
+
+  /// Bitwise and, or, or exclusive or, lane by lane.
+  /// @needs T is an integer type.
+  /// @use{Pack::integers}
   AETHER_PACK_ARITHMETIC(&, T)
   AETHER_PACK_ARITHMETIC(|, T)
   AETHER_PACK_ARITHMETIC(^, T)
@@ -126,6 +173,9 @@ class Pack {
   AETHER_INLINE friend mask_type operator op(const Pack& a, const Pack& b) { \
     return mask_type::fromNative(a.values_ op b.values_);                    \
   }
+
+  /// Compares lane by lane, and gives a Mask. Either side may be a number.
+  /// @use{Mask}
   AETHER_PACK_COMPARISON(==)
   AETHER_PACK_COMPARISON(!=)
   AETHER_PACK_COMPARISON(<)
@@ -237,7 +287,10 @@ concept Selectable =
 
 }  // namespace detail
 
-/// Lane by lane, `mask ? a : b`. Either of a and b may be a scalar.
+/// Lane by lane, `mask ? a : b`. Each of a and b is a Pack or a number, and the result is a Pack;
+/// between Masks or bools it is a Mask.
+/// @needs Packs and Masks have the mask's width.
+/// @use{simd::select}
 template <class T, int Width, class A, class B>
   requires detail::Selectable<A, B>
 AETHER_INLINE auto select(const Mask<T, Width>& mask, const A& a, const B& b) {
@@ -253,7 +306,9 @@ AETHER_INLINE auto select(const Mask<T, Width>& mask, const A& a, const B& b) {
   }
 }
 
-/// The scalar forms, so that one function template serves numbers and Packs.
+/// `condition ? a : b`, so that one function template serves numbers and Packs. Both a and b are
+/// computed.
+/// @use{simd::select}
 template <std::same_as<bool> Truth, class A, class B>
   requires(detail::Selectable<A, B> || requires(const A& a, const B& b) { true ? a : b; })
 AETHER_INLINE auto select(Truth condition, const A& a, const B& b) {
@@ -266,10 +321,16 @@ AETHER_INLINE auto select(Truth condition, const A& a, const B& b) {
     return condition ? a : b;
   }
 }
+
+/// The bool itself, so that one function template serves numbers and Packs.
+/// @use{simd::any}
 template <std::same_as<bool> Truth>
 AETHER_INLINE bool any(Truth value) {
   return value;
 }
+
+/// The bool itself, so that one function template serves numbers and Packs.
+/// @use{simd::any}
 template <std::same_as<bool> Truth>
 AETHER_INLINE bool all(Truth value) {
   return value;

@@ -92,6 +92,11 @@ AETHER_INLINE P power_of_pack(const P& x, const Exponent& y) {
 
 inline namespace AETHER_DETAIL_BUILD {
 
+/// a to the power b, for numbers or lane by lane. Among plain numbers an integer counts as a
+/// double. On a CPU the error is [at most 4 ulp](arithmetic.md#functions), and a whole exponent
+/// from -16 to 16 is multiplied out; a GPU does that from 0 to 4. So `pow(x, 2)` costs one product.
+/// @needs If there are Packs among the operands, at least one of them is floating.
+/// @use{simd::pow}
 template <detail::Real A, detail::Real B>
 AETHER_INLINE auto pow(const A& a, const B& b) {
   using V = detail::FloatingOf<A, B>;
@@ -103,6 +108,9 @@ AETHER_INLINE auto pow(const A& a, const B& b) {
   }
 }
 
+/// The principal value of a to the power b, where either is a `Kokkos::complex`. It agrees with
+/// `std::pow`, and is 1 whenever b is 0.
+/// @use{simd::pow}
 template <detail::Number A, detail::Number B>
   requires(detail::is_complex<A> || detail::is_complex<B>)
 KOKKOS_INLINE_FUNCTION auto pow(const A& a, const B& b) {
