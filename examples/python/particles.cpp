@@ -14,12 +14,14 @@ using aether::dyn;
 using aether::python::from_python;
 using aether::python::to_python;
 
+// [python::from_python]
 /// Scales each row of an (n, 3) array of doubles to length 1, in place.
 void normalize(nb::handle rows) {
   const aether::Tensor tensor = from_python(rows.ptr()).transpose();
   const auto x = tensor.hostView<double, 3, dyn>();
   x /= norm(x);
 }
+// [python::from_python]
 
 /// Positions that Aether owns, as a structure of arrays.
 class Cloud {
@@ -36,9 +38,11 @@ class Cloud {
   void resize(std::size_t count) { x_.resize(count); }
   double total() const { return sum(x_, stream_); }
 
+  // [python::to_python]
   /// The (3, n) positions themselves, not a copy.
   nb::object positions() { return nb::steal(to_python(x_, stream_)); }
   nb::object frozen() const { return nb::steal(to_python(x_, stream_)); }
+  // [python::to_python]
 
  private:
   aether::Array<double, 3> x_;
@@ -50,24 +54,30 @@ struct Box {
   std::array<double, 6> corners{0, 0, 0, 1, 1, 1};
 };
 
+// [python::to_python_owner]
 /// The corners as a (2, 3) array, which keeps its Box alive.
 nb::object corners_of(nb::handle box) {
   const auto view = aether::make_view<double, 2, 3>(nb::cast<Box&>(box).corners.data());
   return nb::steal(to_python(view, box.ptr()));
 }
+// [python::to_python_owner]
 
 }  // namespace
 
 NB_MODULE(particles, module) {
+  // [python::Error]
   nb::register_exception_translator([](const std::exception_ptr& error, void*) {
     try {
       std::rethrow_exception(error);
     } catch (const aether::python::Error&) {  // NOLINT(bugprone-empty-catch): Python's is set
     }
   });
+  // [python::Error]
   module.def("normalize", normalize);
+  // [python::share]
   module.def("share",
              [](nb::handle data) { return nb::steal(to_python(from_python(data.ptr()))); });
+  // [python::share]
   nb::class_<Cloud>(module, "Cloud")
       .def(nb::init<nb::handle>())
       .def("shift", &Cloud::shift)

@@ -7,8 +7,11 @@
 namespace aether {
 
 /// Lets kernels add to any samples of an Array or a device view, from any thread and with repeats.
-/// From `view` to `finish`, nothing else may use the destination. It refers to an Array as a
-/// reference does, and follows its growth between those rounds.
+/// In a round, from `view` to `finish`,
+/// [nothing else may use the destination](irregular.md#accumulators). It refers to an Array as a
+/// reference does, and follows its growth between rounds. As a member, write
+/// `Accumulator<Array<double, 3>>`, with `Deterministic` as a second argument for such sums.
+/// @use{Accumulator}
 template <class Destination, class Order = detail::AnyOrder>
 class Accumulator {
   static constexpr bool of_array = detail::is_array<Destination>;
@@ -16,12 +19,19 @@ class Accumulator {
   using Argument = std::conditional_t<of_array, Destination&, const Destination&>;
 
  public:
+  /// What `view` returns, for a kernel to capture.
   using view_type = AccumulatorView<ViewType, Order>;
 
+  /// Refers to `destination`, and neither reads nor clears it. Pass `deterministic` too for sums
+  /// that do not depend on the order of their terms.
+  /// @needs The elements are integers, floats, doubles or complex numbers.
   explicit Accumulator(Argument destination, Order = Order()) : destination_(destination) {}
 
+  /// Takes over the destination and the pending terms of `other`.
   Accumulator(Accumulator&& other) noexcept
       : destination_(other.destination_), round_(std::exchange(other.round_, std::nullopt)) {}
+  /// Finishes as the destructor does, then takes over the destination and the pending terms of
+  /// `other`.
   Accumulator& operator=(Accumulator&& other) noexcept {
     if (this == &other) return *this;
     finishQuietly();
@@ -29,11 +39,15 @@ class Accumulator {
     round_ = std::exchange(other.round_, std::nullopt);
     return *this;
   }
-  /// Finishes, in case terms are pending.
+  /// Finishes, in case terms are pending. If that fails, it prints the error and does not throw.
   ~Accumulator() { finishQuietly(); }
 
-  /// For kernels on `stream`. It brings an Array's device side up to date. Like a device view, it
-  /// serves later rounds too, until the Array grows or is written on the host.
+  /// Begins a round, or goes on with one, and returns what kernels on `stream` add to. It brings an
+  /// Array's device side up to date. Like a device view, the result serves later rounds too, until
+  /// the Array grows or is written on the host.
+  /// @throws std::invalid_argument if the Array was resized or replaced within the round, whose
+  /// sums are then incomplete.
+  /// @use{Accumulator::view}
   view_type view(const StreamRef& stream = {}) {
     const char* const function = "Accumulator::view";
     const detail::Region region(function);
@@ -56,7 +70,11 @@ class Accumulator {
     return view_type(round_->sums.adder(bound.view));
   }
 
-  /// After the kernels, leaves the destination with its old values plus the sums.
+  /// Ends the round, and leaves the destination with its old values plus the sums. Give it the
+  /// stream of the kernels, and call it after a kernel that threw, too.
+  /// @throws std::invalid_argument if the Array was resized, replaced or written on the host within
+  /// the round, whose sums are then incomplete.
+  /// @use{Accumulator::view}
   void finish(const StreamRef& stream = {}) { collect(Intent::read_write, stream); }
 
  private:
@@ -152,8 +170,12 @@ class Accumulator {
   std::optional<Round> round_;
 };
 
+/// `Accumulator sums(x)` takes its type from the Array or the view.
+/// @use{Accumulator}
 template <detail::ArrayOrView Destination>
 Accumulator(Destination&&) -> Accumulator<std::remove_cvref_t<Destination>>;
+
+/// `Accumulator sums(x, deterministic)` also takes `Deterministic` for its `Order`.
 template <detail::ArrayOrView Destination>
 Accumulator(Destination&&, Deterministic)
     -> Accumulator<std::remove_cvref_t<Destination>, Deterministic>;

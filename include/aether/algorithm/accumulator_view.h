@@ -108,16 +108,23 @@ struct ComponentSums<Adder, std::index_sequence<Axis...>> {
 
 }  // namespace detail
 
-/// What a kernel captures of an Accumulator. It is indexed like a view, and takes `+=` and `-=`.
+/// What a kernel captures of an Accumulator, as its `view_type`. It is indexed like a view, but its
+/// elements take only `+=` and `-=`.
+/// @use{AccumulatorView}
 template <class ViewType, class Order = detail::AnyOrder>
 class AccumulatorView {
   using Adder = detail::SampleAdder<ViewType, Order>;
   static constexpr std::size_t last = ViewType::rank() - 1;
 
  public:
+  /// For `Accumulator::view`, which is the way to get one.
   explicit AccumulatorView(const Adder& adder) : adder_(adder) {}
 
-  /// One component. The last index is an integer, Lanes or a Pack of integers.
+  /// One component, `(c..., j)`, to add to or subtract from. The sample `j` is an integer, Lanes or
+  /// a Pack of integers.
+  /// @needs One index for each axis. They are in range (unchecked, except in a checked build). A
+  /// Pack of terms needs Lanes, or a Pack of indices, of its width. Terms for integers are
+  /// integers.
   template <class... Index>
   AETHER_INLINE auto operator()(const Index&... index) const {
     static_assert(sizeof...(Index) == last + 1,
@@ -125,7 +132,9 @@ class AccumulatorView {
     return detail::ComponentSums<Adder>::at(adder_, index...);
   }
 
-  /// A whole sample.
+  /// A whole sample, to which you add an Item, or one number for all its components. The sample is
+  /// an integer, Lanes or a Pack of integers.
+  /// @needs As for `operator()`, and an Item has the shape of a sample.
   template <class Index>
   AETHER_INLINE auto operator[](const Index& sample) const {
     return detail::SumRef<Adder, decltype(detail::plain(sample)), detail::Axes<0>>(adder_, sample);

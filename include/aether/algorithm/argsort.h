@@ -66,8 +66,10 @@ EntrySort sort_keys(const std::string& label, const Keys& keys, index_t* order,
 
 }  // namespace detail
 
-/// The indices that gather `keys` into rising order. Equal keys keep their order, and NaN comes
-/// last. It waits for `stream`.
+/// The indices that gather `keys` into rising order. Equal keys keep their order, -0 equals 0, and
+/// NaN comes last. It waits for `stream`.
+/// @needs One real number for each sample, on the device.
+/// @use{argsort}
 template <detail::Batch Keys>
 Array<index_t> argsort(const Keys& keys, const StreamRef& stream = {}) {
   using Key = detail::Computed<typename Keys::value_type>;

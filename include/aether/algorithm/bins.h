@@ -6,9 +6,12 @@
 
 namespace aether {
 
-/// The samples whose key is b are `order[offsets[b]]` to `order[offsets[b + 1] - 1]`, rising.
+/// Samples grouped by their keys, as `bin_by_key` returns them. Those with the key b are
+/// `order[offsets[b]]` to `order[offsets[b + 1] - 1]`, rising.
 struct Bins {
+  /// Where each bin starts in `order`, and then the number of samples.
   Array<index_t> offsets;
+  /// The numbers of the samples, bin after bin.
   Array<index_t> order;
 };
 
@@ -54,8 +57,10 @@ void fill_bins(const Keys& keys, index_t bins, index_t* offsets, index_t* order,
 
 }  // namespace detail
 
-/// Groups the samples by their keys, which lie from 0 to `count - 1`; any other throws. It waits
-/// for `stream`.
+/// Groups the samples into `count` bins by their keys. It waits for `stream`.
+/// @needs One integer for each sample, on the device, from 0 to `count - 1`. `count` is not
+/// negative.
+/// @use{bin_by_key}
 template <detail::Batch Keys, detail::Integer Count>
 Bins bin_by_key(const Keys& keys, Count count, const StreamRef& stream = {}) {
   static_assert(detail::rank_of<Keys> == 1 && std::integral<typename Keys::value_type>,

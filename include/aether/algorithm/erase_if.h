@@ -64,9 +64,11 @@ std::size_t erase_marked(Owner& array, const StreamRef& stream, const MakeKernel
 
 }  // namespace detail
 
-/// Removes, on the device, each sample for which `predicate(sample)` holds, keeps the order of the
-/// rest, and returns how many went. A sample is an Item, or a scalar in an Array of scalars. The
-/// host needs the count, so this waits for `stream`.
+/// Removes each sample for which `predicate(sample)` holds, keeps the order of the rest, and
+/// returns how many went. The predicate runs on the device, and takes an Item, or a scalar in an
+/// Array of scalars. The host needs the count, so this waits for `stream`.
+/// @needs An Array that [can grow](arrays.md#growth).
+/// @use{erase_if}
 template <detail::AnyArray Owner, class Predicate>
 std::size_t erase_if(Owner& array, const Predicate& predicate, const StreamRef& stream = {}) {
   return detail::erase_marked(array, stream, [&]<class Samples>(Samples samples, auto* keep) {
@@ -74,7 +76,10 @@ std::size_t erase_if(Owner& array, const Predicate& predicate, const StreamRef& 
   });
 }
 
-/// erase_if for a predicate of the sample's number, which may read any views that it captured.
+/// As `erase_if`, with a predicate of the sample's number. It may read any device views that it
+/// captured.
+/// @needs An Array that [can grow](arrays.md#growth).
+/// @use{erase_if_index}
 template <detail::AnyArray Owner, class Predicate>
 std::size_t erase_if_index(Owner& array, const Predicate& predicate, const StreamRef& stream = {}) {
   return detail::erase_marked(array, stream, [&](const auto&, auto* keep) {

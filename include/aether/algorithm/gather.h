@@ -104,16 +104,26 @@ auto array_for_gather(const Source& source, const Indices& indices) {
 
 }  // namespace detail
 
-/// `destination[k] = source[indices[k]]`. With several indices in a sample, `destination(c...,
-/// a..., k) = source(c..., indices(a..., k))`. An index out of range throws and nothing is written.
+/// Sets `destination[k] = source[indices[k]]`, on the device. With several indices in a sample, it
+/// sets `destination(c..., a..., k) = source(c..., indices(a..., k))`.
+/// @needs The indices are integers, not a mask, and each names a sample of `source`. `destination`
+/// has the components of `source` and then the axes of `indices`, and shares no memory with either.
+/// @throws std::invalid_argument for an index out of range: at once or, with a Stream, from its
+/// `sync()`. Nothing is written.
+/// @use{gather}
 template <detail::Batch Source, detail::Batch Indices, detail::ArrayOrView Destination>
 void gather(const Source& source, const Indices& indices, Destination&& destination,
             const StreamRef& stream = {}) {
   detail::reorder<"gather", true>(source, indices, destination, stream);
 }
 
-/// The same into a new Array. It is like an Array `source`, and has the layout of a view, or
-/// layout_soa in place of layout_stride.
+/// As `gather` with a destination, into a new Array. That has the layout of `source`, or
+/// `layout_soa` in place of `layout_stride`, and the label and options of an Array if each sample
+/// has one index.
+/// @needs The indices are integers, not a mask, and each names a sample of `source`.
+/// @throws std::invalid_argument for an index out of range: at once or, with a Stream, from its
+/// `sync()`.
+/// @use{gather_new}
 template <detail::Batch Source, detail::Batch Indices>
 auto gather(const Source& source, const Indices& indices, const StreamRef& stream = {}) {
   const detail::Region region("gather");
@@ -125,8 +135,14 @@ auto gather(const Source& source, const Indices& indices, const StreamRef& strea
   return result;
 }
 
-/// The reverse of gather: `destination[indices[k]] = source[k]`. An index that is out of range or
-/// repeated throws, and nothing is written.
+/// Sets `destination[indices[k]] = source[k]`, the reverse of `gather`. Other samples keep their
+/// values.
+/// @needs The indices are integers, and each names a different sample of `destination`. `source`
+/// has the components of `destination` and then the axes of `indices`. `destination` shares no
+/// memory with either.
+/// @throws std::invalid_argument for an index that is out of range or repeated: at once or, with a
+/// Stream, from its `sync()`. Nothing is written.
+/// @use{scatter}
 template <detail::Batch Source, detail::Batch Indices, detail::ArrayOrView Destination>
 void scatter(const Source& source, const Indices& indices, Destination&& destination,
              const StreamRef& stream = {}) {

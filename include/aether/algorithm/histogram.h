@@ -30,7 +30,11 @@ struct CountBetweenEdges {
 
 }  // namespace detail
 
-/// How often each integer from 0 to `count - 1` occurs among `keys`. Any other key throws.
+/// How often each integer from 0 to `count - 1` occurs among all elements of `keys`.
+/// @needs The keys are integers in that range, on the device. `count` is not negative.
+/// @throws std::invalid_argument for a key out of range: at once or, with a Stream, from its
+/// `sync()`.
+/// @use{histogram}
 template <detail::Batch Keys, detail::Integer Count>
 Array<index_t> histogram(const Keys& keys, Count count, const StreamRef& stream = {}) {
   static_assert(std::integral<typename Keys::value_type>,
@@ -46,8 +50,11 @@ Array<index_t> histogram(const Keys& keys, Count count, const StreamRef& stream 
   return counts;
 }
 
-/// How many values lie in each of `count` equal bins from `low` to `high`. As in NumPy, the last
-/// bin includes `high`, and values outside, and NaN, are not counted.
+/// How many elements of `values` lie in each of `count` equal bins from `low` to `high`. As in
+/// NumPy, the last bin includes `high`, and values outside, and NaN, are not counted.
+/// @needs The values are real numbers, on the device. `count` and `high - low` are positive, and
+/// both `high - low` and `count / (high - low)` are finite.
+/// @use{histogram_values}
 template <detail::Batch Values, detail::Integer Count>
 Array<index_t> histogram(const Values& values, Count count, double low, double high,
                          const StreamRef& stream = {}) {

@@ -26,8 +26,10 @@ struct ListCounted {
 
 }  // namespace detail
 
-/// The numbers of the samples that are true, or not zero, in rising order. The host needs their
-/// count, so this waits for `stream`.
+/// The numbers of the samples that are true, or not zero, in rising order. NaN is not zero. The
+/// host needs their count, so this waits for `stream`.
+/// @needs One truth value or real number for each sample, on the device.
+/// @use{nonzero}
 template <detail::Batch Source>
 Array<index_t> nonzero(const Source& source, const StreamRef& stream = {}) {
   static_assert(detail::rank_of<Source> == 1 && detail::RealNumber<typename Source::value_type>,

@@ -12,7 +12,11 @@ namespace aether {
 struct Deterministic {
   explicit Deterministic() = default;
 };
-/// Asks for sums whose bits do not depend on the order of their terms.
+
+/// Asks `scatter_add` or an Accumulator for
+/// [sums whose bits do not depend on the order of their terms](irregular.md#deterministic-sums).
+/// They take 40 bytes of scratch for each real element.
+/// @use{deterministic}
 inline constexpr Deterministic deterministic{};
 
 namespace detail {

@@ -142,9 +142,14 @@ auto scan(const Bound<Source>& source, const Bound<Destination>& destination,
 
 }  // namespace detail
 
-/// `destination[k]` becomes the sum of the terms before k. It may be the source, or have one more
-/// sample, for the total. That is also returned, so this waits for `stream`. A sum that does not
-/// fit a narrower integer throws std::overflow_error, and nothing is written.
+/// Sets `destination[k]` to the sum of the terms before k, and returns the total. Integers add up
+/// in 64 bits and wrap there, and floats add up as doubles. It waits for `stream`.
+/// @needs One real number for each sample, on the device; integers, if `destination` holds
+/// integers. `destination` has as many samples, or one more, which gets the total. It may be
+/// `source`, but not overlap it otherwise.
+/// @throws std::overflow_error if a sum does not fit a destination of narrower integers, or of the
+/// other signedness. Nothing is written.
+/// @use{exclusive_scan}
 template <detail::Batch Source, detail::ArrayOrView Destination>
 auto exclusive_scan(const Source& source, Destination&& destination, const StreamRef& stream = {}) {
   const detail::Region region("exclusive_scan");
@@ -153,7 +158,12 @@ auto exclusive_scan(const Source& source, Destination&& destination, const Strea
                                                detail::bind_output(destination), stream);
 }
 
-/// The same with term k included, into equally many samples.
+/// Sets `destination[k]` to the sum of the terms up to and including k, and returns the total. It
+/// adds and waits as `exclusive_scan` does.
+/// @needs As for `exclusive_scan`, but with equally many samples.
+/// @throws std::overflow_error if a sum does not fit a destination of narrower integers, or of the
+/// other signedness. Nothing is written.
+/// @use{inclusive_scan}
 template <detail::Batch Source, detail::ArrayOrView Destination>
 auto inclusive_scan(const Source& source, Destination&& destination, const StreamRef& stream = {}) {
   const detail::Region region("inclusive_scan");

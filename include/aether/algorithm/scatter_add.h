@@ -99,16 +99,24 @@ concept Summands = Batch<T> || Number<T> || is_item<T>;
 
 }  // namespace detail
 
-/// `destination[indices[k]] += source[k]`, with the shapes of `scatter`. Repeated indices add up.
-/// The source may also be one number or Item for all. An index out of range throws, and nothing is
-/// written.
+/// Does `destination[indices[k]] += source[k]`, where repeated indices add up. The source may also
+/// be one number or Item for all.
+/// @needs The shapes of `scatter`, and integer indices that name samples of `destination`. That
+/// holds integers, floats, doubles or complex numbers, and shares no memory with an input. Terms
+/// for integers are integers.
+/// @throws std::invalid_argument for an index out of range: at once or, with a Stream, from its
+/// `sync()`. Nothing is written.
+/// @use{scatter_add}
 template <detail::Summands Source, detail::Batch Indices, detail::ArrayOrView Destination>
 void scatter_add(const Source& source, const Indices& indices, Destination&& destination,
                  const StreamRef& stream = {}) {
   detail::scatter_add_in<detail::AnyOrder>(source, indices, destination, stream);
 }
 
-/// The same, with bits that do not depend on the order of the terms.
+/// As `scatter_add`, with
+/// [bits that do not depend on the order of the terms](irregular.md#deterministic-sums). It needs
+/// and throws the same.
+/// @use{deterministic}
 template <detail::Summands Source, detail::Batch Indices, detail::ArrayOrView Destination>
 void scatter_add(const Source& source, const Indices& indices, Destination&& destination,
                  Deterministic, const StreamRef& stream = {}) {

@@ -30,21 +30,27 @@ struct ZipAccess;
 
 }  // namespace detail
 
-/// Refers to Arrays with equally many samples, as references do. Each member changes all of them
-/// or, if it throws, none, and never lowers a capacity.
+/// Refers to Arrays with equally many samples, as references do, to change them together. Each
+/// member changes all of them or, if it throws, none, and never lowers a capacity. Each also checks
+/// again what `zip` needs, since a field may have been resized alone.
+/// @use{zip}
 template <class... Field>
 class Zip {
   using Mirrors = std::array<detail::Mirror*, sizeof...(Field)>;
 
  public:
+  /// Refers to `fields`, as `zip` does, and needs the same.
   explicit Zip(Field&... fields) : fields_(&fields...) { samples(); }
 
+  /// The number of samples that every field has.
   std::size_t samples() const {
     return static_cast<std::size_t>(detail::check_fields("zip", mirrors()));
   }
 
-  /// Sample k becomes the old sample `order[k]`, in place. `order` names each sample once, and may
-  /// read the fields. It waits for `stream`.
+  /// Makes sample k of each field its old sample `order[k]`, in place, so views stay valid. `order`
+  /// may read the fields. It waits for `stream`.
+  /// @needs `order` holds integers, and names each sample once. No field is const.
+  /// @use{Zip::reorder}
   template <detail::Batch Order>
   void reorder(const Order& order, const StreamRef& stream = {}) const {
     static_assert(detail::rank_of<Order> == 1, "aether::zip: give one index for each sample");
@@ -61,6 +67,8 @@ class Zip {
 
   /// Removes the samples where `mask` is true, keeps the order of the rest, and returns how many
   /// went. The mask may read the fields. It waits for `stream`.
+  /// @needs One `bool` for each sample. Every field [can grow](arrays.md#growth), and is not const.
+  /// @use{Zip::erase}
   template <detail::Batch Mask>
   std::size_t erase(const Mask& mask, const StreamRef& stream = {}) const {
     static_assert(detail::rank_of<Mask> == 1 && std::is_same_v<typename Mask::value_type, bool>,
@@ -74,7 +82,9 @@ class Zip {
     return detail::Erasure(function, growable(), keep, stream).apply();
   }
 
-  /// New samples are zero.
+  /// Gives every field so many samples. New ones are zero.
+  /// @needs `samples` is not negative. Every field [can grow](arrays.md#growth), and is not const.
+  /// @use{Zip::resize}
   template <detail::Integer Count>
   void resize(Count samples) const {
     const char* const function = "zip::resize";
@@ -82,6 +92,9 @@ class Zip {
     detail::Mirror::resize(function, growable(), detail::to_size(function, samples));
   }
 
+  /// Makes room for `capacity` samples in every field, and keeps their values.
+  /// @needs `capacity` is not negative. Every field [can grow](arrays.md#growth), and is not const.
+  /// @use{Zip::resize}
   template <detail::Integer Count>
   void reserve(Count capacity) const {
     const char* const function = "zip::reserve";
@@ -89,7 +102,11 @@ class Zip {
     detail::Mirror::reserve(function, growable(), detail::to_size(function, capacity));
   }
 
-  /// Adds the samples of `more` on the device, field by field as `copy` does. They may be these.
+  /// Adds the samples of `more` at the end, on the device, and converts them as `copy` does. `more`
+  /// may refer to these same Arrays.
+  /// @needs `more` has as many fields, whose samples have the same shapes, in the same order. Every
+  /// field of this Zip [can grow](arrays.md#growth), and is not const.
+  /// @use{Zip::append}
   template <class... Other>
   void append(const Zip<Other...>& more) const {
     static_assert(sizeof...(Other) == sizeof...(Field),
@@ -174,7 +191,10 @@ struct ZipAccess {
 
 }  // namespace detail
 
-/// Refuses unequal numbers of samples, and an Array that is given twice.
+/// A Zip that refers to these Arrays, of any types and layouts, as the fields of one set of
+/// samples.
+/// @needs They have equally many samples, none is given twice, and no two share memory.
+/// @use{zip}
 template <detail::AnyArray First, detail::AnyArray... Rest>
 Zip<First, Rest...> zip(First& first, Rest&... rest) {
   return Zip<First, Rest...>(first, rest...);

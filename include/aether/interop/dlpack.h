@@ -5,14 +5,28 @@
 
 namespace aether {
 
-/// Owns `managed` from this call on, also if it throws. The header is not trusted: what Aether
-/// cannot represent safely is refused by name.
+/// A Tensor on the memory of a DLPack tensor, read-only if that is flagged so. It owns `managed`
+/// from this call on, also if it throws, and its last copy calls the deleter.
+/// @needs `managed` is not null, and has DLPack's major version 1, a rank of at most 8, no negative
+/// extent, one of [Aether's element types](interchange.md#dlpack) in one lane, and a device that
+/// the build has. Unless it is empty, its data is aligned and not null. The producer's buffer is
+/// large enough (unchecked).
+/// @throws std::length_error if its span overflows.
+/// @use{from_dlpack}
 Tensor from_dlpack(DLManagedTensorVersioned* managed);
+
+/// As `from_dlpack`, for the format before DLPack 1.0. That has no version and no flags, so the
+/// Tensor is writable.
+/// @use{to_dlpack_legacy}
 Tensor from_dlpack(DLManagedTensor* managed);
 
+/// Returns `tensor` itself, so that generic code can take Arrays, views and Tensors alike.
 inline const Tensor& to_tensor(const Tensor& tensor, const StreamRef& = {}) { return tensor; }
 
-/// A Tensor of the view's elements that keeps `owner` alive, and with it whatever holds them.
+/// A Tensor on a view's elements that keeps `owner` alive, and with it whatever holds them. A view
+/// of const elements gives a read-only Tensor.
+/// @needs An element type that `dtype_of` takes, and no [blocked samples](views.md#blocks).
+/// @use{to_tensor_owner}
 template <detail::AnyView Source, class Owner>
 Tensor to_tensor(const Source& view, std::shared_ptr<Owner> owner, const StreamRef& stream = {}) {
   using T = typename Source::element_type;
@@ -23,14 +37,22 @@ Tensor to_tensor(const Source& view, std::shared_ptr<Owner> owner, const StreamR
                                     std::is_const_v<T>);
 }
 
-/// A Tensor that does not own the view's elements.
+/// A Tensor on a view's elements that does not keep them alive. A view of const elements gives a
+/// read-only Tensor.
+/// @needs An element type that `dtype_of` takes, and no [blocked samples](views.md#blocks). The
+/// memory lives for as long as the Tensor is used (unchecked).
+/// @use{to_tensor_view}
 template <detail::AnyView Source>
 Tensor to_tensor(const Source& view, const StreamRef& stream = {}) {
   return aether::to_tensor(view, std::shared_ptr<const void>(), stream);
 }
 
-/// The device side, brought up to date, and kept alive if the Array is destroyed or grows. Unless
-/// the Array is const, which makes the Tensor read-only, that side becomes the newer one.
+/// A Tensor on an Array's device side, which it brings up to date, and keeps alive if the Array is
+/// destroyed or grows. Unless the Array is const, which makes the Tensor read-only, that side
+/// becomes the newer one. Its work is [ordered](arrays.md#the-order-of-work) as that of a device
+/// view taken with `stream`.
+/// @needs An element type that `dtype_of` takes, and no [blocked samples](views.md#blocks).
+/// @use{to_tensor}
 template <detail::AnyArray Owner>
 Tensor to_tensor(Owner&& array, const StreamRef& stream = {}) {
   detail::require_strided<typename std::remove_cvref_t<Owner>::layout_type>();
@@ -49,14 +71,19 @@ DLManagedTensorVersioned* export_versioned(const Tensor& tensor);
 DLManagedTensor* export_legacy(const Tensor& tensor);
 }  // namespace detail
 
-/// Exports what to_tensor gives for an Array, a view or a Tensor. The receiver calls the deleter,
-/// once, on any thread.
+/// Exports an Array, a view or a Tensor through DLPack, as `to_tensor` gives it, without a copy.
+/// The receiver calls the deleter, once, on any thread.
+/// @needs What `to_tensor` needs.
+/// @use{to_dlpack}
 template <class Source>
 DLManagedTensorVersioned* to_dlpack(Source&& source, const StreamRef& stream = {}) {
   return detail::export_versioned(aether::to_tensor(std::forward<Source>(source), stream));
 }
 
-/// The same in the format before DLPack 1.0, which cannot mark data read-only and so refuses it.
+/// As `to_dlpack`, in the format before DLPack 1.0.
+/// @needs What `to_tensor` needs, and writable data, since this format cannot mark any as
+/// read-only.
+/// @use{to_dlpack_legacy}
 template <class Source>
 DLManagedTensor* to_dlpack_legacy(Source&& source, const StreamRef& stream = {}) {
   return detail::export_legacy(aether::to_tensor(std::forward<Source>(source), stream));

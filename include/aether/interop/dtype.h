@@ -80,7 +80,10 @@ std::string type_name() {
 
 }  // namespace detail
 
-/// DLPack's description of T.
+/// DLPack's description of the element type `T`, whether that is const or not.
+/// @needs `T` is `bool`, an integer, `Half`, Kokkos's `half_t`, `float`, `double`, or a
+/// `Kokkos::complex` or `std::complex` of the last two.
+/// @use{dtype_of}
 template <class T>
 constexpr DLDataType dtype_of() {
   constexpr DLDataTypeCode code = detail::type_code<std::remove_cv_t<T>>();

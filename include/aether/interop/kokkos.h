@@ -85,8 +85,12 @@ auto view_of_mdspan(const char* function, const Span& span) {
 
 }  // namespace detail
 
-/// A view of a Kokkos::View's elements. A padded LayoutLeft or LayoutRight needs
+/// A view of a `Kokkos::View`'s elements, which it does not keep alive. It has the same indices,
+/// memory space and constness. Unless you give `Layout`, that is `layout_left` or `layout_right`
+/// for their namesakes, and otherwise `layout_stride`.
+/// @needs The layout can express the strides, so a padded `LayoutLeft` or `LayoutRight` needs
 /// `from_kokkos<layout_stride>`.
+/// @use{from_kokkos}
 template <class Layout = void, class Data, class... Properties>
 auto from_kokkos(const Kokkos::View<Data, Properties...>& view) {
   using Source = Kokkos::View<Data, Properties...>;
@@ -97,7 +101,11 @@ auto from_kokkos(const Kokkos::View<Data, Properties...>& view) {
       "from_kokkos", view.data(), detail::shape_of(view), detail::strides_of<Source::rank()>(view));
 }
 
-/// An unmanaged Kokkos::View of a view's elements. Kokkos keeps only trailing extents static.
+/// An unmanaged `Kokkos::View` of a view's elements, with the same indices, memory space and
+/// constness. `layout_soa` with components becomes `LayoutStride`, and Kokkos keeps only trailing
+/// extents static.
+/// @needs Positive strides, and no [blocked samples](views.md#blocks).
+/// @use{to_kokkos}
 template <detail::AnyView Source>
 auto to_kokkos(const Source& view) {
   using Tag = typename Source::layout_type;
@@ -121,20 +129,27 @@ auto to_kokkos(const Source& view) {
       typename Source::memory_space, Kokkos::MemoryTraits<Kokkos::Unmanaged>>(view.data(), layout);
 }
 
-/// A view of an mdspan's elements: Kokkos's, the standard's or CUDA's. They are in host memory
-/// unless its accessor says otherwise.
+/// A view of an mdspan's elements: Kokkos's, the standard's or CUDA's. They are in host memory,
+/// unless its accessor names another space. `Layout` is chosen as for `from_kokkos`.
+/// @needs The default accessor or that of `to_mdspan`, memory that the space can reach, and strides
+/// that the layout can express.
+/// @use{from_mdspan}
 template <class Layout = void, detail::Mdspan Span>
 auto from_mdspan(const Span& span) {
   return detail::view_of_mdspan<HostSpace, Layout>("from_mdspan", span);
 }
 
-/// from_mdspan for the memory of the default execution space.
+/// As `from_mdspan`, for elements in the memory of the default execution space. It needs the same.
+/// @use{from_device_mdspan}
 template <class Layout = void, detail::Mdspan Span>
 auto from_device_mdspan(const Span& span) {
   return detail::view_of_mdspan<DeviceSpace, Layout>("from_device_mdspan", span);
 }
 
-/// A Kokkos::mdspan of a view's elements, in one of the standard layouts.
+/// A `Kokkos::mdspan` of a view's elements, in one of the standard layouts. For a device view, its
+/// accessor names the memory space.
+/// @needs Positive strides that do not interleave, and no [blocked samples](views.md#blocks).
+/// @use{to_mdspan}
 template <detail::AnyView Source>
 auto to_mdspan(const Source& view) {
   using T = typename Source::element_type;

@@ -10,9 +10,12 @@
 
 namespace aether::python {
 
-/// Thrown when a call into Python failed. Python's own exception is still set.
+/// Thrown when a call into Python failed. Python's own exception is still set, so a binding only
+/// has to return to the interpreter.
+/// @use{python::Error}
 class Error : public std::runtime_error {
  public:
+  /// Has a fixed message, and sets no exception in Python.
   Error() : std::runtime_error("aether::python: a Python exception is set") {}
 };
 
@@ -189,21 +192,27 @@ struct Exporter {
 
 }  // namespace detail
 
-/// A new reference to an object with `__dlpack__` and `__dlpack_device__`, for what to_tensor gives
-/// for an Array, a view or a Tensor. Pass it to `numpy.from_dlpack` or `torch.from_dlpack`.
+/// A new reference to an object that shares an Array, a view or a Tensor with Python, as
+/// `to_tensor` gives it. It has `__dlpack__` and `__dlpack_device__`, so pass it to
+/// `numpy.from_dlpack` or `torch.from_dlpack`.
+/// @needs What `to_tensor` needs. The GIL is held (unchecked).
+/// @throws Error if Python cannot make the object.
+/// @use{python::share}
 template <class Source>
 PyObject* to_python(Source&& source) {
   return detail::Exporter::make({to_tensor(std::forward<Source>(source)), {}});
 }
 
-/// The same for data that `producer` is still writing: each consumer is made to wait for it.
+/// As `to_python`, for data that `producer` is still writing. Each consumer is made to wait for
+/// that work.
+/// @use{python::to_python}
 template <class Source>
 PyObject* to_python(Source&& source, const Stream& producer) {
   return detail::Exporter::make({to_tensor(std::forward<Source>(source), producer), producer});
 }
 
-/// For a function that passes its own stream argument on. An instance, which the object might
-/// outlive, is waited for now.
+/// As `to_python` with a Stream, for a function that passes its own stream argument on. A Kokkos
+/// instance, which the object might outlive, is waited for now, with the GIL released.
 template <class Source, std::convertible_to<StreamRef> Producer>
   requires(!aether::detail::ConvertsToStream<Producer>)
 PyObject* to_python(Source&& source, const Producer& given) {
@@ -216,16 +225,22 @@ PyObject* to_python(Source&& source, const Producer& given) {
   return detail::Exporter::make({std::move(tensor), {}});
 }
 
-/// The same for a view of memory that belongs to the Python object `owner`, which then lives for as
-/// long as any consumer has the elements.
+/// As `to_python`, for a view of memory that belongs to the Python object `owner`. It takes a
+/// reference of its own, so `owner` lives for as long as any consumer has the elements.
+/// @needs `owner` is not null.
+/// @use{python::to_python_owner}
 template <detail::AnyView Source, std::same_as<PyObject> Owner>
 PyObject* to_python(const Source& view, Owner* owner, const StreamRef& producer = {}) {
   if (owner == nullptr) detail::refuse("python::to_python", {"the owner is null"});
   return python::to_python(to_tensor(view, detail::shared_reference(owner), producer), producer);
 }
 
-/// Shares the memory of any object with `__dlpack__`. Work on `stream`, or else on the default
-/// instance, is ordered after the producer's.
+/// A Tensor that shares, and keeps alive, the memory of any Python object with `__dlpack__`. Work
+/// on `stream`, or else on the default instance, is ordered after the producer's.
+/// [Release the GIL](interchange.md#python) before you wait for a stream that holds this Tensor.
+/// @needs A tensor that `from_dlpack` takes. The GIL is held (unchecked).
+/// @throws Error if the object has no `__dlpack__`, or a call to it fails.
+/// @use{python::from_python}
 inline Tensor from_python(PyObject* object, const aether::StreamRef& stream = {}) {
   using detail::owned;
   if (PyObject_HasAttrString(object, "__dlpack__") == 0) {

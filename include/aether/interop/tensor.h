@@ -8,35 +8,55 @@ namespace detail {
 struct TensorAccess;
 }
 
-/// A strided array whose rank and element type are known at run time. Copies share the elements and
-/// keep them alive.
+/// A strided array whose rank and element type are known at run time. Copies share the elements,
+/// and keep their owner alive. `to_tensor`, `from_dlpack` and `load_npy` make one.
+/// @use{Tensor}
 class Tensor {
  public:
+  /// The number of axes, from 0 to 8.
   std::size_t rank() const { return footprint_.rank; }
+  /// The length of an axis.
+  /// @needs `axis` is below `rank()`.
   index_t extent(std::size_t axis) const;
-  /// In elements.
+  /// The distance between neighbours along an axis, in elements.
+  /// @needs `axis` is below `rank()`.
   index_t stride(std::size_t axis) const;
+  /// The number of elements, which is the product of the extents.
   std::size_t size() const;
+  /// The element type, as `dtype_of` describes it.
   DLDataType dtype() const { return dtype_; }
+  /// The device whose memory holds the elements.
   Device device() const { return device_; }
+  /// Whether writing is refused: by `copy`, and by views of elements that are not const.
   bool readOnly() const { return readOnly_; }
-  /// The element whose indices are all zero.
+  /// The address, on `device()`, of the element whose indices are all zero.
   const void* data() const { return footprint_.data; }
 
   /// The same elements with their axes reversed, so that (n, 3) becomes (3, n).
+  /// @use{Tensor::permute}
   Tensor transpose() const;
-  /// Axis k of the result is axis `axes[k]` of this.
+  /// The same elements with their axes reordered: axis k of the result is axis `axes[k]` of this.
+  /// @needs `axes` names each axis once.
+  /// @use{Tensor::permute}
   Tensor permute(const std::vector<std::size_t>& axes) const;
 
-  /// A writable, row-major copy on `device`.
+  /// A writable, row-major copy on `device`, in memory of its own.
+  /// @needs A device that the build has.
+  /// @use{Tensor::hostView}
   Tensor clone(Device device) const;
 
-  /// A layout_stride view, checked for type, rank, static extents, memory and, unless T is const,
-  /// permission to write. It is valid while a Tensor keeps the elements alive.
+  /// A `layout_stride` view of the elements, for the host. It is valid while a Tensor keeps them
+  /// alive.
+  /// @needs `T` is the element type, and const if the Tensor is read-only. There is one `Extent`
+  /// for each axis: its length or `dyn`. The host can reach the memory, which is aligned for `T`.
+  /// @use{Tensor::hostView}
   template <class T, std::size_t... Extent>
   auto hostView() const {
     return view<T, extents<Extent...>, HostSpace>("Tensor::hostView", true);
   }
+  /// As `hostView`, for kernels on the default execution space.
+  /// @needs As for `hostView`, but with memory that the device can reach.
+  /// @use{Tensor::deviceView}
   template <class T, std::size_t... Extent>
   auto deviceView() const {
     return view<T, extents<Extent...>, DeviceSpace>("Tensor::deviceView", false);
@@ -133,7 +153,11 @@ inline constexpr int tensors_among = int{std::is_same_v<Source, Tensor>} +
 
 }  // namespace detail
 
-/// `copy` with a Tensor on either side, or on both if their element types are the same.
+/// As `copy` of Arrays and views, with a Tensor on either side or on both. The Tensor's type and
+/// rank are checked at run time.
+/// @needs Equal shapes, and a destination that is not read-only. The source's elements can be
+/// assigned to the destination's, and two Tensors have the same element type.
+/// @use{Tensor::copy}
 template <class Source, class Destination>
   requires(detail::tensors_among<Source, Destination> > 0)
 void copy(const Source& source, Destination&& destination, const StreamRef& stream = {}) {
@@ -146,6 +170,9 @@ void copy(const Source& source, Destination&& destination, const StreamRef& stre
   }
 }
 
+/// Makes the checks of `copy` with a Tensor and says which kernel it would run, without copying.
+/// @needs What that `copy` needs.
+/// @use{Tensor::describe_copy}
 template <class Source, class Destination>
   requires(detail::tensors_among<Source, Destination> > 0)
 CopyDescription describe_copy(const Source& source, Destination&& destination) {

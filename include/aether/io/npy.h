@@ -6,9 +6,13 @@
 
 namespace aether {
 
-/// Writes an Array, a view, an expression or a Tensor as a .npy file of the same shape. The file
-/// appears whole or not at all: a failure throws std::system_error and leaves an older one as it
-/// was. It waits for `stream`.
+/// Writes an Array, a view, an expression, a Tensor, a `Kokkos::View` or an mdspan as a `.npy` file
+/// of the same shape. The file [appears whole or not at all](files.md#saving), and nothing is added
+/// to its name. It waits for `stream`.
+/// @needs One of [Aether's element types](interchange.md#dlpack). `path` is not a folder, a pipe or
+/// a device.
+/// @throws std::system_error if the file cannot be written, which leaves an older one as it was.
+/// @use{save_npy}
 template <detail::Savable Source>
 void save_npy(const std::filesystem::path& path, const Source& source, NpyOptions options = {},
               const StreamRef& stream = {}) {
@@ -18,29 +22,42 @@ void save_npy(const std::filesystem::path& path, const Source& source, NpyOption
   });
 }
 
-/// The same without options.
+/// As `save_npy`, with a stream and no options.
+/// @use{save_npy_stream}
 template <detail::Savable Source>
 void save_npy(const std::filesystem::path& path, const Source& source, const StreamRef& stream) {
   aether::save_npy(path, source, NpyOptions{}, stream);
 }
 
-/// Reads a .npy file, and converts its elements as `copy` does. An Array takes its dynamic extents
-/// from the file, and a view must have the file's shape. A file that is damaged or does not fit
-/// throws std::invalid_argument before anything changes. It waits for `stream`.
+/// Reads a `.npy` file into an Array or a view, and converts its elements as `copy` does. An Array
+/// takes its dynamic extents from the file; if its shape changes, its views end. It waits for
+/// `stream`.
+/// @needs The file has the destination's rank and static extents, or a view's whole shape, and
+/// elements that can be assigned to the destination's.
+/// @throws std::invalid_argument for [a file that is damaged or not supported](files.md#loading),
+/// before anything changes.
+/// @throws std::system_error if the file cannot be read. If that happens midway, the destination
+/// holds part of it.
+/// @use{load_npy}
 template <detail::Copyable Destination>
 void load_npy(const std::filesystem::path& path, Destination&& destination, NpyOptions options = {},
               const StreamRef& stream = {}) {
   detail::load_npy(path, detail::npy_destination(destination), options, stream);
 }
 
-/// The same without options.
+/// As `load_npy` into a destination, with a stream and no options.
+/// @use{save_npy_stream}
 template <detail::Copyable Destination>
 void load_npy(const std::filesystem::path& path, Destination&& destination,
               const StreamRef& stream) {
   aether::load_npy(path, destination, NpyOptions{}, stream);
 }
 
-/// Reads any .npy file into a new Tensor on the host, with the file's type, shape and order.
+/// Reads a `.npy` file into a new Tensor on the host, with the file's type, shape and order. With
+/// `samples_first`, the file's first axis becomes the last.
+/// @throws std::invalid_argument for [a file that is damaged or not supported](files.md#loading).
+/// @throws std::system_error if the file cannot be read.
+/// @use{load_npy_tensor}
 Tensor load_npy(const std::filesystem::path& path, NpyOptions options = {});
 
 }  // namespace aether

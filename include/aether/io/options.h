@@ -2,7 +2,8 @@
 
 namespace aether {
 
-/// How a .npy file is saved or loaded. Combine them with `|`.
+/// How a `.npy` file is saved or loaded: `samples_first`, `durable`, both with `|`, or `{}` for
+/// neither.
 enum class NpyOptions : unsigned {};
 
 /// The file's first axis counts the samples, so it is (n, 3) for an `Array<double, 3>`.
@@ -10,7 +11,8 @@ inline constexpr NpyOptions samples_first{1};
 /// Saving waits until the disk has the file, which then outlasts a power failure too.
 inline constexpr NpyOptions durable{2};
 
-/// Both options.
+/// The options that are in `a` or in `b`.
+/// @use{NpyOptions}
 constexpr NpyOptions operator|(NpyOptions a, NpyOptions b) {
   return NpyOptions{static_cast<unsigned>(a) | static_cast<unsigned>(b)};
 }

@@ -76,8 +76,11 @@ AETHER_INLINE void scale_as_orthogonal(Item<V, N, N>& a) {
 
 inline namespace AETHER_DETAIL_BUILD {
 
-/// The eigenvalues of a symmetric matrix, rising, and its eigenvectors as columns. Only the lower
-/// triangle is read.
+/// Finds the eigenvalues of a symmetric Item, rising, and its eigenvectors as columns, from its
+/// lower triangle. It needs no Kokkos Kernels, and its errors are relative to the matrix's norm.
+/// The status is 0, or `not_finite` or `not_converged` with results of NaN: an `int`, or a Pack of
+/// them for Items of Packs.
+/// @use{linalg::eigh_item}
 template <class V, std::size_t N>
 AETHER_INLINE auto eigh(Item<V, N, N> a, Item<V, N>& values, Item<V, N, N>& vectors) {
   detail::each_pair(a, [&](index_t p, index_t q) { a(p, q) = 0; });
@@ -104,8 +107,10 @@ AETHER_INLINE auto eigh(Item<V, N, N> a, Item<V, N>& values, Item<V, N, N>& vect
   return verdict.conclude(values, vectors);
 }
 
-/// `a = rotation stretch`, where the first is orthogonal and the second symmetric and positive
-/// definite. The rotation includes a reflection if det(a) is negative. A singular `a` fails.
+/// Factors an Item as `a = rotation stretch`, where the first is orthogonal and the second
+/// symmetric and positive definite. The rotation includes a reflection if det(a) is negative. It
+/// returns a [status](linalg.md) as `eigh` of Items does, and a singular `a` fails too.
+/// @use{linalg::polar}
 template <class V, std::size_t N>
 AETHER_INLINE auto polar(Item<V, N, N> a, Item<V, N, N>& rotation, Item<V, N, N>& stretch) {
   detail::Verdict<V> verdict;

@@ -8,39 +8,55 @@
 namespace aether::linalg {
 inline namespace AETHER_DETAIL_BUILD {
 
-/// Solves `a x = b` with partial pivoting; b is a vector or a matrix.
+/// Solves `a x = b` for Items, with partial pivoting, in a kernel or on the host. `b` is a vector
+/// or a matrix, and may be `x`. It returns the [status](linalg.md) as an `int`, or a Pack of them
+/// for Items of Packs, and a failure leaves NaN in `x`.
+/// @use{linalg::solve_item}
 template <class V, std::size_t N, std::size_t... K>
 AETHER_INLINE auto solve(Item<V, N, N> a, const Item<V, N, K...>& b, Item<V, N, K...>& x) {
   x = b;
   return detail::solve_in_place(a, x);
 }
 
+/// Inverts an Item, with partial pivoting, and returns a status as `solve` of Items does. `result`
+/// may be `a`.
+/// @use{linalg::inverse_item}
 template <class V, std::size_t N>
 AETHER_INLINE auto inverse(Item<V, N, N> a, Item<V, N, N>& result) {
   detail::set_identity(result);
   return detail::solve_in_place(a, result);
 }
 
+/// Writes the determinant of an Item, and returns the status 0 or `not_finite`. A singular matrix
+/// gives 0 and succeeds.
+/// @use{linalg::det_item}
 template <class V, std::size_t N>
 AETHER_INLINE auto det(Item<V, N, N> a, V& result) {
   return detail::det_of_item(a, result);
 }
 
-/// The lower triangular `l` with `l transpose(l) = a`. Only a's lower triangle is read.
+/// Finds the lower triangular Item `l` with `l transpose(l) = a`, from the lower triangle of `a`,
+/// which may be `l`. It returns a status as `solve` of Items does, where k means that pivot k is
+/// not positive.
+/// @use{linalg::cholesky_item}
 template <class V, std::size_t N>
 AETHER_INLINE auto cholesky(const Item<V, N, N>& a, Item<V, N, N>& l) {
   l = a;
   return detail::cholesky_in_place(l);
 }
 
-/// Solves `l transpose(l) x = b`.
+/// Solves `l transpose(l) x = b` for Items, with the factor from `cholesky`, and returns a status
+/// as `solve` of Items does. `b` is a vector or a matrix, and may be `x`.
+/// @use{linalg::cholesky_item}
 template <class V, std::size_t N, std::size_t... K>
 AETHER_INLINE auto cholesky_solve(Item<V, N, N> l, const Item<V, N, K...>& b, Item<V, N, K...>& x) {
   x = b;
   return detail::cholesky_solve_in_place<detail::BuiltIn>(l, x);
 }
 
-/// `c = alpha a b + beta c`. With beta = 0, c is not read.
+/// Sets `c = alpha a b + beta c` for Items, where `c` may be `a` or `b`. With `beta` = 0 the old
+/// values of `c` do not matter, even if NaN.
+/// @use{linalg::gemm_item}
 template <class V, std::size_t M, std::size_t N, std::size_t... K>
 AETHER_INLINE void gemm(detail::LaneOf<V> alpha, Item<V, M, N> a, Item<V, N, K...> b,
                         detail::LaneOf<V> beta, Item<V, M, K...>& c) {

@@ -238,7 +238,12 @@ index_t spare_room(const A& a) {
 
 inline namespace AETHER_DETAIL_BUILD {
 
-/// `a = u diag(s) vt`, with square u and vt and the min(m, n) values of s falling.
+/// Factors each sample as `a = u diag(s) vt`, with orthogonal `u` and `vt` and falling `s`. Errors
+/// are relative to the matrix's norm. It returns a status for each: 0, or `not_finite` or
+/// `not_converged` with results of NaN.
+/// @needs The CMake target `aether::kernels`, and operands as for `solve`. `a` is m x n, `u` is m x
+/// m, `s` is a vector of min(m, n), and `vt` is n x n.
+/// @use{linalg::svd}
 template <detail::Batch A, class U, class S, class Vt>
 [[nodiscard]] Array<int> svd(const A& a, U&& u, S&& s, Vt&& vt, const StreamRef& stream = {}) {
   if (s.extent(0) != std::min(a.extent(0), a.extent(1))) {
@@ -250,8 +255,11 @@ template <detail::Batch A, class U, class S, class Vt>
                            detail::bind_output(u), detail::bind_output(s), detail::bind_output(vt));
 }
 
-/// The eigenvalues of a symmetric matrix, rising, and its eigenvectors as columns. Only the lower
-/// triangle is read.
+/// Finds the eigenvalues of each symmetric sample, rising, and its eigenvectors as columns, from
+/// its lower triangle. Errors and statuses are as for `svd`.
+/// @needs The CMake target `aether::kernels`, and operands as for `solve`. `a` and `vectors` are n
+/// x n, and `values` is a vector of n.
+/// @use{linalg::eigh}
 template <detail::Batch A, class Values, class Vectors>
 [[nodiscard]] Array<int> eigh(const A& a, Values&& values, Vectors&& vectors,
                               const StreamRef& stream = {}) {
@@ -259,7 +267,11 @@ template <detail::Batch A, class Values, class Vectors>
                            detail::bind_output(values), detail::bind_output(vectors));
 }
 
-/// `a = q r`, with a square, orthogonal q and an upper triangular r.
+/// Factors each sample as `a = q r`, with an orthogonal `q` and an upper triangular `r`, whose
+/// diagonal may be negative. It returns a status for each: 0, or `not_finite` with results of NaN.
+/// @needs The CMake target `aether::kernels`, and operands as for `solve`. `a` and `r` are m x n,
+/// and `q` is m x m.
+/// @use{linalg::qr}
 template <detail::Batch A, class Q, class R>
 [[nodiscard]] Array<int> qr(const A& a, Q&& q, R&& r, const StreamRef& stream = {}) {
   return detail::run_batch(detail::Qr{}, detail::spare_room(a), stream, detail::bind_input(a),

@@ -126,20 +126,33 @@ struct Gemm {
 
 inline namespace AETHER_DETAIL_BUILD {
 
-/// Solves `a x = b` with partial pivoting; the samples of b and x are vectors or matrices.
+/// Solves `a x = b` for each sample, with partial pivoting, and returns a [status](linalg.md) for
+/// each. That is 0 for success, k if pivot k, counted from 1, is exactly zero, or `not_finite`. A
+/// failed sample's result is NaN, and the others are unaffected.
+/// @needs Arrays or device views with equally many samples, all of floats or all of doubles, and an
+/// output that shares no memory with another operand. `a` is n x n, and `b` and `x` are both
+/// vectors of n, or both n x k.
+/// @use{linalg::solve}
 template <detail::Batch A, class B, class X>
 [[nodiscard]] Array<int> solve(const A& a, const B& b, X&& x, const StreamRef& stream = {}) {
   return detail::run_batch(detail::Solve{}, 0, stream, detail::bind_input(a), detail::bind_input(b),
                            detail::bind_output(x));
 }
 
+/// Inverts each sample of `a`, with partial pivoting, and returns statuses as `solve` does.
+/// @needs Operands as for `solve`, both n x n.
+/// @use{linalg::inverse}
 template <detail::Batch A, class Result>
 [[nodiscard]] Array<int> inverse(const A& a, Result&& result, const StreamRef& stream = {}) {
   return detail::run_batch(detail::Inverse{}, 0, stream, detail::bind_input(a),
                            detail::bind_output(result));
 }
 
-/// A singular matrix gives 0 and succeeds.
+/// Writes the determinant of each sample of `a`, and returns a status for each: 0, or `not_finite`
+/// with a result of NaN. A singular matrix gives 0 and succeeds. No step overflows or underflows if
+/// the result does not.
+/// @needs Operands as for `solve`. `a` is n x n, and `result` has one number for each sample.
+/// @use{linalg::det}
 template <detail::Batch A, class Result>
 [[nodiscard]] Array<int> det(const A& a, Result&& result, const StreamRef& stream = {}) {
   const auto input = detail::bind_input(a);
@@ -147,7 +160,11 @@ template <detail::Batch A, class Result>
                            detail::bind_output(result));
 }
 
-/// The lower triangular `l` with `l transpose(l) = a`. Only a's lower triangle is read.
+/// Finds for each sample the lower triangular `l` with `l transpose(l) = a`, from the lower
+/// triangle of `a`. It returns statuses as `solve` does, where k means that pivot k is not
+/// positive.
+/// @needs Operands as for `solve`, both n x n.
+/// @use{linalg::cholesky}
 template <detail::Batch A, class L>
 [[nodiscard]] Array<int> cholesky(const A& a, L&& l, const StreamRef& stream = {}) {
   return detail::run_batch(detail::Cholesky{}, 0, stream, detail::bind_input(a),
@@ -162,7 +179,10 @@ inline namespace AETHER_LINALG_ENGINE {
 #define AETHER_LARGE_ENGINE detail::BuiltIn
 #endif
 
-/// Solves `l transpose(l) x = b`.
+/// Solves `l transpose(l) x = b` for each sample, with the factor from `cholesky`. It returns
+/// statuses as `solve` does, where k means that the k-th entry on the diagonal of `l` is zero.
+/// @needs Operands as for `solve`, with `l` in place of `a`.
+/// @use{linalg::cholesky}
 template <detail::Batch L, class B, class X>
 [[nodiscard]] Array<int> cholesky_solve(const L& l, const B& b, X&& x,
                                         const StreamRef& stream = {}) {
@@ -170,7 +190,11 @@ template <detail::Batch L, class B, class X>
                            detail::bind_input(l), detail::bind_input(b), detail::bind_output(x));
 }
 
-/// `c = alpha a b + beta c`. With beta = 0, the old values of c do not matter, even if NaN.
+/// Sets `c = alpha a b + beta c` for each sample, and has no status. With `beta` = 0 the old values
+/// of `c` do not matter, even if NaN, nor with `alpha` = 0 those of `a` and `b`.
+/// @needs Operands as for `solve`. `a` is m x n; `b` and `c` are n x k and m x k, or vectors of n
+/// and m.
+/// @use{linalg::gemm}
 template <detail::Batch A, class B, class C>
 void gemm(typename A::value_type alpha, const A& a, const B& b, typename A::value_type beta, C&& c,
           const StreamRef& stream = {}) {

@@ -61,11 +61,20 @@ struct InverseMatrix : OfSquareMatrix {
 
 }  // namespace detail
 
-/// For each sample, what `linalg::det` and `linalg::inverse` give: NaN where those would fail.
+/// The determinant of an Item, or of each sample as an expression. It is what `linalg::det` gives,
+/// with NaN where that would fail, and a double for integers.
+/// @needs Square matrices of real numbers, with static extents.
+/// @use{det}
 AETHER_DETAIL_DEFINE_UNARY(det, Determinant)
+
+/// The inverse of an Item, or of each sample as an expression. It is what `linalg::inverse` gives,
+/// with NaN where that would fail, and doubles for integers.
+/// @needs Square matrices of real numbers, with static extents.
+/// @use{inverse}
 AETHER_DETAIL_DEFINE_UNARY(inverse, InverseMatrix)
 
 /// The N x N unit matrix. In an expression it goes to every sample.
+/// @use{identity}
 template <class T, std::size_t N>
 AETHER_INLINE Item<T, N, N> identity() {
   Item<T, N, N> result(detail::Unset{});

@@ -6,10 +6,11 @@
 
 namespace aether::linalg {
 
-/// The status of a sample whose input or result holds NaN or infinity. 0 means success, and k > 0
-/// that pivot k, counted from 1, is zero or, for cholesky, not positive.
+/// The status of a sample whose input or result holds NaN or infinity. Of the other statuses, 0
+/// means success, and k > 0 that pivot k, counted from 1, is zero or, for `cholesky`, not positive.
 inline constexpr int not_finite = -1;
-/// The status of a sample whose iteration did not settle.
+
+/// The status of a sample for which `svd`, `eigh` or `polar` did not settle in 60 sweeps.
 inline constexpr int not_converged = -2;
 
 namespace detail {

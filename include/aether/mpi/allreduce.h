@@ -8,7 +8,12 @@
 
 namespace aether::mpi {
 
-enum class Reduction { sum, min, max };
+/// How `allreduce` combines the ranks' values.
+enum class Reduction {
+  sum,  ///< Their total.
+  min,  ///< The least, or NaN if any is.
+  max   ///< The greatest, or NaN if any is.
+};
 
 namespace detail {
 
@@ -67,8 +72,12 @@ void allreduce_each(std::span<T> all, std::span<const index_t> shape, Reduction 
 
 }  // namespace detail
 
-/// Combines each component over all ranks. As in aether::min and max, NaN passes through. An
-/// integer sum that does not fit T throws std::overflow_error. Complex numbers can only be summed.
+/// Combines each component of an Item over all ranks, and returns the same Item on each. It is
+/// collective. Floats are summed as doubles and, as in `aether::min` and `max`, NaN passes through.
+/// @needs The same type, shape and reduction on all ranks. The values are numbers of at most double
+/// precision, and complex ones can only be summed.
+/// @throws std::overflow_error on every rank, if an integer sum does not fit `T`.
+/// @use{mpi::allreduce_item}
 template <class T, std::size_t... Extent>
 Item<T, Extent...> allreduce(Item<T, Extent...> item, Reduction reduction, MPI_Comm communicator) {
   detail::allreduce_each(std::span<T>(item.data(), item.size()), detail::shape_of(item.extents()),
@@ -76,15 +85,19 @@ Item<T, Extent...> allreduce(Item<T, Extent...> item, Reduction reduction, MPI_C
   return item;
 }
 
-/// The same for one number.
+/// As `allreduce` of an Item, for one number. It needs and throws the same.
+/// @use{mpi::allreduce}
 template <class T>
   requires(!detail::Batch<T>)
 T allreduce(const T& value, Reduction reduction, MPI_Comm communicator) {
   return mpi::allreduce(Item<T>(value), reduction, communicator)();
 }
 
-/// The same for each element of an Array, a view or an expression, which has one shape on all
-/// ranks. It returns a new Array, passes through the host, and waits for `stream`.
+/// As `allreduce` of an Item, for each element of an Array, a view or an expression, into a new
+/// Array. It passes through the host, and waits for `stream`.
+/// @needs As for an Item, so the number of samples is the same on all ranks too.
+/// @throws std::overflow_error on every rank, if an integer sum does not fit the element type.
+/// @use{mpi::allreduce_array}
 template <detail::Batch Source>
 [[nodiscard]] auto allreduce(const Source& source, Reduction reduction, MPI_Comm communicator,
                              const StreamRef& stream = {}) {

@@ -4,8 +4,12 @@
 
 namespace aether::mpi {
 
-/// Runs `work`, which must not communicate, on every rank. If it throws on any, all throw the
-/// message of the lowest such rank, so that none is left waiting for another.
+/// Runs `work` on every rank, and throws on all if it threw on any, so that none is left waiting
+/// for another. It is collective.
+/// @needs The work does not communicate (unchecked).
+/// @throws std::runtime_error on every rank, with the message of the lowest rank that failed. A
+/// `std::invalid_argument`, `std::length_error` or `std::bad_alloc` keeps that type.
+/// @use{mpi::collectively}
 void collectively(const std::function<void()>& work, MPI_Comm communicator);
 
 }  // namespace aether::mpi

@@ -24,11 +24,16 @@ enum class Reach {
   neighbours,
 };
 
-/// What one exchange moves to and from one rank.
+/// What one exchange moves to and from one rank, as `Halo::traffic` returns it. Samples that the
+/// rank sends to itself count too.
 struct HaloTraffic {
+  /// One for each rank that has ghosts of this rank's samples.
   std::size_t messagesSent = 0;
+  /// One for each rank that owns any of this rank's ghosts.
   std::size_t messagesReceived = 0;
+  /// The bytes of the samples in all messages sent.
   std::size_t bytesSent = 0;
+  /// The bytes of the samples in all messages received.
   std::size_t bytesReceived = 0;
 };
 

@@ -4,9 +4,10 @@
 
 namespace aether::mpi {
 
-/// Fetches the same samples from their owners again and again, or adds to them. The parameters are
-/// those of the Array whose samples travel alone. It is move-only, and its destructor waits for a
-/// pending exchange.
+/// A reusable [exchange](mpi.md#halo) that fetches the same samples from their owners, as ghosts,
+/// or adds to them. The parameters are those of the Array whose samples travel alone, and `T` is
+/// trivially copyable. It is move-only, and its destructor waits for a pending exchange.
+/// @use{mpi::Halo}
 template <class T, std::size_t... Component>
 class Halo {
   static_assert(std::is_trivially_copyable_v<T> && !std::is_const_v<T>,
@@ -15,22 +16,33 @@ class Halo {
   using Way = detail::Exchange::Way;
 
  public:
-  /// Collective. `needed` is a range, an Array or a view of integers: global indices, in any order,
-  /// which may repeat or be this rank's own.
+  /// Builds a Halo whose ghost k is the sample with the global index `needed[k]`. It is collective.
+  /// `needed` is a range, an Array, a view or an expression of integers, which may come in any
+  /// order, repeat, or be this rank's own.
+  /// @needs Each index is from 0 to `partition.globalSamples() - 1`. All ranks give the same type,
+  /// partition and reach.
+  /// @throws std::invalid_argument on every rank, if a need is broken on any.
   Halo(const Partition& partition, const detail::IndexList& needed,
        Route route = Route::through_host, Reach reach = Reach::all_ranks)
     requires((Component != dyn) && ...)
       : Halo(partition, needed, Sample{}, route, reach) {}
 
-  /// The same, with the extents of one sample.
+  /// As the Halo of a partition and `needed`, with the extents of one sample, for a `Component`
+  /// that is `dyn`.
+  /// @needs The same `components` on all ranks, too.
+  /// @use{mpi::Halo_extents}
   Halo(const Partition& partition, const detail::IndexList& needed, const Sample& components,
        Route route = Route::through_host, Reach reach = Reach::all_ranks)
       : Halo(components, std::make_unique<detail::Exchange>(partition, needed.values,
                                                             settings(components, route, reach))) {}
 
-  /// Collective. Builds a Halo from what each rank sends: of its `owned` samples, `samples[k]`
-  /// becomes a ghost on `ranks[k]`. A rank's ghosts are in the order of their owners' ranks, and
+  /// Builds a Halo from what each rank sends: of its `owned` samples, `samples[k]` becomes a ghost
+  /// on `ranks[k]`. It is collective. A rank's ghosts are in the order of their owners' ranks, and
   /// then of those lists.
+  /// @needs Lists of equal length, of samples from 0 to `owned - 1` and of ranks of the
+  /// communicator. `owned` is not negative. All ranks give the same type and reach.
+  /// @throws std::invalid_argument on every rank, if a need is broken on any.
+  /// @use{mpi::Halo::fromSends}
   template <detail::Integer Count>
   static Halo fromSends(Count owned, const detail::IndexList& samples,
                         const detail::IndexList& ranks, MPI_Comm communicator,
@@ -40,7 +52,8 @@ class Halo {
     return fromSends(owned, samples, ranks, communicator, Sample{}, route, reach);
   }
 
-  /// The same, with the extents of one sample.
+  /// As `fromSends`, with the extents of one sample, for a `Component` that is `dyn`.
+  /// @needs The same `components` on all ranks, too.
   template <detail::Integer Count>
   static Halo fromSends(Count owned, const detail::IndexList& samples,
                         const detail::IndexList& ranks, MPI_Comm communicator,
@@ -51,33 +64,57 @@ class Halo {
                                 communicator, settings(components, route, reach)));
   }
 
-  /// Collective. Starts `ghosts[k] = sample needed[k]`, where `source` holds this rank's own
-  /// samples. Each is an Array or a device view, of any layout, or else a `zip` or a tuple of
-  /// those, of any types, which travel in one message. It waits for `stream` and packs `source`,
-  /// which is free again on return. Bad operands make `end` throw.
+  /// Starts to fetch the ghosts from their owners' `source`; `end` then writes them. It is
+  /// collective. It waits for `stream` and packs `source`, which is free again on return. Each
+  /// operand is an Array or a device view, of any layout, or else a `zip` or a tuple of those, of
+  /// any types, which travel in one message.
+  /// @needs `source` has this rank's own samples, and `ghosts` has `ghosts()` of the same type and
+  /// shape: the Halo's own, unless they are in a `zip` or a tuple. Fields of `ghosts` share no
+  /// memory. The memory behind a view of the ghosts lives until `end` (unchecked).
+  /// @throws std::invalid_argument on this rank alone, if an exchange is pending. Bad operands make
+  /// `end` throw instead.
+  /// @use{mpi::Halo::begin}
   template <class Source, class Ghosts>
   void begin(const Source& source, Ghosts&& ghosts, const StreamRef& stream = {}) {
     start<Way::fetch>(source, ghosts, stream);
   }
 
-  /// Collective. The reverse of `begin`: each owner adds the values of its samples' ghosts, by the
-  /// ranks that hold them and then in their order there.
+  /// Starts the reverse of `begin`: `end` then adds each ghost to its owner's sample. It is
+  /// collective. Repeats add up by the ranks that hold them and then in their order there, so the
+  /// sums are repeatable.
+  /// @needs As for `begin`, with `owned` in place of `source`, and it is the fields of `owned` that
+  /// share no memory.
+  /// @throws std::invalid_argument on this rank alone, if an exchange is pending. Bad operands make
+  /// `end` throw instead.
+  /// @use{mpi::Halo::beginAdd}
   template <class Ghosts, class Owned>
   void beginAdd(const Ghosts& ghosts, Owned&& owned, const StreamRef& stream = {}) {
     start<Way::add>(ghosts, owned, stream);
   }
 
-  /// Whether `end` would not have to wait. Many MPIs move large messages only within such calls.
+  /// Whether `end` would not have to wait; true if no exchange is pending. Many MPIs move large
+  /// messages only within such calls, so call it between kernels.
+  /// @use{mpi::Halo::begin}
   bool ready() { return exchange().ready(); }
 
-  /// Collective. Waits for the messages, then writes or adds them, in order on `stream`.
+  /// Waits for the messages, then writes or adds them on the device. It is collective. With a
+  /// Stream, that last step is only enqueued.
+  /// @needs An exchange is pending, and the Arrays that it writes have not been resized since it
+  /// began. Only this rank throws for these.
+  /// @throws std::invalid_argument if a rank gave bad operands or
+  /// [made another call](mpi.md#when-ranks-disagree): on all ranks or, with `Reach::neighbours`, on
+  /// that one and those that expected its samples. The Halo stays usable.
+  /// @use{mpi::Halo::begin}
   void end(const StreamRef& stream = {}) { exchange().end(stream); }
 
   /// The number of this rank's ghosts.
   index_t ghosts() const { return exchange().ghosts(); }
-  /// What `begin` moves for the Halo's own type. `beginAdd` moves the same the other way.
+  /// What `begin` moves on this rank for the Halo's own type. `beginAdd` moves the same the other
+  /// way.
+  /// @use{mpi::Halo::traffic}
   HaloTraffic traffic() const { return exchange().traffic(); }
-  /// The copies between device and host so far.
+  /// The copies of the Halo's buffers between device and host so far.
+  /// @use{mpi::Halo::traffic}
   TransferStats transferStats() const { return exchange().transferStats(); }
 
  private:

@@ -21,11 +21,14 @@ std::size_t migrate(const Migration& job, MPI_Comm communicator, const StreamRef
 
 }  // namespace detail
 
-/// Collective. Moves sample k of all fields to the rank `destinations[k]`, in place, with one
-/// message from each rank to each other that gets any. The samples that stay come first, in their
-/// order. The new ones follow, by the rank that they left and then in their order there; their
-/// number is returned. If it throws, it does so on every rank, and no sample has moved.
-/// `destinations` may read the fields. It waits for `stream`.
+/// Moves sample k of all fields to the rank `destinations[k]`, in place, and returns how many came
+/// to this rank. It is collective, and waits for `stream`. The samples that stay come first, in
+/// their order. The new ones follow, by the rank that they left and then in their order there.
+/// @needs One rank of the communicator for each sample; `destinations` may read the fields. These
+/// [can grow](arrays.md#growth), and have the same types and components on all ranks.
+/// @throws std::invalid_argument on every rank, if a need is broken on any, and likewise
+/// `std::bad_alloc`. No sample has then moved.
+/// @use{mpi::migrate}
 template <class... Field, detail::Batch Destinations>
 std::size_t migrate(const Zip<Field...>& fields, const Destinations& destinations,
                     MPI_Comm communicator, const StreamRef& stream = {}) {
@@ -57,7 +60,8 @@ std::size_t migrate(const Zip<Field...>& fields, const Destinations& destination
   return detail::migrate({format, mirrors, ranks, pack, unpack}, communicator, stream);
 }
 
-/// The same for one Array.
+/// As `migrate` of a `zip`, for one Array. It needs and throws the same.
+/// @use{mpi::migrate_array}
 template <detail::AnyArray Field, detail::Batch Destinations>
 std::size_t migrate(Field& field, const Destinations& destinations, MPI_Comm communicator,
                     const StreamRef& stream = {}) {

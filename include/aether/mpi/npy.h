@@ -21,8 +21,13 @@ Partition load_npy(const std::filesystem::path& path, const NpyDestination& dest
 
 }  // namespace detail
 
-/// Collective. Writes all ranks' parts as the file that aether::save_npy would write of the whole,
-/// through MPI-IO. A failure on any rank throws on all, and leaves an older file as it was.
+/// Writes all ranks' parts as the one file that `aether::save_npy` would write of the whole. It is
+/// collective, goes through MPI-IO, and waits for `stream`. A failure on any rank throws on all,
+/// and leaves an older file as it was.
+/// @needs `part` has `partition.localSamples()` samples. All ranks give the same path, partition,
+/// element type and components, agree on `samples_first`, and see the same file there.
+/// @throws std::runtime_error if the file cannot be written.
+/// @use{mpi::save_npy}
 template <detail::Savable Source>
 void save_npy(const std::filesystem::path& path, const Source& part, const Partition& partition,
               NpyOptions options = {}, const StreamRef& stream = {}) {
@@ -32,8 +37,14 @@ void save_npy(const std::filesystem::path& path, const Source& part, const Parti
   detail::save_npy(path, with_source, partition, options, stream);
 }
 
-/// Collective. Reads an even share of a file's samples on each rank, as aether::load_npy reads all,
-/// and returns that Partition. A file that any rank cannot take throws on all, and changes nothing.
+/// Reads an even share of a file's samples on each rank, and returns that Partition. It is
+/// collective, and otherwise like `aether::load_npy`. A failure on any rank throws on all.
+/// @needs All ranks give the same path, agree on `samples_first`, and see the same file there. Its
+/// samples fit `part`, and a view has as many as this rank's share.
+/// @throws std::invalid_argument for [a file that is damaged or not supported](files.md#loading),
+/// before anything changes.
+/// @throws std::runtime_error if the file cannot be read.
+/// @use{mpi::save_npy}
 template <detail::Copyable Destination>
 Partition load_npy(const std::filesystem::path& path, Destination&& part, MPI_Comm communicator,
                    NpyOptions options = {}, const StreamRef& stream = {}) {
@@ -42,7 +53,9 @@ Partition load_npy(const std::filesystem::path& path, Destination&& part, MPI_Co
       [&](index_t samples) { return Partition(samples, communicator); }, options, stream);
 }
 
-/// The same with the shares of `partition`, which must count the file's samples.
+/// As `load_npy` with a communicator, in the shares of `partition`. It throws the same.
+/// @needs Also, `partition` counts the file's samples.
+/// @use{mpi::load_npy}
 template <detail::Copyable Destination>
 void load_npy(const std::filesystem::path& path, Destination&& part, const Partition& partition,
               NpyOptions options = {}, const StreamRef& stream = {}) {

@@ -16,14 +16,21 @@ std::string describe(const Partition& partition);
 }  // namespace detail
 
 /// Deals the samples out in order, one run for each rank. It stays usable after its communicator
-/// has been freed.
+/// has been freed. Its members are for the host: in a kernel, add `localRange().begin` to a local
+/// index.
+/// @use{mpi::Partition}
 class Partition {
  public:
-  /// Collective. Every rank gives the same number of samples. The runs' lengths differ by at most
-  /// one, and the longer ones come first.
+  /// Deals out `samples` evenly: the runs' lengths differ by at most one, and the longer ones come
+  /// first. It is collective.
+  /// @needs Every rank gives the same number, which is not negative. MPI is running, and the
+  /// communicator is neither null nor an intercommunicator.
   Partition(index_t samples, MPI_Comm communicator);
 
-  /// Collective. Each rank gives the length of its own run, which may be 0.
+  /// A Partition in which each rank gives the length of its own run, which may be 0. It is
+  /// collective.
+  /// @needs No rank's `samples` is negative; otherwise all throw.
+  /// @use{mpi::Partition::fromLocal}
   template <detail::Integer Count>
   static Partition fromLocal(Count samples, MPI_Comm communicator) {
     return Partition(detail::Communicator::of("mpi::Partition::fromLocal", communicator),
@@ -34,21 +41,37 @@ class Partition {
   Partition(const Partition&) = default;
   Partition& operator=(const Partition&) = default;
 
+  /// This process's rank in the communicator.
   int rank() const { return communicator_->rank(); }
+  /// The number of ranks in the communicator.
   int ranks() const { return communicator_->size(); }
 
+  /// The number of samples on all ranks together.
   index_t globalSamples() const { return samples_; }
+  /// The number of samples that this rank owns, which may be 0.
   index_t localSamples() const { return local_.end - local_.begin; }
 
-  /// The global indices of this rank's samples, and of any rank's.
+  /// The global indices of this rank's samples.
   Range localRange() const { return local_; }
+  /// The global indices of any rank's samples.
+  /// @needs `rank` is from 0 to `ranks() - 1`.
   Range rangeOf(int rank) const;
 
+  /// Whether this rank has the sample with that global index; false for one out of range.
+  /// @use{mpi::Partition::owner}
   bool owns(index_t global) const { return global >= local_.begin && global < local_.end; }
+  /// The rank that has the sample with that global index. It does not communicate.
+  /// @needs `global` is from 0 to `globalSamples() - 1`.
+  /// @use{mpi::Partition::owner}
   int owner(index_t global) const;
 
-  /// These refuse a sample that this rank does not own.
+  /// The place of a sample among this rank's own, from its global index.
+  /// @needs This rank owns it.
+  /// @use{mpi::Partition::owner}
   index_t toLocal(index_t global) const;
+  /// The global index of one of this rank's samples.
+  /// @needs `local` is from 0 to `localSamples() - 1`.
+  /// @use{mpi::Partition::owner}
   index_t toGlobal(index_t local) const;
 
  private:

@@ -68,8 +68,13 @@ auto redistribute(bool scatters, const Source& source, const Partition& partitio
 
 }  // namespace detail
 
-/// Collective. Returns this rank's part of the Array that `root` holds. On other ranks only the
-/// type and the label of `whole` matter. It waits for `stream`, and copies on its instance.
+/// Returns this rank's part of the Array that `root` holds, as a new Array. It is collective. On
+/// other ranks the values and extents of `whole` do not matter. It waits for `stream`, and copies
+/// on its instance.
+/// @needs The number of samples is `dyn`, and on the root it is `partition.globalSamples()`. All
+/// ranks give the same type, partition and root, which is one of them.
+/// @throws std::invalid_argument on every rank, if a need is broken on any.
+/// @use{mpi::scatter}
 template <class T, class Extents, class Layout>
 BasicArray<T, Extents, Layout> scatter(const BasicArray<T, Extents, Layout>& whole,
                                        const Partition& partition, int root = 0,
@@ -77,7 +82,13 @@ BasicArray<T, Extents, Layout> scatter(const BasicArray<T, Extents, Layout>& who
   return detail::redistribute(true, whole, partition, root, stream);
 }
 
-/// Collective. Returns all ranks' parts as one Array on `root`, and one without samples elsewhere.
+/// Returns all ranks' parts as one new Array on `root`, and one without samples elsewhere. It is
+/// collective, and waits for `stream`. The root serves one rank after another, so this is for
+/// output, not for every step.
+/// @needs The number of samples is `dyn`, and equals `partition.localSamples()`. All ranks give the
+/// same type, components, partition and root, which is one of them.
+/// @throws std::invalid_argument on every rank, if a need is broken on any.
+/// @use{mpi::gather}
 template <class T, class Extents, class Layout>
 BasicArray<T, Extents, Layout> gather(const BasicArray<T, Extents, Layout>& part,
                                       const Partition& partition, int root = 0,
@@ -85,12 +96,18 @@ BasicArray<T, Extents, Layout> gather(const BasicArray<T, Extents, Layout>& part
   return detail::redistribute(false, part, partition, root, stream);
 }
 
-/// The same from views in any memory. The Array has their layout, or layout_soa for layout_stride.
+/// As `scatter` of an Array, from a view in any memory. The new Array has its layout, or
+/// `layout_soa` in place of `layout_stride`.
+/// @use{mpi::scatter_view}
 template <detail::AnyView Source>
 auto scatter(const Source& whole, const Partition& partition, int root = 0,
              const StreamRef& stream = {}) {
   return detail::redistribute(true, whole, partition, root, stream);
 }
+
+/// As `gather` of an Array, from a view in any memory. The new Array has its layout, or
+/// `layout_soa` in place of `layout_stride`.
+/// @use{mpi::scatter_view}
 template <detail::AnyView Source>
 auto gather(const Source& part, const Partition& partition, int root = 0,
             const StreamRef& stream = {}) {
