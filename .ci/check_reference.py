@@ -1,6 +1,7 @@
-"""Fails if a public name is missing from docs/reference.md.
+"""Fails if Doxygen has not seen a name that the compiler takes for public.
 
-Standard input is Clang's JSON dump of every declaration whose name holds "aether".
+The argument is the folder of Doxygen's XML. Standard input is Clang's JSON dump of every
+declaration whose name holds "aether".
 """
 
 from __future__ import annotations
@@ -55,12 +56,10 @@ def main() -> None:
     names = {name for node in nodes if node.get("name") == "aether" for name in public_names(node)}
     if not names:
         sys.exit("The dump holds no namespace aether.")
-    page = (ROOT / "docs" / "reference.md").read_text(encoding="utf-8")
-    described = set(re.findall(r"\w+", " ".join(re.findall(r"`([^`]*)`", page))))
+    xml = "".join(file.read_text(encoding="utf-8") for file in Path(sys.argv[1]).glob("*.xml"))
+    described = set(re.findall(r"(\w+)</(?:compound)?name>", xml))
     if missing := sorted((names | public_macros()) - described):
-        sys.exit(
-            "Describe these in docs/reference.md, or move them to detail: " + " ".join(missing)
-        )
+        sys.exit("The reference lacks these; see docs/site/headers.py: " + " ".join(missing))
 
 
 if __name__ == "__main__":

@@ -14,6 +14,9 @@ endforeach()
 if(TARGET aether::kernels)
   find_package(LAPACK REQUIRED)
   aether_test_folder(kernels aether::kernels LAPACK::LAPACK)
+  if(TARGET aether::mpi)
+    aether_test_folder(usage aether::kernels aether::mpi) # The examples of the reference.
+  endif()
 endif()
 
 target_compile_definitions(test_io PRIVATE AETHER_STORED_FILES="${CMAKE_CURRENT_SOURCE_DIR}/stored")
