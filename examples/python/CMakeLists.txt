@@ -13,18 +13,42 @@ nanobind_add_module(particles NOMINSIZE NB_SUPPRESS_WARNINGS particles.cpp)
 target_link_libraries(particles PRIVATE aether::aether)
 aether_set_compile_options(particles)
 
+# Starts a Python that can import the module.
+set(python ${CMAKE_CURRENT_BINARY_DIR}/python)
+set(command ${launcher} ${Python_EXECUTABLE})
+list(JOIN command "' '" command)
+file(CONFIGURE OUTPUT ${python} @ONLY CONTENT [[
+#!/bin/sh
+export PYTHONPATH="${PYTHONPATH:+$PYTHONPATH:}@CMAKE_CURRENT_BINARY_DIR@"
+exec '@command@' "$@"
+]])
+file(CHMOD ${python} PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE)
+set(pytest ${python} -B -m pytest -q -p no:cacheprovider)
+
 set(tests ${PROJECT_SOURCE_DIR}/tests/python)
 aether_add_program(npy_round_trip ${tests}/npy_round_trip.cpp)
 foreach(mode auto separate)
-  add_test(NAME python.${mode}
-           COMMAND ${launcher} ${Python_EXECUTABLE} -B -m pytest -q -p no:cacheprovider ${tests})
+  add_test(NAME python.${mode} COMMAND ${pytest} ${tests})
   set_tests_properties(python.${mode} PROPERTIES TIMEOUT 600 ENVIRONMENT
-    "PYTHONPATH=${CMAKE_CURRENT_BINARY_DIR};AETHER_MIRROR=${mode};OMP_PROC_BIND=false;\
-NPY_ROUND_TRIP=$<TARGET_FILE:npy_round_trip>")
+    "AETHER_MIRROR=${mode};OMP_PROC_BIND=false;NPY_ROUND_TRIP=$<TARGET_FILE:npy_round_trip>")
 endforeach()
+
+if(AETHER_TEST_RELEASED)
+  include(${PROJECT_SOURCE_DIR}/tests/released/Released.cmake)
+  aether_released_tree(released)
+  nanobind_add_module(released_particles NOMINSIZE NB_SUPPRESS_WARNINGS
+                      ${released}/examples/python/particles.cpp)
+  target_link_libraries(released_particles PRIVATE aether::aether)
+  set_target_properties(released_particles PROPERTIES OUTPUT_NAME particles
+                        LIBRARY_OUTPUT_DIRECTORY released)
+  add_test(NAME python.released COMMAND ${pytest} ${released}/tests/python/test_dlpack.py)
+  set_tests_properties(python.released PROPERTIES TIMEOUT 600 ENVIRONMENT
+                       "PYTHONPATH=${CMAKE_CURRENT_BINARY_DIR}/released;OMP_PROC_BIND=false")
+endif()
+
 set(scripts ${PROJECT_SOURCE_DIR}/.ci ${PROJECT_SOURCE_DIR}/perf ${PROJECT_SOURCE_DIR}/spack
-    ${PROJECT_SOURCE_DIR}/tools ${tests})
+    ${PROJECT_SOURCE_DIR}/tools ${PROJECT_SOURCE_DIR}/docs/site ${tests})
 add_test(NAME ruff.check COMMAND ${Python_EXECUTABLE} -m ruff check --no-cache ${scripts})
 add_test(NAME ruff.format COMMAND ${Python_EXECUTABLE} -m ruff format --check --no-cache ${scripts})
 add_test(NAME mypy COMMAND ${Python_EXECUTABLE} -m mypy --strict ${PROJECT_SOURCE_DIR}/.ci
-         ${PROJECT_SOURCE_DIR}/perf ${PROJECT_SOURCE_DIR}/tools)
+         ${PROJECT_SOURCE_DIR}/perf ${PROJECT_SOURCE_DIR}/tools ${PROJECT_SOURCE_DIR}/docs/site)

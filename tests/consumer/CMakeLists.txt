@@ -5,28 +5,44 @@ enable_testing()
 
 if(AETHER_SOURCE_DIR)
   add_subdirectory(${AETHER_SOURCE_DIR} aether)
+elseif(AETHER_URL)
+  include(FetchContent)
+  FetchContent_Declare(aether GIT_REPOSITORY ${AETHER_URL} GIT_TAG main)
+  FetchContent_MakeAvailable(aether)
 else()
   find_package(aether 0.1 REQUIRED COMPONENTS ${COMPONENTS})
+  set(installed TRUE)
 endif()
 set(examples ${CMAKE_CURRENT_SOURCE_DIR}/../../examples)
 
 add_executable(volume ${examples}/volume/main.cpp)
 target_link_libraries(volume PRIVATE aether::aether)
 add_test(NAME volume COMMAND volume 50)
+install(TARGETS volume)
 
-if(NOT AETHER_SOURCE_DIR)
+if(installed)
   add_subdirectory(${examples}/kokkos_application kokkos_application)
   add_test(NAME kokkos_application COMMAND kokkos_application)
   set_tests_properties(kokkos_application PROPERTIES PASS_REGULAR_EXPRESSION
                        "With Aether ${aether_VERSION}, the mean height is 4[.]")
 endif()
 
-if(NOT AETHER_SOURCE_DIR AND COMPONENTS)
+if(installed AND COMPONENTS)
   file(GLOB sources ${examples}/lennard_jones/*.cpp)
   add_executable(lennard_jones ${sources})
   set_target_properties(lennard_jones PROPERTIES UNITY_BUILD ON)
   target_link_libraries(lennard_jones PRIVATE aether::aether)
   add_test(NAME lennard_jones COMMAND lennard_jones --cells 4 --steps 2)
+endif()
+
+# Built only on request, to show that linking to a subproject's component builds it.
+if(NOT installed AND TARGET aether::mpi)
+  file(CONFIGURE OUTPUT ranks.cpp CONTENT [[
+#include <aether/mpi/collectively.h>
+int main(int argc, char**) { if (argc > 1) aether::mpi::collectively([] {}, MPI_COMM_WORLD); }
+]])
+  add_executable(ranks EXCLUDE_FROM_ALL ${CMAKE_CURRENT_BINARY_DIR}/ranks.cpp)
+  target_link_libraries(ranks PRIVATE aether::mpi)
 endif()
 
 if("kernels" IN_LIST COMPONENTS)

@@ -24,6 +24,8 @@ class Aether(cmake.CMakePackage, CudaPackage, ROCmPackage):
     variant("kernels", default=False, description="Provide aether::kernels, on Kokkos Kernels")
     variant("mpi", default=False, description="Provide aether::mpi")
     variant("shared", default=True, description="Build shared libraries")
+    variant("check_bounds", default=False, description="Check every index, in dependents too")
+    variant("check_teams", default=False, description="Find races in team kernels on a CPU")
 
     depends_on("cxx", type="build")
     depends_on("cmake@3.25:", type="build")
@@ -33,6 +35,7 @@ class Aether(cmake.CMakePackage, CudaPackage, ROCmPackage):
     depends_on("kokkos-kernels@4.5:5", when="+kernels")
     depends_on("kokkos-kernels+cuda", when="+kernels+cuda")
     depends_on("mpi@3:", when="+mpi")
+    conflicts("^mpich~romio", when="+mpi", msg="aether::mpi saves and loads files with MPI-IO")
     depends_on("googletest+gmock", type="test")
     depends_on("lapack", type="test", when="+kernels")
 
@@ -97,6 +100,8 @@ class CMakeBuilder(cmake.CMakeBuilder):
             self.define_from_variant("BUILD_SHARED_LIBS", "shared"),
             self.define_from_variant("AETHER_ENABLE_KERNELS", "kernels"),
             self.define_from_variant("AETHER_ENABLE_MPI", "mpi"),
+            self.define_from_variant("AETHER_CHECK_BOUNDS", "check_bounds"),
+            self.define_from_variant("AETHER_CHECK_TEAMS", "check_teams"),
             self.define("AETHER_BUILD_TESTS", self.pkg.run_tests),
         ]
 
