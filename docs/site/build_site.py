@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import argparse
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -12,6 +13,17 @@ from pathlib import Path
 from completeness import faults_in
 from headers import MARK
 from stage import Stage
+
+
+def dead_links(html: Path) -> list[str]:
+    """Those that Doxygen has made itself; `Stage` checks the written ones."""
+    pages = {file.name: file.read_text(encoding="utf-8") for file in html.glob("*.html")}
+    return [
+        f"{name}: the link {page}#{anchor} is dead"
+        for name, text in pages.items()
+        for page, anchor in set(re.findall(r'href="([\w-]+\.html)#?([\w-]*)"', text))
+        if page not in pages or (anchor and f'"{anchor}"' not in pages[page])
+    ]
 
 
 def main() -> None:
@@ -40,7 +52,7 @@ def main() -> None:
 
     warnings = (output / "warnings.txt").read_text(encoding="utf-8")
     faults = stage.faults + warnings.replace(f"{stage.folder}/", "").splitlines()
-    if faults := faults + faults_in(output / "xml"):
+    if faults := faults + faults_in(output / "xml") + dead_links(output / "html"):
         sys.exit("\n".join(faults))
     print(f"The site is at {output / 'html' / 'index.html'}")
 

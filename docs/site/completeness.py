@@ -44,7 +44,7 @@ def faults_of(compound: Element) -> Iterator[str]:
     overloads: dict[str, list[Element]] = defaultdict(list)
     for member in members:
         name = member.findtext("name", "")
-        if is_implied(member) or member.findtext("type", "") in ("class", "struct", "friend class"):
+        if is_implied(member):
             continue
         arguments = member.findtext("argsstring", "")
         for named in [member, *member.findall("enumvalue")]:

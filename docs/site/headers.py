@@ -15,7 +15,9 @@ INVOCATION = re.compile(r"\b(AETHER_\w+)\(([^()]*)\)")
 COMMENTED_INVOCATIONS = re.compile(r"^((?: *///.*\n)*)((?: *AETHER_\w+\(.*\)\n)+)", re.MULTILINE)
 #: What says nothing to a user, or, as `explicit(condition)` does, derails Doxygen's parser.
 NOISE = re.compile(
-    r"^#include .*|\[\[maybe_unused\]\] |\bexplicit\((?:[^()]|\([^()]*\))*\)", re.MULTILINE
+    r"^#include .*|\[\[maybe_unused\]\] |\bexplicit\((?:[^()]|\([^()]*\))*\)"
+    r"|^ *(?:template <.*>\s*)?friend (?:class|struct|.*\bdetail::\w+\().*;$",
+    re.MULTILINE,
 )
 #: What `with_distinct_overloads` adds to a name, to be taken out of Doxygen's output again.
 MARK = re.compile(r"_overload\d+_")
