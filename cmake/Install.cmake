@@ -9,7 +9,7 @@ if(TARGET aether_mpi)
   # OPTIONAL, so that building the target aether alone is enough to install the rest.
   install(TARGETS aether_mpi EXPORT aetherMpiTargets OPTIONAL)
   install(EXPORT aetherMpiTargets NAMESPACE aether:: DESTINATION ${_aether_package_dir})
-  set(AETHER_HAS_MPI TRUE)
+  install(FILES ${PROJECT_BINARY_DIR}/aetherMpiBuilt DESTINATION ${_aether_package_dir} OPTIONAL)
 endif()
 
 configure_package_config_file(cmake/aetherConfig.cmake.in aetherConfig.cmake

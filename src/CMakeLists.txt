@@ -43,6 +43,9 @@ if(AETHER_ENABLE_MPI AND MPI_CXX_FOUND)
     # Nobody has asked for it, so it is built only if the parent links to it.
     set_target_properties(aether_mpi PROPERTIES EXCLUDE_FROM_ALL ON)
   endif()
+  # Tells the installed package that the component is there.
+  add_custom_command(TARGET aether_mpi POST_BUILD VERBATIM
+                     COMMAND ${CMAKE_COMMAND} -E touch ${PROJECT_BINARY_DIR}/aetherMpiBuilt)
   target_link_libraries(aether_mpi PUBLIC aether MPI::MPI_CXX)
   if(BUILD_SHARED_LIBS)
     set_property(TARGET aether_mpi APPEND PROPERTY INSTALL_RPATH "$<IF:$<PLATFORM_ID:Darwin>,@loader_path,$ORIGIN>")

@@ -61,6 +61,7 @@ void Mirror::append() {
   if (gpu_build || log_.hasStreams()) log_.drain();
   if (record_.state() != MirrorState::host_newer) prepare(function, Side::host, Intent::read, {});
   if (buffers_.samples() == buffers_.capacity()) {
+    const Region region(function);
     take(buffers_.reallocated(function, buffers_.grownCapacity(buffers_.samples() + 1)));
   }
   record_.set(MirrorState::host_newer);

@@ -51,6 +51,7 @@ Mirror::Mirror(std::string label, StorageFormat format, index_t samples, index_t
 Mirror::~Mirror() { log_.keep({buffers_.held(Side::host), buffers_.held(Side::device)}); }
 
 void Mirror::allocateHost() {
+  const Region region("Array");
   require_kokkos("Array");  // Once Kokkos has stopped, either side is missing.
   buffers_.allocateHost();
   checker_.remember(Side::host);

@@ -1,4 +1,5 @@
 #include <aether/exec/chunks.h>
+#include <aether/memory/region.h>
 #include <aether/mpi/partition.h>
 
 #include "messages.h"
@@ -22,6 +23,7 @@ Partition::Partition(std::shared_ptr<const detail::Communicator> communicator,
                      index_t local_samples)
     : communicator_(std::move(communicator)), samples_(0) {
   const char* const function = "mpi::Partition::fromLocal";
+  const detail::Region region(function);
   std::vector<index_t> starts;
   communicator_->agree(function, "its own samples", [&] {
     if (local_samples < 0) {
@@ -41,6 +43,7 @@ Partition::Partition(std::shared_ptr<const detail::Communicator> communicator,
 
 Partition::Partition(index_t samples, MPI_Comm communicator)
     : communicator_(detail::Communicator::of("mpi::Partition", communicator)), samples_(samples) {
+  const detail::Region region("mpi::Partition");
   communicator_->agree("mpi::Partition", detail::join({samples, " samples"}));
   if (samples < 0) {
     detail::refuse("mpi::Partition", {"the number of samples, ", samples, ", is negative"});

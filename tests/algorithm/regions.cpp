@@ -19,6 +19,7 @@ TEST(Regions, EachPublicCallOpensOneWithItsName) {
   EXPECT_REGION(x.clone(), "Array::clone");
   EXPECT_REGION(x.upload(), "Array::upload");
   EXPECT_REGION(x.reserve(20), "Array::reserve");
+  EXPECT_REGION(y.hostView(), "Array");  // Allocates that side.
   EXPECT_REGION(aether::assign(y, x), "assign");
   EXPECT_REGION(y.hostView(aether::read), "Array::hostView");
   EXPECT_REGION(aether::eval(x), "eval");
@@ -34,6 +35,9 @@ TEST(Regions, EachPublicCallOpensOneWithItsName) {
   EXPECT_REGION(aether::exclusive_scan(keys, keys), "exclusive_scan");
   EXPECT_REGION(aether::zip(x, y).reorder(order), "zip::reorder");
   EXPECT_REGION(aether::zip(x, y).resize(30), "zip::resize");
+  y.shrink_to_fit();
+  y.hostView(aether::read);
+  EXPECT_REGION(y.push_back(1), "Array::push_back");
   const test::Folder folder;
   EXPECT_REGION(aether::save_npy(folder.path / "x.npy", x), "save_npy");
   EXPECT_REGION(aether::load_npy(folder.path / "x.npy", y), "load_npy");

@@ -1,5 +1,7 @@
 import gc
+import subprocess
 import weakref
+from pathlib import Path
 
 import numpy as np
 import particles
@@ -110,6 +112,17 @@ def test_an_exported_view_keeps_its_owner_alive(consume):
     assert corners.tolist() == [[0, 0, 0], [1, 1, 1]]
     del corners
     assert alive() is None
+
+
+def test_an_owner_is_freed_when_python_stops():
+    python = Path(particles.__file__).with_name("python")
+    script = "import numpy, particles; kept = numpy.from_dlpack(particles.Box().corners())"
+    assert (
+        "leaked"
+        not in subprocess.run(
+            [python, "-c", script], capture_output=True, text=True, check=True
+        ).stderr
+    )
 
 
 def test_read_only_data_stays_read_only():

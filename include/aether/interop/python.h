@@ -36,7 +36,10 @@ inline Object owned(PyObject* object) {
 /// A reference that any thread may drop, with or without the GIL.
 inline std::shared_ptr<PyObject> shared_reference(PyObject* object) {
   return {Py_NewRef(object), [](PyObject* held) {
-            if (Py_IsInitialized() == 0) return;
+            // Once Python is stopping, only the thread that stops it may go on.
+            const bool holds_gil =
+                PyGILState_GetThisThreadState() != nullptr && PyGILState_Check() != 0;
+            if (Py_IsInitialized() == 0 && !holds_gil) return;
             const PyGILState_STATE before = PyGILState_Ensure();
             Py_DECREF(held);
             PyGILState_Release(before);
