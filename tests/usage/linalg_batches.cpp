@@ -86,6 +86,7 @@ TEST(UsageLinalg, GemmOfABatch) {
   EXPECT_THAT(first_of<2>(c), is_near({106, 114}));
 }
 
+#ifdef AETHER_HAS_KOKKOS_KERNELS
 TEST(UsageLinalg, SingularValuesFall) {
   // [linalg::svd]
   aether::Array<double, 3, 2> a;
@@ -121,5 +122,6 @@ TEST(UsageLinalg, QrGivesATriangle) {
   for (double& entry : sizes) entry = std::abs(entry);
   EXPECT_THAT(sizes, is_near({5, 0, 4, 3}));
 }
+#endif
 
 }  // namespace usage_of_batched_algebra
