@@ -51,22 +51,26 @@ TEST_F(Npy, DISABLED_MovesGigabytesWithLittleMoreMemory) {
     getrusage(RUSAGE_SELF, &usage);
     return index_t{usage.ru_maxrss} << 10;
   };
-  const index_t samples = (index_t{1} << 31) + 5;
-  aether::save_npy(file, aether::Array<std::uint8_t, 2>(100),
-                   aether::samples_first);  // Loads the kernels.
-  aether::Array<std::uint8_t, 2> x(samples);
-  const auto last =
-      aether::slice(x.deviceView(aether::read_write), 1, aether::range(samples - 1, samples));
-  aether::assign(last, 7);
+  const auto round_trips = [&](aether::Array<std::uint8_t, 2>& x) {
+    const index_t samples = x.extent(1);
+    const auto last =
+        aether::slice(x.deviceView(aether::read_write), 1, aether::range(samples - 1, samples));
+    aether::assign(last, 7);
+    for (const auto options : {aether::NpyOptions{}, aether::samples_first}) {
+      remove(file);
+      aether::save_npy(file, x, options);
+      EXPECT_EQ(file_size(file), 2 * samples + 128);
+      aether::assign(last, 0);
+      aether::load_npy(file, x, options);
+      EXPECT_EQ(sum(last), 7);
+    }
+  };
+  aether::Array<std::uint8_t, 2> small(10'000);
+  round_trips(small);  // Loads the kernels, which takes memory too.
+  aether::Array<std::uint8_t, 2> large((index_t{1} << 31) + 5);
+  Kokkos::fence();
   const index_t before = peak();
-  for (const auto options : {aether::NpyOptions{}, aether::samples_first}) {
-    remove(file);
-    aether::save_npy(file, x, options);
-    EXPECT_EQ(file_size(file), 2 * samples + 128);
-    aether::assign(last, 0);
-    aether::load_npy(file, x, options);
-    EXPECT_EQ(sum(last), 7);
-  }
+  round_trips(large);
   EXPECT_LT(peak() - before, 64 << 20);
 }
 
