@@ -1,16 +1,11 @@
 #include <aether/aether.h>
 #include <aether/linalg/linalg.h>
-#include <support/test.h>
+#include <support/arrays.h>
 
 namespace usage_of_batched_algebra {
 
+using test::values_of;
 using testing::ElementsAre;
-
-template <class Owner>
-auto values_of(const Owner& array) {
-  const auto view = array.hostView(aether::read);
-  return std::vector<typename Owner::value_type>(view.data(), view.data() + view.size());
-}
 
 /// The components of the first sample, with the first index fastest.
 template <std::size_t... Extent, class Owner>

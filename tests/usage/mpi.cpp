@@ -1,17 +1,12 @@
 #include <aether/aether.h>
 #include <aether/mpi/mpi.h>
+#include <support/arrays.h>
 #include <support/files.h>
-#include <support/test.h>
 
 namespace usage_of_ranks {
 
+using test::values_of;
 using testing::ElementsAre;
-
-template <class Owner>
-auto values_of(const Owner& array) {
-  const auto view = array.hostView(aether::read);
-  return std::vector<typename Owner::value_type>(view.data(), view.data() + view.size());
-}
 
 int world_size() {
   int ranks = 0;

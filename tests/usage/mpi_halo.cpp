@@ -1,16 +1,11 @@
 #include <aether/aether.h>
 #include <aether/mpi/mpi.h>
-#include <support/test.h>
+#include <support/arrays.h>
 
 namespace usage_of_halos {
 
+using test::values_of;
 using testing::ElementsAre;
-
-template <class Owner>
-auto values_of(const Owner& array) {
-  const auto view = array.hostView(aether::read);
-  return std::vector<typename Owner::value_type>(view.data(), view.data() + view.size());
-}
 
 TEST(UsageMpi, AHaloFetchesGlobalIndices) {
   // [mpi::Halo]
