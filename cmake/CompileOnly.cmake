@@ -22,7 +22,7 @@ endfunction()
 
 # Whatever lies in a folder of tests/ that is not named here joins the last group.
 file(GLOB folders LIST_DIRECTORIES ON RELATIVE ${PROJECT_SOURCE_DIR} tests/*)
-list(FILTER folders EXCLUDE REGEX "/(algorithm|arithmetic|blocked|builds|expr|mpi|euler3d|interop|io|linalg|kernels|programs|ptx|python|random)$")
+list(FILTER folders EXCLUDE REGEX "/(algorithm|amd|arithmetic|blocked|builds|expr|mpi|euler3d|interop|io|linalg|kernels|programs|ptx|python|random)$")
 list(TRANSFORM folders APPEND /*.cpp)
 aether_extract_pages(pages)
 
@@ -39,8 +39,11 @@ aether_compile_together(programs examples/*.cpp examples/euler3d/*.cpp examples/
 aether_compile_together(tests_of_storage ${folders})
 target_compile_definitions(tests_of_storage PRIVATE AETHER_CHECK_TEAMS) # A GPU build ignores it.
 
+set(includes "-isystem;$<JOIN:$<TARGET_PROPERTY:aether,INCLUDE_DIRECTORIES>,;-isystem;>")
 if(Kokkos_ENABLE_CUDA)
-  add_test(NAME ptx COMMAND ${PROJECT_SOURCE_DIR}/tests/ptx/check ${CMAKE_CXX_COMPILER}
-           "-isystem;$<JOIN:$<TARGET_PROPERTY:aether,INCLUDE_DIRECTORIES>,;-isystem;>"
+  add_test(NAME ptx COMMAND ${PROJECT_SOURCE_DIR}/tests/ptx/check ${CMAKE_CXX_COMPILER} "${includes}"
            COMMAND_EXPAND_LISTS)
+elseif(Kokkos_ENABLE_HIP)
+  add_test(NAME amd COMMAND ${PROJECT_SOURCE_DIR}/tests/amd/check ${CMAKE_CXX_COMPILER} "${includes}"
+           $<TARGET_PROPERTY:Kokkos::kokkos,INTERFACE_COMPILE_OPTIONS> COMMAND_EXPAND_LISTS)
 endif()

@@ -1,7 +1,7 @@
 # Finds what the enabled parts need. Only with AETHER_PROVISION is anything downloaded.
 
 set(AETHER_KOKKOS_FLAVOR "any" CACHE STRING
-    "With AETHER_PROVISION: any (a Kokkos that is found, else OpenMP), serial, cuda, hip or sycl")
+    "With AETHER_PROVISION: any (a Kokkos that is found, else OpenMP), serial, cuda, hip, sycl or gpu")
 set(AETHER_KOKKOS_MINIMUM 4.5)
 
 if(AETHER_PROVISION)
@@ -22,7 +22,7 @@ macro(aether_find_tool name)
   endif()
 endmacro()
 
-if(AETHER_PROVISION AND NOT AETHER_KOKKOS_FLAVOR MATCHES "^(any|sycl)$")
+if(AETHER_PROVISION AND NOT AETHER_KOKKOS_FLAVOR MATCHES "^(any|sycl|gpu)$")
   aether_provision_kokkos(${AETHER_KOKKOS_FLAVOR})
 endif()
 if(NOT TARGET Kokkos::kokkos)
@@ -40,6 +40,11 @@ if(NOT TARGET Kokkos::kokkos)
   if(AETHER_KOKKOS_FLAVOR STREQUAL "sycl" AND NOT Kokkos_ENABLE_SYCL)
     message(FATAL_ERROR "A Kokkos with SYCL was not found, and no package can be unpacked for it. "
                         "Install one (spack install kokkos+sycl) and set Kokkos_ROOT to its prefix.")
+  endif()
+  if(AETHER_KOKKOS_FLAVOR STREQUAL "gpu" AND NOT Kokkos_DEVICES MATCHES "CUDA|HIP|SYCL")
+    message(FATAL_ERROR "A Kokkos for a GPU was not found, and no package can be unpacked for it. "
+                        "Install one (spack install kokkos+cuda), set Kokkos_ROOT to its prefix, "
+                        "and CXX to the compiler that it asks for.")
   endif()
   if(NOT Kokkos_FOUND AND AETHER_PROVISION)
     aether_provision_kokkos(openmp)

@@ -21,6 +21,12 @@ set_source_files_properties(expressions.cpp PROPERTIES COMPILE_OPTIONS -fno-math
 aether_add_benchmarks(aether_perf_solvers solvers/solve.cpp)
 target_link_libraries(aether_perf_solvers PRIVATE $<TARGET_NAME_IF_EXISTS:aether::kernels>)
 
+if(AETHER_GPU_BUILD)
+  file(GLOB sources CONFIGURE_DEPENDS counts/*.cpp)
+  aether_add_program(aether_counts ${sources})
+  target_include_directories(aether_counts PRIVATE ${PROJECT_SOURCE_DIR}/examples)
+endif()
+
 foreach(kind expressions kernels)
   add_library(compile_time_${kind} OBJECT EXCLUDE_FROM_ALL compile_time/${kind}.cpp)
   target_link_libraries(compile_time_${kind} PRIVATE aether::aether)

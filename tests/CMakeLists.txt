@@ -98,6 +98,11 @@ foreach(starter aether program)
   endif()
 endforeach()
 
+if(Kokkos_ENABLE_CUDA) # HIP ends the process itself.
+  aether_add_program(test_failed_kernel programs/failed_kernel.cpp)
+  aether_add_test(failed_kernel test_failed_kernel)
+endif()
+
 # The plug-in exports one name, since the loader never unloads one that has GNU's unique symbols.
 add_library(test_plug_in MODULE programs/plug_in.cpp)
 aether_set_program_options(test_plug_in)

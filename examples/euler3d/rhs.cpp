@@ -5,11 +5,30 @@
 namespace euler3d {
 namespace {
 
+/// The distance between rows of nodes in a tile. On a GPU, the workers of neighbouring lines would
+/// meet in one bank of shared memory if it were a multiple of 4.
+template <int N>
+inline constexpr int pitch = Lanes::width == 1 && N % 4 == 0 ? N + 1 : N;
+
+template <int N>
+AETHER_INLINE int place_of(int node) {
+  return node + static_cast<int>(static_cast<unsigned>(node) / N) * (pitch<N> - N);
+}
+
+/// Where N + 1 is a multiple of 4, so would the last line of one plane and the first of the next,
+/// unless the planes are taken backwards.
+template <int N>
+AETHER_INLINE Line<N> line_of(int axis, int number) {
+  Line<N> line(axis, number);
+  if (Lanes::width == 1 && N % 4 == 3 && axis == 1) line.high = N - 1 - line.high;
+  return line;
+}
+
 /// The tiles of an element: its states, their specific volume and pressure, and the sums so far.
 template <int N>
-using States = aether::Item<double, 5, N * N * N>;
+using States = aether::Item<double, 5, pitch<N> * N * N>;
 template <int N>
-using Derived = aether::Item<double, N * N * N>;
+using Derived = aether::Item<double, pitch<N> * N * N>;
 template <int N>
 using Team = aether::Team<double, States<N>, Derived<N>, Derived<N>, States<N>>;
 
@@ -21,18 +40,19 @@ struct Element {
         pressure(aether::scratch<2>(team)),
         sum(aether::scratch<3>(team)) {}
 
-  AETHER_INLINE void start(int node) const {
-    Gas<Pack> here(aether::slice(u, aether::full_extent, node));
-    volume(node) = here.volume;
-    pressure(node) = here.p;
-    aether::slice(sum, aether::full_extent, node) = State<Pack>();
+  AETHER_INLINE void start(int place) const {
+    Gas<Pack> here(aether::slice(u, aether::full_extent, place));
+    volume(place) = here.volume;
+    pressure(place) = here.p;
+    aether::slice(sum, aether::full_extent, place) = State<Pack>();
   }
   AETHER_INLINE Gas<Pack> gas(Line<N> line, int i) const {
-    return {line.state(u, i), volume(line.node(i)), pressure(line.node(i))};
+    const int place = line.node(i, pitch<N>);
+    return {line.state(u, i, pitch<N>), volume(place), pressure(place)};
   }
   AETHER_INLINE void add(Line<N> line, int i, const State<Pack>& term) const {
     AETHER_UNROLL
-    for (int v = 0; v < 5; ++v) sum(rotated(v, line.axis), line.node(i)) += term[v];
+    for (int v = 0; v < 5; ++v) sum(rotated(v, line.axis), line.node(i, pitch<N>)) += term[v];
   }
 
   template <std::size_t Number>
@@ -50,21 +70,22 @@ struct RightHandSide {
   AETHER_INLINE void operator()(Team<N> team) const {
     Lanes e = team.lanes();
     Element<N> element(team);
-    team.forEach(element.u.extents(),
-                 [&](int v, int node) { element.u(v, node) = terms.u(v, node, e); });
-    team.forEach(N * N * N, [&](int node) { element.start(node); });
+    team.forEach(N * N * N, [&](int node) {
+      for (int v = 0; v < 5; ++v) element.u(v, place_of<N>(node)) = terms.u(v, node, e);
+    });
+    team.forEach(N * N * N, [&](int node) { element.start(place_of<N>(node)); });
     // The lines along one axis have no node in common.
     AETHER_UNROLL
     for (int axis = 0; axis < 3; ++axis) {
-      team.forEach(N * N, [&](int number) { terms.addVolume(element, Line<N>(axis, number)); });
+      team.forEach(N * N, [&](int number) { terms.addVolume(element, line_of<N>(axis, number)); });
       Neighbours below = terms.neighbour(2 * axis, e);
       Neighbours above = terms.neighbour(2 * axis + 1, e);
       team.forEach(N * N, [&](int number) {
-        terms.addSurface(element, Line<N>(axis, number), below, above);
+        terms.addSurface(element, line_of<N>(axis, number), below, above);
       });
     }
     team.forEach(N * N * N, [&](int node) {
-      terms.finish(node, e, aether::slice(element.sum, aether::full_extent, node));
+      terms.finish(node, e, aether::slice(element.sum, aether::full_extent, place_of<N>(node)));
     });
   }
 };

@@ -8,28 +8,32 @@ namespace euler3d {
 
 using Neighbours = aether::Pack<index_t, Lanes::width>;
 
-/// One of the N * N lines of N nodes along an axis.
+/// One of the N * N lines of N nodes along an axis. Rows of nodes are stored `pitch` apart.
 template <int N>
 struct Line {
   AETHER_INLINE Line(int along, int number)
       : axis(along),
-        step(axis == 0   ? 1
-             : axis == 1 ? N
-                         : N * N),
-        first(number % N * (axis == 0 ? N : 1) + number / N * (axis == 2 ? N : N * N)) {}
+        low(static_cast<unsigned>(number) % N),
+        high(static_cast<unsigned>(number) / N) {}
 
-  AETHER_INLINE int node(int i) const { return first + i * step; }
+  AETHER_INLINE int node(int i, int pitch = N) const {
+    const int plane = pitch * N;
+    const int first = low * (axis == 0 ? pitch : 1) + high * (axis == 2 ? pitch : plane);
+    return first + i * (axis == 0 ? 1 : axis == 1 ? pitch : plane);
+  }
 
   /// The state at node i of an element, rotated towards the axis.
   template <class Sample>
-  AETHER_INLINE State<Pack> state(const Sample& element, int i) const {
+  AETHER_INLINE State<Pack> state(const Sample& element, int i, int pitch = N) const {
     State<Pack> result;
     AETHER_UNROLL
-    for (int v = 0; v < 5; ++v) result[v] = element(rotated(v, axis), node(i));
+    for (int v = 0; v < 5; ++v) result[v] = element(rotated(v, axis), node(i, pitch));
     return result;
   }
 
-  int axis, step, first;
+  int axis;
+  /// The line's indices on the other two axes.
+  int low, high;
 };
 
 /// The terms of the right-hand side. Lanes are elements, so a CPU computes on whole registers. An

@@ -1,5 +1,5 @@
 #include <aether/algorithm/index_check.h>
-#include <aether/copy/job.h>
+#include <aether/array/spare.h>
 
 namespace aether::detail {
 
@@ -25,45 +25,44 @@ std::string position_text(const Footprint& indices, index_t position) {
   return join({std::span<const index_t>(at.data(), indices.rank)});
 }
 
+void refuse_if_found(const IndexRule& rule, const Footprint& indices, bool signed_indices,
+                     const IndexReport& report) {
+  const auto [position, index] = report;
+  if (position == IndexReport::none) return;
+  const std::string where = position_text(indices, position);
+  if (index >= 0 && index < rule.count) {
+    refuse(rule.function,
+           {"the ", rule.index, " ", index, " appears twice, once at position ", where});
+  }
+  refuse(
+      rule.function,
+      {"the ", rule.index, " ", signed_indices ? Phrase(index) : static_cast<std::uint64_t>(index),
+       " at position ", where, " is out of range for ", rule.count, " ", rule.counted});
+}
+
 }  // namespace
 
-IndexSearch::IndexSearch(const IndexRule& rule, const Footprint& indices, bool signed_indices)
-    : rule_(rule),
-      indices_(indices),
-      words_(rule.distinct ? rule.count / 32 + 1 : 0),
-      signedIndices_(signed_indices),
-      memory_(allocate_bytes(rule.function, Device::current(),
-                             sizeof(IndexReport) + static_cast<std::size_t>(words_) * 4,
-                             label<"indices::search">())) {}
-
-std::uint32_t* IndexSearch::seen() const {
-  return words_ > 0 ? reinterpret_cast<std::uint32_t*>(report() + 1) : nullptr;
-}
-
 void IndexSearch::clear(const DeviceExecutionSpace& space) const {
-  aether::parallel_for(label<"indices::clear">(), std::max<index_t>(words_, 1),
-                       ClearSearch{report(), seen()}, space);
+  aether::parallel_for(label<"indices::clear">(), std::max<index_t>(words, 1),
+                       ClearSearch{report, seen}, space);
 }
 
-void IndexSearch::raise(const StreamRef& stream) const {
-  const auto found = std::make_shared<IndexReport>();
-  const auto bytes = [](const void* data) {
-    return make_footprint<1>(data, 1, {index_t{sizeof(IndexReport)}}, {1});
-  };
-  copy_bytes(rule_.function, {bytes(report()), memory_->device(), 1, memory_},
-             {bytes(found.get()), Device::host(), 1, found}, stream);
-  stream.submitHost([found, rule = rule_, indices = indices_, sign = signedIndices_] {
-    const auto [position, index] = *found;
-    if (position == IndexReport::none) return;
-    const std::string where = position_text(indices, position);
-    if (index >= 0 && index < rule.count) {
-      refuse(rule.function,
-             {"the ", rule.index, " ", index, " appears twice, once at position ", where});
-    }
-    refuse(rule.function,
-           {"the ", rule.index, " ", sign ? Phrase(index) : static_cast<std::uint64_t>(index),
-            " at position ", where, " is out of range for ", rule.count, " ", rule.counted});
-  });
+void with_index_search(const IndexRule& rule, const Footprint& indices, bool signed_indices,
+                       const StreamRef& stream, FunctionRef<const IndexSearch&> enqueue) {
+  const index_t words = rule.distinct ? rule.count / 32 + 1 : 0;
+  const std::shared_ptr<void> slot = take_result_slot();
+  auto* const found = new (slot.get()) IndexReport;
+  with_device_scratch(rule.function, label<"indices::search">(),
+                      index_t{sizeof(IndexReport)} + words * 4, stream, [&](std::byte* memory) {
+                        auto* const report = reinterpret_cast<IndexReport*>(memory);
+                        auto* const seen =
+                            words > 0 ? reinterpret_cast<std::uint32_t*>(report + 1) : nullptr;
+                        enqueue({rule.count, report, seen, words, found});
+                      });
+  const auto check = [=, alive = slot] { refuse_if_found(rule, indices, signed_indices, *found); };
+  if (StreamAccess::reportsAtSync(stream)) return StreamAccess::submitCheck(stream, check);
+  if (gpu_build) stream.space().fence(label<"indices::search">());
+  check();
 }
 
 }  // namespace aether::detail

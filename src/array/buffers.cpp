@@ -42,10 +42,10 @@ Buffers::Buffers(std::string label, StorageFormat format, index_t samples, index
     : samples_(samples),
       capacity_(samples),
       pitch_(pitch),
-      separate_(separate || host),
+      separate_(separate),
       label_(std::move(label)),
       format_(std::move(format)) {
-  if (!separate_) host = device;
+  if (!separate_ && !host) host = device;
   held_ = {std::move(host), std::move(device)};
 }
 
@@ -80,6 +80,13 @@ void Buffers::allocateHost() {
   zero(*host, {0, pitch_});
   if (!hostFill_.empty()) repeatOnHost(host, {});
   held_[static_cast<std::size_t>(Side::host)] = std::move(host);
+}
+
+BufferPtr Buffers::startOver(index_t samples) {
+  samples_ = samples;
+  hostFill_.clear();
+  hostFillSamples_ = 0;
+  return std::exchange(held_[static_cast<std::size_t>(Side::host)], nullptr);
 }
 
 Footprint Buffers::plainCells(const Buffer& buffer, index_t samples) const {
@@ -166,7 +173,7 @@ Buffers::Reallocation Buffers::reallocated(const char* function, index_t capacit
   Pair fresh;
   for (const Side side : {Side::device, Side::host}) {
     BufferPtr& buffer = fresh[static_cast<std::size_t>(side)];
-    if (side == Side::host && !separate_) {
+    if (side == Side::host && !separate_ && !gpu_build) {
       buffer = fresh[static_cast<std::size_t>(Side::device)];
     } else if (held(side)) {
       buffer = allocate(function, side, pitch);
@@ -180,6 +187,7 @@ Buffers::Reallocation Buffers::reallocated(const char* function, index_t capacit
 Buffers::Pair Buffers::take(Reallocation fresh) noexcept {
   pitch_ = fresh.pitch;
   capacity_ = fresh.capacity;
+  separate_ = separate_ || gpu_build;  // There, only adopted memory serves both sides.
   return std::exchange(held_, std::move(fresh.buffers));
 }
 

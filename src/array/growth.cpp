@@ -59,6 +59,7 @@ void Mirror::append() {
   const char* const function = "Array::push_back";
   buffer(Side::host);
   if (gpu_build || log_.hasStreams()) log_.drain();
+  if (gpu_build && !buffers_.separate()) log_.order(useOf(Side::host, Intent::write), {});
   if (record_.state() != MirrorState::host_newer) prepare(function, Side::host, Intent::read, {});
   if (buffers_.samples() == buffers_.capacity()) {
     const Region region(function);

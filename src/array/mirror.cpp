@@ -39,12 +39,12 @@ Mirror::Mirror(std::string label, StorageFormat format, index_t samples, ArrayOp
 }
 
 Mirror::Mirror(std::string label, StorageFormat format, index_t samples, index_t pitch,
-               BufferPtr device, BufferPtr host, std::unique_ptr<SharedRecord> record)
-    : buffers_(std::move(label), std::move(format), samples, pitch, std::move(device),
-               std::move(host), wants_two_buffers()),
+               BufferPtr device, const BufferPtr& host, std::unique_ptr<SharedRecord> record)
+    : buffers_(std::move(label), std::move(format), samples, pitch, std::move(device), host,
+               host ? record != nullptr : wants_two_buffers()),
       record_(MirrorState::device_newer, std::move(record)),
       // Others may write a DualView.
-      checker_(mirror_mode() == MirrorMode::check && !record_.shared(), buffers_, record_, log_) {
+      checker_(mirror_mode() == MirrorMode::check && !host, buffers_, record_, log_) {
   log_.lend(useOf(Side::device, Intent::read_write), {});
 }
 
@@ -146,9 +146,18 @@ void Mirror::fillHost(std::span<const std::byte> element, const StreamRef& strea
     log_.order(writes, stream);
     buffers_.fillHost(element, stream);
     if (buffers_.held(Side::host)) log_.note(writes, stream);
+  } else if (gpu_build) {
+    log_.order(useOf(Side::host, Intent::read), stream);
   }
   checker_.rememberBoth();
   record_.set(MirrorState::synced);
+}
+
+bool Mirror::recycle(index_t samples, const StreamRef& stream) {
+  if (checker_.active() || log_.usedByOtherStream(stream)) return false;
+  log_.keep({buffers_.startOver(samples), nullptr});
+  record_ = SyncRecord(MirrorState::synced);
+  return true;
 }
 
 std::shared_ptr<Mirror> Mirror::clone() {

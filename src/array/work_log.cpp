@@ -20,7 +20,7 @@ bool spans(const ArrayUse& a, const ArrayUse& b) {
 
 /// Null where the work is done by the time that the call returns.
 Queue* queue_for(const ArrayUse& use, const StreamRef& stream) {
-  return use.buffer == Side::host && !stream.deferred() ? nullptr : StreamAccess::queue(stream);
+  return use.side == Side::host && !stream.deferred() ? nullptr : StreamAccess::queue(stream);
 }
 
 }  // namespace
@@ -32,13 +32,13 @@ WorkLog::WorkLog() {
 /// Needs the lock.
 void WorkLog::forgetFinished() {
   if (thread_role().inCallback) return;  // It could not ask the events.
-  std::erase_if(entries_, [](const Entry& entry) {
+  drop_if(entries_, [](const Entry& entry) {
     Queue& queue = *entry.queue;
     if (entry.loan) return *entry.loan != queue.syncs() || queue.closed();
     // Asking the default instance would cost an event.
     return queue.role() != Queue::Role::default_instance && queue.reached(entry.ticket);
   });
-  std::erase_if(streams_, [](const auto& queue) {
+  drop_if(streams_, [](const auto& queue) {
     return queue->closed() ||
            (queue->role() == Queue::Role::borrowed && queue->reached(queue->latest()));
   });
@@ -128,6 +128,12 @@ std::optional<StreamRef> WorkLog::busyStream(const ArrayUse& use) {
     }
   }
   return std::nullopt;
+}
+
+bool WorkLog::usedByOtherStream(const StreamRef& stream) {
+  return std::ranges::any_of(
+      conflicts({Side::device, true}, StreamAccess::queue(stream)),
+      [](const Entry& entry) { return entry.queue->role() != Queue::Role::default_instance; });
 }
 
 void WorkLog::drain() {

@@ -57,10 +57,18 @@ struct PlacedEdge {
   }
 };
 
-TilePass plan_pass(int threads, const PlacedEdge& along, const PlacedEdge& across, int vector = 1) {
+/// Short lines may follow each other in memory. So many of them then end where a sector does.
+index_t lines_in_whole_sectors(index_t line_bytes) {
+  return index_t{sector_bytes} / std::gcd(index_t{sector_bytes}, line_bytes);
+}
+
+TilePass plan_pass(int threads, index_t size, const PlacedEdge& along, const PlacedEdge& across,
+                   int vector = 1) {
   // Wide accesses of more than 8 threads in one line would meet a bank twice.
   const int threads_along = std::min(along.edge.length / vector, vector > 1 ? 8 : threads);
   int lines = threads / threads_along;
+  const auto whole = static_cast<int>(lines_in_whole_sectors(size * threads_along * vector));
+  if (lines >= whole) lines -= lines % whole;
   // The grid steps by whole periods of the skipped slots.
   if (lines >> across.slotSkew > 0) lines = lines >> across.slotSkew << across.slotSkew;
   const TileSteps steps_along = along.steps(threads_along * vector);
@@ -87,7 +95,8 @@ bool allows_wide_access(const AxisList& run, const AxisList& across, const AxisL
 
 /// y is the destination's leading run. x is everything else in the source's order, so that what a
 /// tile reads lies close together.
-void tile_rows(const StridedPlan& plan, DeviceTiling& tiling, index_t elements, index_t warp) {
+void tile_rows(const StridedPlan& plan, DeviceTiling& tiling, index_t size, index_t elements,
+               index_t warp) {
   AxisList rest = plan.axes;
   AxisList run;
   do {
@@ -102,7 +111,7 @@ void tile_rows(const StridedPlan& plan, DeviceTiling& tiling, index_t elements, 
   tiling.y.group = AxisGroup(run);
   (row_fills_tile ? tiling.outer : tiling.x.group) = AxisGroup(rest);
   cut(tiling, std::min(tiling.x.group.size, elements / length), length);
-  tiling.alongY = plan_pass(tiling.threads, {tiling.y}, {tiling.x});
+  tiling.alongY = plan_pass(tiling.threads, size, {tiling.y}, {tiling.x});
 }
 
 /// The long edge of a tile: whole batches of all threads if there is room, and
@@ -152,7 +161,7 @@ DeviceTiling make_device_tiling(const StridedPlan& plan, index_t staged_size,
   tiling.transposes =
       staged_size > 0 && (plan.kernel == CopyKernel::tiled || plan.kernel == CopyKernel::generic);
   if (!tiling.transposes) {
-    tile_rows(plan, tiling, elements, warp);
+    tile_rows(plan, tiling, staged_size, elements, warp);
     return tiling;
   }
 
@@ -163,7 +172,15 @@ DeviceTiling make_device_tiling(const StridedPlan& plan, index_t staged_size,
   tiling.y.group = AxisGroup(y);
   tiling.outer = AxisGroup(outer);
   const bool x_is_thin = x.size() <= y.size();
-  const index_t thin = std::min({x.size(), y.size(), widest});
+  const index_t shorter = std::min(x.size(), y.size());
+  const index_t abreast = shorter * lines_in_whole_sectors(shorter * staged_size);
+  const bool takes_whole_lines = shorter <= elements / warp && abreast <= largest_team;
+  const index_t thin = takes_whole_lines ? shorter : std::min(shorter, widest);
+  if (takes_whole_lines && 4 * (tiling.threads % abreast) > tiling.threads) {
+    // Whole sectors would leave too many of these threads idle.
+    const index_t threads = (tiling.threads / abreast + 1) * abreast;
+    tiling.threads = static_cast<int>((threads + warp - 1) / warp * warp);
+  }
   const index_t grown = long_length(elements / thin, tiling.threads, warp);
   cut(tiling, x_is_thin ? thin : grown, x_is_thin ? grown : thin);
 
@@ -180,8 +197,10 @@ DeviceTiling make_device_tiling(const StridedPlan& plan, index_t staged_size,
   const bool wide_stores =
       may_widen && allows_wide_access(y, x, outer, &CopyAxis::destination, plan.destinationOffset,
                                       destination_alignment);
-  tiling.alongX = plan_pass(tiling.threads, x_side, y_side, wide_loads ? wide_access : 1);
-  tiling.alongY = plan_pass(tiling.threads, y_side, x_side, wide_stores ? wide_access : 1);
+  tiling.alongX =
+      plan_pass(tiling.threads, staged_size, x_side, y_side, wide_loads ? wide_access : 1);
+  tiling.alongY =
+      plan_pass(tiling.threads, staged_size, y_side, x_side, wide_stores ? wide_access : 1);
   return tiling;
 }
 

@@ -39,8 +39,7 @@ std::shared_ptr<Queue> queue_of_instance(const DeviceExecutionSpace& space) {
     if (queue->serves(space)) return queue;
   }
   if (queues.size() >= most_idle) {
-    std::erase_if(queues,
-                  [](const auto& queue) { return queue.use_count() == 1 && queue->idle(); });
+    drop_if(queues, [](const auto& queue) { return queue.use_count() == 1 && queue->idle(); });
   }
   return queues.emplace_back(std::make_shared<GpuQueue>(Queue::Role::borrowed, space));
 }

@@ -7,9 +7,12 @@
 #include <aether/memory/thread_role.h>
 
 #include <algorithm>
+#include <chrono>
 #include <deque>
+#include <thread>
 #include <vector>
 
+#include "callback_traffic.h"
 #include "queue.h"
 
 namespace aether::detail {
@@ -21,6 +24,7 @@ template <class Runtime>
 class NativeQueue final : public Queue, Resource {
   using NativeStream = typename Runtime::Stream;
   using NativeEvent = std::shared_ptr<typename Runtime::Event>;
+  using Traffic = CallbackTraffic<Runtime>;
 
  public:
   NativeQueue(Role role, const DeviceExecutionSpace& space)
@@ -59,11 +63,31 @@ class NativeQueue final : public Queue, Resource {
   void submitHost(std::function<void()> work, const DeviceExecutionSpace& space) override {
     reap();
     recordIfBehind();
+    callBack(std::move(work), space, Traffic::enter(next(space)));
+  }
+
+  void submitOwnHost(std::function<void()> work, const DeviceExecutionSpace& space) override {
+    reap();
+    recordIfBehind();
+    if (!Traffic::onlyElsewhere(next(space))) return callBack(std::move(work), space, nullptr);
+    const Ticket ticket = record(space);
+    // The user may have tied the streams together with the runtime's own calls, and the host work
+    // may in turn wait for this thread.
+    const auto deadline = std::chrono::steady_clock::now() + std::chrono::seconds(2);
+    while (!reached(ticket)) {
+      if (std::chrono::steady_clock::now() > deadline) Traffic::followAll(next(space));
+      if (!Traffic::onlyElsewhere(next(space))) return callBack(std::move(work), space, nullptr);
+      std::this_thread::yield();
+    }
+    const auto call = std::make_shared<HostCall>(HostCall{std::move(work), this, ticket});
+    HostCall::run(call.get());
+    dispose_of_captures(call);
+  }
+
+  void submitCheck(std::function<void()> check, const DeviceExecutionSpace& space) override {
+    reap();
     const std::lock_guard lock(mutex_);
-    // Retained like any work: freeing memory inside the callback would call the runtime.
-    const auto call = std::make_shared<HostCall>(HostCall{std::move(work), this, issued_ + 1});
-    unrecorded_.push_back(call);
-    Runtime::callHost(Runtime::streamOf(space), &HostCall::run, call.get());
+    checks_.push_back({std::move(check), this, issued_ + 1});
     addPoint(&space, nullptr);
   }
 
@@ -76,12 +100,13 @@ class NativeQueue final : public Queue, Resource {
     if (!event) return;
     recordIfBehind();
     event->holdUp(Runtime::streamOf(space));
+    if (const auto awaited = earlier.placeOf(ticket)) Traffic::follow(next(space), *awaited);
     if (role() != Role::default_instance) record(space);
   }
 
   void keep(std::shared_ptr<const void> object) override {
     const std::lock_guard lock(mutex_);
-    if (points_.empty() || (!thread_role().inCallback && points_.back().event->ready())) return;
+    if (points_.empty() || (!thread_role().inCallback && !points_.back().event->pending())) return;
     points_.back().kept.push_back(std::move(object));
   }
 
@@ -154,17 +179,41 @@ class NativeQueue final : public Queue, Resource {
     std::function<void()> work;
     NativeQueue* queue;
     Ticket ticket;
+    std::shared_ptr<const void> traffic = nullptr;
 
     static void run(void* erased) noexcept {
-      const auto& call = *static_cast<HostCall*>(erased);
+      auto& call = *static_cast<HostCall*>(erased);
       const RoleScope role({.alone = true, .inCallback = true, .queue = call.queue});
       try {
         call.work();
       } catch (...) {
         call.queue->fail(call.ticket, std::current_exception());
       }
+      call.traffic.reset();
     }
   };
+
+  void callBack(std::function<void()> work, const DeviceExecutionSpace& space,
+                std::shared_ptr<const void> traffic) {
+    const std::lock_guard lock(mutex_);
+    // Retained like any work: freeing memory inside the callback would call the runtime.
+    const auto call = std::make_shared<HostCall>(
+        HostCall{std::move(work), this, issued_ + 1, std::move(traffic)});
+    Runtime::callHost(Runtime::streamOf(space), &HostCall::run, call.get());
+    addPoint(&space, call);
+  }
+
+  typename Traffic::Place next(const DeviceExecutionSpace& space) const {
+    const std::lock_guard lock(mutex_);
+    return {Runtime::streamOf(space), this, issued_ + 1};
+  }
+
+  /// Nothing once the queue is closed.
+  std::optional<typename Traffic::Place> placeOf(Ticket ticket) const {
+    const std::lock_guard lock(mutex_);
+    if (!given_) return std::nullopt;
+    return typename Traffic::Place{*given_, this, ticket};
+  }
 
   /// Needs the lock. `space` may be null unless the queue is borrowed.
   Ticket addPoint(const DeviceExecutionSpace* space, std::shared_ptr<const void> kept) {
@@ -194,7 +243,16 @@ class NativeQueue final : public Queue, Resource {
     requireOutsideCallback();
     if (ticket > recorded_) addPoint(nullptr, nullptr);
     const NativeEvent& event = std::ranges::lower_bound(points_, ticket, {}, &Point::ticket)->event;
-    return event->ready() ? nullptr : event;
+    if (!event->ready()) return event;
+    runChecks(ticket);
+    return nullptr;
+  }
+
+  /// Needs the lock, so that no thread sees a ticket reached before its failure is known.
+  void runChecks(Ticket reached) {
+    for (; !checks_.empty() && checks_.front().ticket <= reached; checks_.pop_front()) {
+      HostCall::run(&checks_.front());
+    }
   }
 
   /// Lets go of what finished work captured.
@@ -208,6 +266,7 @@ class NativeQueue final : public Queue, Resource {
       std::ranges::move(point.kept, std::back_inserter(finished));
       if (point.event.use_count() == 1) spare_.push_back(std::move(point.event));
     }
+    runChecks(reaped_);
     lock.unlock();
     for (auto& object : finished) dispose_of_captures(std::move(object));
   }
@@ -236,7 +295,7 @@ class NativeQueue final : public Queue, Resource {
 
   bool busy() const override {
     const std::lock_guard lock(mutex_);
-    return !points_.empty() && !points_.back().event->ready();
+    return !points_.empty() && points_.back().event->pending();
   }
 
   mutable std::mutex mutex_;
@@ -247,6 +306,7 @@ class NativeQueue final : public Queue, Resource {
   Ticket recorded_ = 0;
   Ticket reaped_ = 0;
   std::deque<Point> points_;
+  std::deque<HostCall> checks_;
   /// What enqueued work uses, until its event has been recorded, which can fail.
   Objects unrecorded_;
   std::vector<NativeEvent> spare_;

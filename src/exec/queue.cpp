@@ -9,7 +9,7 @@ namespace aether::detail {
 
 void Failure::set(Ticket ticket, std::exception_ptr error) {
   const std::lock_guard lock(mutex_);
-  if (error_) return;
+  if (error_ && ticket_ <= ticket) return;
   ticket_ = ticket;
   error_ = std::move(error);
 }

@@ -6,10 +6,11 @@
 
 #include <atomic>
 #include <mutex>
+#include <vector>
 
 namespace aether::detail {
 
-/// The first exception of a queue's work between two calls of `sync`.
+/// The exception of a queue's earliest work that failed between two calls of `sync`.
 class Failure {
  public:
   void set(Ticket ticket, std::exception_ptr error);
@@ -40,6 +41,16 @@ class Queue : public std::enable_shared_from_this<Queue> {
 
   virtual void submit(Work work, const DeviceExecutionSpace& space) = 0;
   virtual void submitHost(std::function<void()> work, const DeviceExecutionSpace& space) = 0;
+  /// The same for the library's own host work, which must not wait for that of other queues. Where
+  /// it would, this waits a while for the queue, and then does the work on the calling thread.
+  virtual void submitOwnHost(std::function<void()> work, const DeviceExecutionSpace& space) {
+    submitHost(std::move(work), space);
+  }
+  /// Calls the brief `check` after the work so far, and before anyone learns that this is done.
+  /// Later work need not wait for it. What it throws is the queue's failure.
+  virtual void submitCheck(std::function<void()> check, const DeviceExecutionSpace& space) {
+    submitHost(std::move(check), space);
+  }
   /// Makes later work wait until `other` has reached `ticket`, without blocking the caller.
   virtual void wait(Queue& other, Ticket ticket, const DeviceExecutionSpace& space) = 0;
   /// Keeps `object` alive until the work so far has finished.
@@ -100,6 +111,16 @@ class Queue : public std::enable_shared_from_this<Queue> {
   mutable std::mutex failureMutex_;
   std::shared_ptr<Failure> failure_ = std::make_shared<Failure>();
 };
+
+/// std::erase_if for a condition that asks a queue, and so may throw: the others then stay whole.
+template <class T, class Condition>
+void drop_if(std::vector<T>& all, const Condition& drops) {
+  auto kept = all.begin();
+  for (T& one : all) {
+    if (!drops(one)) std::swap(*kept++, one);
+  }
+  all.erase(kept, all.end());
+}
 
 /// The queue of a Stream.
 std::shared_ptr<Queue> make_queue(const DeviceExecutionSpace& space);

@@ -183,6 +183,14 @@ void StreamAccess::settle(const StreamRef& stream) {
   stream.queue_->rethrow();
 }
 
+void StreamAccess::submitOwnHost(const StreamRef& stream, std::function<void()> work) {
+  live(stream.queue_).submitOwnHost(std::move(work), stream.space());
+}
+
+void StreamAccess::submitCheck(const StreamRef& stream, std::function<void()> check) {
+  live(stream.queue_).submitCheck(std::move(check), stream.space());
+}
+
 void StreamAccess::runHereOnHost(const StreamRef& stream,
                                  FunctionRef<const HostExecutionSpace&> work) {
 #ifdef AETHER_DETAIL_HAS_GPU

@@ -22,24 +22,37 @@ namespace {
 
 }  // namespace
 
-SlotPlan plan_slots(const char* function, index_t samples, index_t slot_size, index_t element_size,
-                    bool in_teams, const DeviceExecutionSpace& space) {
-  const index_t bytes = checked_product(function, slot_size, element_size);
-  const index_t concurrency = space.concurrency();
-  SlotPlan plan{std::min(samples, concurrency), 1, nullptr};
-  if (in_teams) {
-    // A thread for about every 16 elements.
-    const auto useful = std::clamp<index_t>(slot_size / 16, team_limits.warp, largest_team);
-    plan.threads = static_cast<int>(
-        std::bit_floor<std::uint64_t>(gpu_build ? useful : std::min(useful, concurrency)));
-    plan.slots = std::min(samples, index_t{1} << 20);
-    if (bytes <= static_cast<index_t>(team_limits.sharedBytes)) return plan;
-    constexpr index_t budget = index_t{64} << 20;
-    plan.slots = std::min({samples, concurrency / plan.threads + 1, budget / bytes + 1});
+SlotPlan plan_slots(const char* function, index_t samples, index_t slot_size, index_t staged_size,
+                    index_t element_size, index_t concurrency) {
+  SlotPlan plan{std::min(samples, concurrency), slot_size / 16 * 16 + 16};
+  const index_t slot_bytes = checked_product(function, plan.slotSize, element_size);
+  if (staged_size == 0) return plan;
+
+  // A thread for about every 16 elements.
+  const auto useful = std::clamp<index_t>(plan.slotSize / 16, team_limits.warp, largest_team);
+  plan.threads = static_cast<int>(
+      std::bit_floor<std::uint64_t>(gpu_build ? useful : std::min(useful, concurrency)));
+  // A few samples are better spread over all multiprocessors, of about 2048 threads each.
+  const index_t in_sector = index_t{sector_bytes} / element_size;
+  plan.together = samples >= in_sector * (concurrency / 2048) ? in_sector : 1;
+  plan.stagesSize = plan.together * staged_size;
+
+  // With more shared memory than this for each thread, a multiprocessor would run fewer teams.
+  constexpr index_t roomy_bytes = 224;
+  const index_t all_bytes = slot_bytes + plan.stagesSize * element_size;
+  const auto fits = [](index_t bytes) {
+    return bytes <= static_cast<index_t>(team_limits.sharedBytes);
+  };
+  if (fits(slot_bytes)) plan.sharedSize = plan.slotSize;
+  if (fits(all_bytes) && all_bytes <= roomy_bytes * std::max(plan.threads, team_limits.warp)) {
+    plan.sharedSize += plan.stagesSize;
   }
-  plan.workspace =
-      allocate_bytes(function, Device::current(), static_cast<std::size_t>(plan.slots * bytes),
-                     "aether::linalg::workspace");
+
+  plan.slots = std::min((samples + plan.together - 1) / plan.together, index_t{1} << 20);
+  if (const index_t bytes = plan.workspaceSize() * element_size; bytes > 0) {
+    constexpr index_t budget = index_t{64} << 20;
+    plan.slots = std::min({plan.slots, concurrency / plan.threads + 1, budget / bytes + 1});
+  }
   return plan;
 }
 

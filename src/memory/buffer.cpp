@@ -74,7 +74,10 @@ BufferPtr try_to_allocate(const std::function<BufferPtr()>& allocate) {
     try {
       return allocate();
     } catch (const std::runtime_error& error) {
-      if (!first || !force_waiting_memory_free()) throw_bad_alloc(join({"aether: ", error.what()}));
+      const auto drop = drop_when_memory_is_short.load();
+      const bool dropped = first && drop != nullptr && drop();
+      if (!first || !(force_waiting_memory_free() || dropped))
+        throw_bad_alloc(join({"aether: ", error.what()}));
     }
   }
 }

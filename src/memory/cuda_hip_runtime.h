@@ -20,6 +20,13 @@ struct CudaHipRuntime {
     throw std::runtime_error(join({"aether: ", action, ": ", AETHER_GPU(GetErrorString)(status)}));
   }
 
+  /// The answer to a query. After a kernel has failed, that is its error.
+  static bool finished(AETHER_GPU(Error_t) status) {
+    if (status == AETHER_GPU(ErrorNotReady)) return false;
+    check(status, "work on the GPU failed");
+    return true;
+  }
+
   /// New events and streams belong to the thread's current GPU, which in a new thread is the first.
   class OnDevice {
    public:
@@ -52,8 +59,10 @@ struct CudaHipRuntime {
       const OnDevice scope(stream.device);
       check(AETHER_GPU(EventRecord)(event_, stream.handle), "recording an event");
     }
-    bool ready() const { return AETHER_GPU(EventQuery)(event_) != AETHER_GPU(ErrorNotReady); }
-    void sync() const { check(AETHER_GPU(EventSynchronize)(event_), "waiting for an event"); }
+    bool ready() const { return finished(AETHER_GPU(EventQuery)(event_)); }
+    /// For callers that cannot throw, and use no result: failed work is over too.
+    bool pending() const { return AETHER_GPU(EventQuery)(event_) == AETHER_GPU(ErrorNotReady); }
+    void sync() const { finished(AETHER_GPU(EventSynchronize)(event_)); }
     void holdUp(const Stream& stream) const {
       const OnDevice scope(stream.device);
       check(AETHER_GPU(StreamWaitEvent)(stream.handle, event_, 0), "enqueuing a wait");
@@ -84,7 +93,7 @@ struct CudaHipRuntime {
 
   static bool idle(const Stream& stream) {
     const OnDevice scope(stream.device);
-    return AETHER_GPU(StreamQuery)(stream.handle) != AETHER_GPU(ErrorNotReady);
+    return finished(AETHER_GPU(StreamQuery)(stream.handle));
   }
 
   static void callHost(const Stream& stream, void (*function)(void*), void* argument) {

@@ -19,7 +19,12 @@ struct SyclRuntime {
 
     void record(Stream stream) { event_ = stream.single_task(Nothing{}); }
     bool ready() const {
-      return event_.get_info<sycl::info::event::command_execution_status>() ==
+      if (pending()) return false;
+      sync();  // Only this delivers a failure.
+      return true;
+    }
+    bool pending() const {
+      return event_.get_info<sycl::info::event::command_execution_status>() !=
              sycl::info::event_command_status::complete;
     }
     void sync() const { sycl::event(event_).wait_and_throw(); }

@@ -19,6 +19,11 @@ void require_below(const char* function, const char* what, std::span<const index
   }
 }
 
+/// In place of no stream, a GPU's default instance, for whose transfers the host does not wait.
+StreamRef without_waiting(const StreamRef& stream) {
+  return gpu_build && !stream.deferred() ? StreamRef(stream.space()) : stream;
+}
+
 /// Agrees on the arguments, and returns the format of the Halo's own type.
 RecordFormat agree_on_halo(const Communicator& communicator, const char* function,
                            const std::string& samples, const Exchange::Settings& settings,
@@ -135,8 +140,7 @@ Exchange::~Exchange() {
 std::byte* Exchange::handedBuffer(Border& border, index_t record_bytes) const {
   const index_t bytes = checked_product(halo_name, border.positions.extent(0), record_bytes);
   if (border.buffer.extent(0) != bytes) border.buffer.resize(bytes);
-  const Side handed = route_ == Route::gpu_aware ? Side::device : Side::host;
-  return ArrayAccess::mirror(border.buffer)->buffer(handed)->data();
+  return ArrayAccess::mirror(border.buffer)->buffer(handedSide())->data();
 }
 
 void Exchange::checkShapes(Way way, std::span<const index_t> components, const Footprint& from,
@@ -165,20 +169,23 @@ void Exchange::begin(Way way, const RecordFormat& format, const Packer& pack,
   Border& to = way == Way::fetch ? ghosts_ : owned_;
   std::byte* outbox = nullptr;
   std::byte* inbox = nullptr;
-  const std::exception_ptr failure = failure_of([&] {
+  std::exception_ptr failure = failure_of([&] {
     // MPI writes this buffer next, which the last unpacking may still be reading.
     std::byte* const room = handedBuffer(to, format.bytes());
-    ArrayAccess::mirror(to.buffer)->prepare(
-        function, route_ == Route::through_host ? Side::host : Side::device, Intent::write, {});
-    if (route_ == Route::gpu_aware) StreamRef().finish();
+    ArrayAccess::mirror(to.buffer)->prepare(function, handedSide(), Intent::write, stream);
     inbox = room;
     if (way == Way::add && !ownedInOrder_) ownedInOrder_ = argsort(owned_.positions, stream);
     outbox = handedBuffer(from, format.bytes());
     unpack_ = pack({from.buffer, from.positions});
-    if (route_ == Route::through_host) from.buffer.download(stream);
-    StreamAccess::settle(stream);
-    stream.finish();
+    if (route_ == Route::through_host && !from.peers.empty()) {
+      from.buffer.download(without_waiting(stream));
+    }
   });
+  const std::exception_ptr late = failure_of([&] {
+    StreamAccess::settle(stream);
+    if (!from.peers.empty() || !to.peers.empty()) stream.finish();
+  });
+  if (!failure) failure = late;
   // A rank that failed still sends and receives, so the others finish, and then learn of it.
   way_ = way;
   round_ = std::make_unique<Round>(*communicator_, function, format.description(), rounds_++,
@@ -199,10 +206,14 @@ void Exchange::end(const StreamRef& stream) {
   round_->wait();
   const Unpacker unpack = std::exchange(unpack_, {});
   std::exchange(round_, nullptr)->conclude();
+  Border& arrived = way_ == Way::fetch ? ghosts_ : owned_;
+  if (route_ == Route::through_host && !arrived.peers.empty()) {
+    arrived.buffer.upload(without_waiting(stream));
+  }
   unpack(way_ == Way::fetch ? Parcel{ghosts_.buffer, ghosts_.positions, true}
                             : Parcel{owned_.buffer, owned_.positions, false, &*ownedInOrder_},
          stream);
-  stream.finish();
+  if (!arrived.peers.empty()) stream.finish();
 }
 
 HaloTraffic Exchange::traffic() const {

@@ -23,6 +23,27 @@ TEST(Reorder, ABadIndexThrowsAndWritesNothing) {
   EXPECT_THAT(peek(target.deviceView(aether::read)), ElementsAre(1, 2, 3));
 }
 
+TEST(Reorder, ABadIndexIsFoundWhereverItLies) {
+  test::Random random(61);
+  const aether::Stream stream;
+  for (int trial = 0; trial < 12; ++trial) {
+    const index_t n = random.integer(1, 3000);
+    const Array<int> source(5);
+    Array<int, 2> indices(n), target(n);
+    const index_t slot = random.integer(0, 1);
+    const index_t sample = trial % 4 == 0 ? n - 1 : random.integer(0, n - 1);
+    indices.hostView(aether::read_write)(slot, sample) = 5;
+    const std::string place = "(" + std::to_string(slot) + ", " + std::to_string(sample) + ")";
+    EXPECT_REFUSED(aether::gather(source, indices, target), place);
+    const aether::Event before = stream.record();
+    aether::gather(source, indices, target, stream);
+    const aether::Event after = stream.record();
+    EXPECT_NO_THROW(before.sync());
+    EXPECT_REFUSED(after.sync(), place);
+    EXPECT_REFUSED(stream.sync(), place);
+  }
+}
+
 TEST(Reorder, TakesViewsWhereItTakesArrays) {
   using aether::range;
   const Array<int> source = array_of({5, 6, 7, 8});

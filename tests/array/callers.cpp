@@ -25,6 +25,41 @@ double use_the_library(const aether::StreamRef& stream = {}) {
   return sum(y, stream);
 }
 
+TEST(Threads, EachGetsTheTotalsOfItsOwnArray) {
+  std::atomic<int> wrong = 0;
+  const auto total_often = [&](int value) {
+    Array<int> own(300), sums(300);
+    own.fill(value);
+    for (int repeat = 0; repeat < 150; ++repeat) {
+      wrong += sum(own) == 300 * value ? 0 : 1;
+      aether::inclusive_scan(own, sums);
+      wrong += max(sums) == 300 * value ? 0 : 1;
+    }
+  };
+  std::vector<std::thread> threads;
+  for (const int value : {1, 2, 3, 4}) threads.emplace_back(total_often, value);
+  for (std::thread& thread : threads) thread.join();
+  EXPECT_EQ(wrong, 0);
+}
+
+GATED_TEST(Streams, HostWorkOnOneHoldsUpNoCallOnAnother) {
+  const aether::Stream held, running;
+  const auto values = test::counting<int>(2000);
+  std::vector<int> back(1000);
+  Array<int> x(1000), y(1000);
+  const Array<int> firsts(1000);
+  const auto every_other =
+      slice(aether::make_view<const int, dyn>(values.data(), 2000), aether::range(1, 2000, 2));
+  test::Gate gate(held);
+  aether::copy(every_other, x, running);
+  aether::gather(x, firsts, y, running);
+  assign(y, x + y, running);
+  aether::copy(y, aether::make_view<int, dyn>(back.data(), 1000), running);
+  running.sync();
+  EXPECT_EQ(back[999], 2000);
+  gate.open();
+}
+
 #ifdef AETHER_DETAIL_HAS_GPU
 
 TEST(Instance, GetsEveryKernelOfTheCall) {

@@ -116,7 +116,8 @@ TEST(Growth, ReallocatesOnlyLogarithmicallyOften) {
   const test::Events events;
   Array<int> array;
   for (int k = 0; k < 100'000; ++k) array.push_back(k);
-  EXPECT_LE(events.allocations.size(), 2 * 20U);
+  // Kokkos adds allocations of no bytes for some of a GPU's launches.
+  EXPECT_LE(std::ranges::count_if(events.sizes, [](auto bytes) { return bytes > 0; }), 2 * 20);
   EXPECT_EQ(array.hostView(aether::read)(99'999), 99'999);
 }
 
@@ -158,6 +159,17 @@ TEST(Adoption, TakesTheNewerSideOfADualView) {
   auto array = Array<int, 2>::adopt(dual);
   EXPECT_EQ(array.deviceView(aether::read_write).data(), dual.view_device().data());
   EXPECT_EQ(array.hostView(aether::read)(1, 3), 9);
+}
+
+TEST(Adoption, ADualViewSeesWhatTheHostSideIsGiven) {
+  Kokkos::DualView<int* [2], Kokkos::LayoutLeft> dual("dual", 4);
+  auto array = Array<int, 2>::adopt(dual);
+  array.hostView(aether::read_write)(1, 3) = 5;
+  dual.sync_device();
+  EXPECT_EQ(Kokkos::create_mirror_view_and_copy(Kokkos::HostSpace(), dual.view_device())(3, 1), 5);
+  array.resize(1000);
+  EXPECT_EQ(sum(array), 5);
+  EXPECT_EQ(array.hostView(aether::read)(1, 3), 5);
 }
 
 /// A DualView as it is on a GPU. Kokkos's own has one buffer and no flags in a CPU build.

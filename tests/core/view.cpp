@@ -16,7 +16,7 @@ using aether::View;
 
 static_assert(sizeof(View<float, extents<5, 4, 4, 4, dyn>, layout_left>) ==
               sizeof(float*) + sizeof(index_t));
-#ifndef __NVCC__  // There, mdspan gives an empty mapping a byte.
+#ifndef KOKKOS_ENABLE_CUDA  // There, an empty mapping takes room.
 static_assert(sizeof(View<float, extents<37, 53>, layout_right>) == sizeof(float*));
 #endif
 static_assert(std::is_trivially_copyable_v<View<float, extents<3, dyn>>>);

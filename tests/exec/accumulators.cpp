@@ -31,6 +31,27 @@ KERNEL_TEST(Accumulators, AnItemReceivesTheSumOfEachComponent) {
   }
 }
 
+KERNEL_TEST(Accumulators, AValueMayOutgrowSharedMemory) {
+  using Counts = Item<double, 320>;
+  const auto count = KOKKOS_LAMBDA(index_t i, Counts & total) { total(i % 320) += 1; };
+  for (const index_t n : {0, 5, 9001}) {
+    Counts flat, by_teams, by_slots;
+    flat(7) = by_teams(7) = by_slots(7) = 99;
+    parallel_reduce("flat", n, count, flat);
+    detail::reduce_flat("slots", DeviceExecutionSpace(), n, count, detail::to_reducer(by_slots));
+    parallel_reduce(
+        "teams", teams<double>(n),
+        KOKKOS_LAMBDA(Team<double> team, Counts & total) {
+          const Lanes<double> e = team.lanes();
+          team.forEach(e.count(), [&](int lane) { count(e[lane], total); });
+        },
+        by_teams);
+    for (const Counts& total : {flat, by_teams, by_slots}) {
+      for (index_t c = 0; c < 320; ++c) EXPECT_EQ(total(c), (n + 319 - c) / 320) << n << " " << c;
+    }
+  }
+}
+
 KERNEL_TEST(Accumulators, SeveralResultsHaveAReducerEach) {
   constexpr index_t n = 1001;
   test::Random random(82);

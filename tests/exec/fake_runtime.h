@@ -49,6 +49,10 @@ struct Machine {
   bool usedEndedStream = false;
   Error_t lastError = Success;
   Error_t nextRecord = Success;
+  /// After a kernel has failed, every query gives its error.
+  Error_t fault = Success;
+  /// A stream that is done by the time that one of its events is queried.
+  Stream* runsUnasked = nullptr;
 
   Stream* newStream(int device) {
     return &streams.emplace_back(Stream{.device = device, .pending = {}});
@@ -75,6 +79,7 @@ inline Error_t StreamCreateWithFlags(Stream_t* stream, int) {
 }
 inline Error_t StreamDestroy(Stream_t stream) { return use(stream).alive = false, Success; }
 inline Error_t StreamQuery(Stream_t stream) {
+  if (machine.fault != Success) return machine.fault;
   return use(stream).pending.empty() ? Success : ErrorNotReady;
 }
 inline Error_t LaunchHostFunc(Stream_t stream, void (*function)(void*), void* argument) {
@@ -94,6 +99,8 @@ inline Error_t EventRecord(Event_t event, Stream_t stream) {
 }
 /// As in HIP 6, these read the event's stream.
 inline Error_t EventQuery(Event_t event) {
+  if (machine.fault != Success) return machine.fault;
+  if (event->stream == machine.runsUnasked) event->stream->runUpTo(event->position);
   return use(event->stream).finished >= event->position ? Success : ErrorNotReady;
 }
 inline Error_t EventSynchronize(Event_t event) {

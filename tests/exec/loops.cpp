@@ -135,6 +135,40 @@ TEST(IndexDecoder, LeavesItsNarrowPathBeforeThatOverflows) {
   }
 }
 
+TEST(IndexDecoder, SplitsAHugeIndexByStaticExtents) {
+  constexpr index_t slowest = index_t{1} << 40;
+  const aether::detail::IndexDecoder<extents<3, 7, dyn>> decoder(
+      std::array<index_t, 3>{3, 7, slowest});
+  std::array<index_t, 3> found{};
+  decoder.decode<true>(21 * slowest - 2, NoteIndex{found.data()});
+  EXPECT_THAT(found, testing::ElementsAre(1, 6, slowest - 1));
+}
+
+/// A kernel that puts its last member elsewhere than the host does reads another value for it.
+template <class... Captured>
+struct ReadsItsLastMember {
+  aether::detail::Several<Captured...> views{};
+  int last = 77;
+  KOKKOS_FUNCTION void operator()(index_t, int& found) const { found += last; }
+};
+
+template <class... Layout>
+int last_member_after_views() {
+  int found = 0;
+  aether::parallel_reduce("layout", 1,
+                          ReadsItsLastMember<aether::View<float, extents<3, 4>, Layout>...,
+                                             aether::View<float, extents<3, dyn>, Layout>...>{},
+                          found);
+  return found;
+}
+
+TEST(ParallelFor, AKernelAndTheHostLayViewsOutAlike) {
+  EXPECT_EQ((last_member_after_views<aether::layout_soa, aether::layout_left, aether::layout_right,
+                                     aether::layout_stride, aether::layout_blocked<4>,
+                                     aether::layout_blocked_stride<4>>()),
+            77);
+}
+
 KERNEL_TEST(ParallelFor, CarriesItsLabelAndRefusesNegativeCounts) {
   const auto nothing = KOKKOS_LAMBDA(index_t){};
   const test::Events events;

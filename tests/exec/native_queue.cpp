@@ -137,6 +137,66 @@ TEST_F(CudaAndHip, AKernelThatDidNotStartIsReportedButNotAnOlderError) {
                      "launching \"volume\" failed: too many resources");
 }
 
+TEST_F(CudaAndHip, NoWaitOrQueryTakesAFailedKernelForDone) {
+  const auto queue = queueOn(0);
+  const Ticket ticket = queue->record(space);
+  machine.fault = fake::ErrorLaunchFailure;
+  EXPECT_THROWS_WITH(queue->await(ticket), std::runtime_error, "work on the GPU failed");
+  EXPECT_THROWS_WITH(queue->reached(ticket), std::runtime_error, "work on the GPU failed");
+  EXPECT_THROWS_WITH(queue->idle(), std::runtime_error, "work on the GPU failed");
+  EXPECT_NO_THROW(queue->keep(std::make_shared<int>()));
+  EXPECT_FALSE(aether::detail::any_queue_busy());
+  machine.fault = fake::Success;
+}
+
+TEST_F(CudaAndHip, OurHostWorkTakesACallbackUnlessOnlyOtherStreamsHoldThatUp) {
+  const auto held = queueOn(0);
+  fake::Stream* const held_stream = machine.instance;
+  held->submitOwnHost([&] { order += "queued "; }, space);
+  const Ticket before = held->latest();
+  held->submitHost([&] { order += "user "; }, space);
+  EXPECT_EQ(order, "");
+
+  const auto other = queueOn(0);
+  other->wait(*held, before, space);
+  machine.runsUnasked = machine.instance;
+  other->submitOwnHost([&] { order += "here "; }, space);
+  machine.runsUnasked = nullptr;
+  EXPECT_EQ(order, "queued here ");
+
+  other->wait(*held, held->latest(), space);
+  other->submitOwnHost([&] { order += "behind "; }, space);
+  machine.instance = held_stream;
+  const auto alias = std::make_shared<Queue>(Queue::Role::borrowed, space);
+  alias->submitOwnHost([&] { order += "alias"; }, space);
+  EXPECT_EQ(order, "queued here ");
+  other->drain();
+  alias->drain();
+  EXPECT_EQ(order, "queued here user behind alias");
+}
+
+TEST_F(CudaAndHip, OurHostWorkDoesNotWaitForEverForATieThatItCannotSee) {
+  const auto held = queueOn(0);
+  held->submitHost([&] { order += "user "; }, space);
+  fake::Event tie{0, machine.instance, 1};
+  const auto other = queueOn(0);
+  fake::StreamWaitEvent(machine.instance, &tie, 0);
+  other->submitOwnHost([&] { order += "ours"; }, space);
+  EXPECT_EQ(order, "");
+  other->drain();
+  EXPECT_EQ(order, "user ours");
+}
+
+TEST_F(CudaAndHip, ACheckFailsItsQueueAheadOfLaterWork) {
+  const auto queue = queueOn(0);
+  queue->submitHost([&] { order += "work "; }, space);
+  queue->submitCheck([&] { throw std::invalid_argument(order + "checked"); }, space);
+  queue->submit([](const auto&) { throw std::runtime_error("later"); }, space);
+  EXPECT_EQ(machine.instance->pending.size(), 1U);
+  queue->drain();
+  EXPECT_REFUSED(queue->rethrow(), "work checked");
+}
+
 TEST_F(CudaAndHip, APointerIsLocatedByItsAttributes) {
   const auto locate = [](fake::PointerAttributes of) { return CudaHipRuntime::locate(&of); };
   EXPECT_EQ(locate({fake::MemoryTypeDevice, 1}), std::pair(MemoryKind::device, 1));

@@ -15,6 +15,24 @@ std::vector<int> values_of(const Array<int>& status) {
   return {first, first + status.size()};
 }
 
+TEST(Linalg, AStatusKeepsItsValuesWhileAnythingRefersToIt) {
+  const Array<double, 1, 1> singular(3);
+  Array<double, 1, 1> regular(3), result(3);
+  regular.fill(1);
+  const auto kept = linalg::inverse(singular, result);
+  const auto exported = linalg::inverse(singular, result).kokkosView(aether::read);
+  const auto twice = 2 * linalg::inverse(singular, result);
+  for (int repeat = 0; repeat < 2; ++repeat) {
+    EXPECT_THAT(values_of(linalg::inverse(singular, result)), ElementsAre(1, 1, 1));
+    const auto fresh = linalg::inverse(regular, result);
+    EXPECT_THAT(values_of(fresh), ElementsAre(0, 0, 0));
+    EXPECT_EQ(fresh.transferStats().uploads, 0U);
+  }
+  EXPECT_EQ(sum(kept), 3);
+  EXPECT_EQ(sum(from_kokkos(exported)), 3);
+  EXPECT_EQ(sum(twice), 6);
+}
+
 template <std::size_t Two>
 void check_a_mixed_batch() {
   using Matrix = Item<double, 2, 2>;

@@ -1,3 +1,5 @@
+#include <support/events.h>
+
 #include <set>
 #include <thread>
 
@@ -14,7 +16,7 @@ TEST_F(Halos, FetchRandomSamplesAgainAndAgain) {
   for (const index_t samples : {1, 2, 9, 2000}) {
     const mpi::Partition partition(samples, communicator);
     for (const auto route : {mpi::Route::through_host, mpi::Route::gpu_aware}) {
-      if (route == mpi::Route::gpu_aware && aether::detail::gpu_build) continue;
+      if (route == mpi::Route::gpu_aware && !mpi_takes_device_memory()) continue;
       std::vector<index_t> needed(random.oneIn(4) ? 0 : random.integer(1, 2 * samples));
       for (index_t& index : needed) index = random.integer(0, samples - 1);
       Halo halo(partition, needed, route);
@@ -31,6 +33,34 @@ TEST_F(Halos, FetchRandomSamplesAgainAndAgain) {
         for (index_t& index : needed) ++index;
       }
     }
+  }
+}
+
+TEST_F(Halos, EmptyBracesNameNoSample) {
+  EXPECT_EQ(Halo(mpi::Partition(5, communicator), {}).ghosts(), 0);
+  EXPECT_EQ(Halo::fromSends(5, {}, {}, communicator).ghosts(), 0);
+}
+
+TEST_F(Halos, WaitForTheDeviceTwiceAtMostAndNeverForNothing) {
+  const mpi::Partition partition(50, communicator);
+  const Samples own(partition.localSamples());
+  for (const index_t count : {0, 9}) {
+    Halo halo(partition, test::counting<index_t>(count));
+    Samples ghosts(count);
+    const auto exchange = [&] {
+      halo.begin(own, ghosts);
+      halo.end();
+    };
+    exchange();
+    static int fences;
+    fences = 0;
+    const test::Events until_the_end;
+    Kokkos::Tools::Experimental::set_begin_fence_callback(
+        [](const char* name, std::uint32_t, std::uint64_t*) {
+          fences += std::string_view(name).starts_with("aether::") ? 1 : 0;
+        });
+    exchange();
+    EXPECT_EQ(fences, aether::detail::gpu_build && count > 0 ? 2 : 0);
   }
 }
 
@@ -80,7 +110,7 @@ TEST_F(Halos, StageThroughTheHostUnlessToldOtherwise) {
   const mpi::Partition partition(2 * ranks, communicator);
   const std::vector<index_t> needed{0, 1, 0};
   for (const auto route : {mpi::Route::through_host, mpi::Route::gpu_aware}) {
-    if (route == mpi::Route::gpu_aware && aether::detail::gpu_build) continue;
+    if (route == mpi::Route::gpu_aware && !mpi_takes_device_memory()) continue;
     Halo halo(partition, needed, route);
     Samples own(2);
     Samples ghosts(3);

@@ -41,7 +41,7 @@ TEST_P(HaloPatterns, AddGhostsInTheStatedOrder) {
       }
     }
     const Route route =
-        trial % 2 == 0 || aether::detail::gpu_build ? Route::through_host : Route::gpu_aware;
+        trial % 2 == 0 || !mpi_takes_device_memory() ? Route::through_host : Route::gpu_aware;
     mpi::Halo<float> halo(partition, test::array_of(needed), route, GetParam());
     aether::Array<float> ghosts(halo.ghosts());
     aether::Array<float> owned(partition.localSamples());

@@ -49,3 +49,8 @@ class Ranks : public testing::Test {
   int rank = 0;
   int ranks = 0;
 };
+
+/// In a GPU build, whoever runs the tests says so.
+inline bool mpi_takes_device_memory() {
+  return !aether::detail::gpu_build || std::getenv("AETHER_TEST_GPU_AWARE_MPI") != nullptr;
+}

@@ -35,6 +35,18 @@ void check_calls(aether::index_t n) {
   expect(made_by([&] { y.fill(2); }) == 0, "a fill of both sides");
   expect(made_by([&] { aether::gather(x, indices, y); }) == 0, "gather");
   expect(made_by([&] { aether::linalg::gemm(1.0, m, x, 0.0, y); }) == 0, "gemm");
+  if (aether::detail::gpu_build) {
+    // There, an allocation may wait for every stream.
+    const aether::Stream stream;
+    const aether::Array<double, aether::dyn, aether::dyn> large(40, 40, 8);
+    auto inverses = large.similar();
+    const auto ignore = [](const aether::Array<int>&) {};
+    expect(made_by([&] { ignore(aether::linalg::solve(m, x, y, stream)); }) == 0, "solve");
+    expect(made_by([&] { ignore(aether::linalg::inverse(large, inverses, stream)); }) == 0,
+           "a solver with a workspace");
+    expect(made_by([&] { aether::gather(x, indices, y, stream); }) == 0, "gather on a stream");
+    stream.sync();
+  }
   expect(made_by([&] { y.deviceView(aether::read_write); }) == 0, "a view");
   expect(made_by([&] { y.clone(); }) > 0, "an allocation is counted");
 }

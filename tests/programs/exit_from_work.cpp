@@ -17,6 +17,7 @@ int main(int argc, char** argv) {
   static aether::Array<double> outlives_main(1000);
   static const aether::Stream exiting;
   static const aether::Stream waiting;
+  outlives_main.fill(0);  // A GPU may wait for every stream when it first launches a kernel.
   std::promise<void> all_queued;
   exiting.submitHost([queued = all_queued.get_future().share()] { queued.wait(); });
   if (std::string_view(argv[1]) == "host") {

@@ -20,38 +20,36 @@ struct IndexRule {
   const char* counted = "samples";
 };
 
-/// In device memory, so that a later kernel can see it without the host.
+/// A search leaves one in device memory, so that a later kernel can see it without the host.
 struct IndexReport {
   static constexpr index_t none = std::numeric_limits<index_t>::max();
   index_t position = none;  ///< the first with a bad index, with the first axis running fastest
   index_t index = 0;
 };
 
-/// The device memory of one search, and the message for what it finds.
-class IndexSearch {
- public:
-  template <class Indices>
-  IndexSearch(const IndexRule& rule, const Indices& indices)
-      : IndexSearch(rule, footprint_of(indices), std::is_signed_v<typename Indices::value_type>) {}
-
-  index_t count() const { return rule_.count; }
-  IndexReport* report() const { return reinterpret_cast<IndexReport*>(memory_->data()); }
+/// Where the kernels of one search work.
+struct IndexSearch {
+  index_t count;
+  IndexReport* report;
   /// A bit for each value, or null if indices may repeat.
-  std::uint32_t* seen() const;
+  std::uint32_t* seen;
+  index_t words;
+  /// The copy of the report that the host reads.
+  IndexReport* forHost;
 
   void clear(const DeviceExecutionSpace& space) const;
-  /// Throws if the report holds a position: now, or from the `sync` of a Stream.
-  void raise(const StreamRef& stream) const;
-
- private:
-  IndexSearch(const IndexRule& rule, const Footprint& indices, bool signed_indices);
-
-  IndexRule rule_;
-  Footprint indices_;
-  index_t words_;
-  bool signedIndices_;
-  BufferPtr memory_;
 };
+
+/// Calls `enqueue`, which gives a search to `stream`. If that finds a bad index, this throws: now,
+/// or from the `sync` of a Stream.
+void with_index_search(const IndexRule& rule, const Footprint& indices, bool signed_indices,
+                       const StreamRef& stream, FunctionRef<const IndexSearch&> enqueue);
+
+template <class Indices, class... Position>
+AETHER_INLINE bool is_outside(const Indices& indices, index_t count, Position... position) {
+  return static_cast<std::uint64_t>(read_element(indices(position...))) >=
+         static_cast<std::uint64_t>(count);
+}
 
 template <class Indices, class AllAxes = Axes<Indices::rank()>>
 struct CountOutside;
@@ -61,26 +59,79 @@ struct CountOutside<Indices, std::index_sequence<Axis...>> {
   index_t count;
 
   AETHER_INLINE void operator()(IndexFor<Axis>... position, index_t& outside) const {
-    outside += static_cast<std::uint64_t>(read_element(indices(position...))) >=
-               static_cast<std::uint64_t>(count);
+    outside += is_outside(indices, count, position...);
+  }
+};
+
+/// Each thread looks at every `gap`-th sample from its own on. Without a report it only sets
+/// `flag`.
+template <class Indices, class SlotAxes = Axes<Indices::rank() - 1>>
+struct FindBadIndex;
+template <class Indices, std::size_t... Axis>
+struct FindBadIndex<Indices, std::index_sequence<Axis...>> {
+  static constexpr int batch = 16;
+
+  Indices indices;
+  IndexSearch search;
+  int* flag = nullptr;
+  index_t gap = 0;
+
+  AETHER_INLINE void operator()(IndexFor<Axis>... slot, index_t first) const {
+    const index_t samples = indices.extent(sizeof...(Axis));
+    if (search.seen == nullptr && first + (batch - 1) * gap < samples) {
+      bool outside = false;
+      AETHER_UNROLL
+      for (int k = 0; k < batch; ++k) {
+        outside |= is_outside(indices, search.count, slot..., first + k * gap);
+      }
+      if (!outside) return;
+    }
+    AETHER_DETAIL_ROLLED
+    for (index_t sample = first; sample < samples; sample += gap) {
+      if (!is_outside(indices, search.count, slot..., sample) && !repeats(slot..., sample))
+        continue;
+      if (search.report == nullptr) {
+        *flag = 1;
+      } else {
+        Kokkos::atomic_min(&search.report->position,
+                           layout_left::mapping(indices.extents())(slot..., sample));
+      }
+    }
+  }
+
+  AETHER_INLINE bool repeats(IndexFor<Axis>... slot, index_t sample) const {
+    if (search.seen == nullptr) return false;
+    const auto index = static_cast<index_t>(read_element(indices(slot..., sample)));
+    const std::uint32_t bit = 1U << (index & 31);
+    return (Kokkos::atomic_fetch_or(search.seen + (index >> 5), bit) & bit) != 0;
+  }
+
+  void run(const std::string& label, const DeviceExecutionSpace& space) {
+    const index_t samples = indices.extent(sizeof...(Axis));
+    constexpr index_t warp = team_limits.warp;
+    gap = gpu_build ? std::min(samples, (samples + batch * warp - 1) / (batch * warp) * warp)
+                    : samples;
+    const auto starts = slice(indices, (static_cast<void>(Axis), full_extent)..., range(0, gap));
+    aether::parallel_for(label, aether::indices(starts), *this, space);
   }
 };
 
 /// The quick answer, which the host waits for.
 template <class Indices>
 bool all_in_range(const Indices& indices, index_t end, const DeviceExecutionSpace& space) {
-  const CountOutside<Indices> count{indices, end};
+  const std::string& name = label<"indices::check">();
   if constexpr (gpu_build) {
-    index_t outside = 0;
-    aether::parallel_reduce(label<"indices::check">(), aether::indices(indices), count, outside,
-                            space);
-    space.fence(label<"indices::check">());
-    return outside == 0;
+    const ResultSlot slot = take_result_slot();
+    int* const flag = new (slot.get()) int(0);
+    FindBadIndex<Indices>{indices, {end, nullptr, nullptr, 0, nullptr}, flag}.run(name, space);
+    space.fence(name);
+    return *flag == 0;
   } else {
     // Kokkos's own reduction allocates.
     std::atomic<bool> inside = true;
+    const CountOutside<Indices> count{indices, end};
     const HostNest nest(aether::indices(indices), space.concurrency());
-    run_chunks(label<"indices::check">(), space, nest.chunks(), [&](int chunk) {
+    run_chunks(name, space, nest.chunks(), [&](int chunk) {
       index_t outside = 0;
       reduce_chunk(nest, chunk, count, outside);
       if (outside > 0) inside = false;
@@ -101,54 +152,39 @@ AETHER_INLINE index_t index_at(const Indices& indices, index_t position, Faster.
 }
 
 template <class Indices>
-struct FindBadIndex {
-  Indices indices;
-  index_t count;
-  std::uint32_t* seen;
-  IndexReport* report;
-
-  AETHER_INLINE void operator()(index_t position) const {
-    const index_t index = index_at(indices, position);
-    const std::uint32_t bit = 1U << (index & 31);
-    if (index < 0 || index >= count ||
-        (seen != nullptr && (Kokkos::atomic_fetch_or(seen + (index >> 5), bit) & bit) != 0)) {
-      Kokkos::atomic_min(&report->position, position);
-    }
-  }
-};
-
-template <class Indices>
 struct ReadBadIndex {
   Indices indices;
-  IndexReport* report;
+  IndexSearch search;
 
   AETHER_INLINE void operator()(index_t) const {
-    if (report->position == IndexReport::none) return;
-    report->index = index_at(indices, report->position);
+    const index_t position = search.report->position;
+    *search.forHost = {position, position == IndexReport::none ? 0 : index_at(indices, position)};
   }
 };
 
-/// Fills the search's report, without waiting.
-template <class Indices>
-void search_indices(const IndexSearch& search, const Indices& indices,
-                    const DeviceExecutionSpace& space) {
-  search.clear(space);
-  aether::parallel_for(
-      label<"indices::search">(), indices.size(),
-      FindBadIndex<Indices>{indices, search.count(), search.seen(), search.report()}, space);
-  aether::parallel_for(label<"indices::report">(), 1,
-                       ReadBadIndex<Indices>{indices, search.report()}, space);
+/// Searches on `stream`, and then gives it `work(space, report)`.
+template <class Indices, class Work>
+void search_indices(const IndexRule& rule, const Indices& indices, const StreamRef& stream,
+                    const Work& work) {
+  const auto enqueue = [&](const IndexSearch& search) {
+    stream.submit([=](const DeviceExecutionSpace& space) {
+      search.clear(space);
+      FindBadIndex<Indices>{indices, search}.run(label<"indices::search">(), space);
+      aether::parallel_for(label<"indices::report">(), 1, ReadBadIndex<Indices>{indices, search},
+                           space);
+      work(space, search.report);
+    });
+  };
+  with_index_search(rule, footprint_of(indices), std::is_signed_v<typename Indices::value_type>,
+                    stream, enqueue);
 }
 
-/// Throws now for a bad index. It allocates only if indices must be distinct, or one is bad.
+/// Throws now for a bad index. It needs scratch only if indices must be distinct, or one is bad.
 template <class Indices>
 void check_indices(const IndexRule& rule, const Indices& indices,
                    const DeviceExecutionSpace& space) {
   if (!rule.distinct && all_in_range(indices, rule.count, space)) return;
-  const IndexSearch search(rule, indices);
-  search_indices(search, indices, space);
-  if (gpu_build) space.fence(label<"indices::search">());
-  search.raise({});
+  search_indices(rule, indices, space, [](const DeviceExecutionSpace&, const IndexReport*) {});
 }
 
 }  // namespace aether::detail

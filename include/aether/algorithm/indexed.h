@@ -87,12 +87,7 @@ void launch_indexed(const IndexRule& rule, const Indices& indices,
     if (!checks_later) {
       stream.submit([work](const DeviceExecutionSpace& space) { work(space, nullptr); });
     } else if constexpr (gpu_build) {
-      const IndexSearch search(rule, indices);
-      stream.submit([search, indices, work](const DeviceExecutionSpace& space) {
-        search_indices(search, indices, space);
-        work(space, search.report());
-      });
-      search.raise(stream);
+      search_indices(rule, indices, stream, work);
     } else {
       stream.submit([check, work](const DeviceExecutionSpace& space) {
         check(space);

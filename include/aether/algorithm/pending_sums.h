@@ -2,6 +2,7 @@
 
 // The terms that have been added to a view, and have perhaps not reached it yet.
 
+#include <aether/algorithm/atomic_add.h>
 #include <aether/algorithm/binned_sum.h>
 #include <aether/algorithm/input.h>
 #include <aether/algorithm/thread_sums.h>
@@ -38,6 +39,7 @@ struct SampleAdder {
   ViewType destination;
   ThreadSums* threads = nullptr;
   BinnedSum* bins = nullptr;
+  bool hardwareAtomics = false;
 
   AETHER_INLINE typename Sample::type components() const {
     return Sample::from(destination.extents());
@@ -85,10 +87,10 @@ struct SampleAdder {
       terms([&](const T& term, auto... component) {
         T& element = destination(component..., sample);
         if constexpr (is_complex<T>) {
-          Kokkos::atomic_add(&element.real(), term.real());
-          Kokkos::atomic_add(&element.imag(), term.imag());
+          add_atomically(element.real(), term.real(), hardwareAtomics);
+          add_atomically(element.imag(), term.imag(), hardwareAtomics);
         } else {
-          Kokkos::atomic_add(&element, term);
+          add_atomically(element, term, hardwareAtomics);
         }
       });
     }
@@ -158,7 +160,8 @@ class PendingSums {
   }
 
   Adder adder(const ViewType& destination) const {
-    return {destination, threads_.get(), bins_ ? ArrayAccess::deviceView(*bins_).data() : nullptr};
+    return {destination, threads_.get(), bins_ ? ArrayAccess::deviceView(*bins_).data() : nullptr,
+            gpu_build && takes_hardware_atomics(destination.data())};
   }
 
   /// Brings every term to the destination, and leaves none pending.

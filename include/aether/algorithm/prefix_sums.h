@@ -57,10 +57,7 @@ class PrefixSums {
 
   Sum total() const {
     if constexpr (on_device) {
-      Sum result{};
-      device_reduce<Sum>(label_, policy(count_), AddTerms<Terms, Sum>{terms_}, result);
-      space_.fence(label_);
-      return result;
+      return device_reduce<Sum>(label_, policy(count_), AddTerms<Terms, Sum>{terms_});
     } else {
       return starts_.back();
     }
@@ -75,11 +72,10 @@ class PrefixSums {
       for (index_t first = 0; first < count_; first += scan_window) {
         const ScanTerms<Terms, Emit, Sum> scan{terms_, emit, first, result};
         const index_t count = std::min(scan_window, count_ - first);
-        Sum own{};
-        launch_checked(label_, [&] { Kokkos::parallel_scan(label_, policy(count), scan, own); });
-        result += own;
+        result += launch_for_result<Sum>(label_, space_, [&](auto own) {
+          Kokkos::parallel_scan(label_, policy(count), scan, own);
+        });
       }
-      space_.fence(label_);
       return result;
     } else {
       forEachBlock([&](index_t block) { walk(terms_, block, starts_[block], emit); });

@@ -85,26 +85,32 @@ struct Adoption {
 
   template <class KokkosView>
     requires Kokkos::is_view_v<KokkosView>
-  static std::shared_ptr<Mirror> mirror(const KokkosView& view, BufferPtr host = nullptr,
+  static std::shared_ptr<Mirror> mirror(const KokkosView& view, const BufferPtr& host = nullptr,
                                         std::unique_ptr<SharedRecord> record = nullptr) {
     static_assert(std::same_as<typename KokkosView::memory_space, DeviceSpace>,
                   "aether::Array::adopt: the view must be in the default memory space");
     require_kokkos("Array::adopt");
     const auto shape = shape_of(extentsOf(view));
     return std::make_shared<Mirror>(view.label(), Store::format(shape), shape.back(), pitchOf(view),
-                                    hold<DeviceSpace>(view), std::move(host), std::move(record));
+                                    hold<DeviceSpace>(view), host, std::move(record));
   }
 
   template <DualView Dual>
   static std::shared_ptr<Mirror> mirror(const Dual& dual) {
     const auto& host = dual.view_host();
     const auto& device = dual.view_device();
-    if (host.data() == device.data()) return mirror(device);
+    // An APU's host view is in the device's memory space.
+    using Anywhere = typename Store::template KokkosView<T, Kokkos::AnonymousSpace>;
+    const BufferPtr held =
+        hold<HostSpace>(typename Store::template KokkosView<T, HostSpace>(Anywhere(host)));
+    if (host_can_access<DeviceSpace> && host.data() == device.data()) {
+      return mirror(device, held);
+    }
     if (pitchOf(host) != pitchOf(device)) {
       refuse("Array::adopt", {"the DualView's pitches differ: ", pitchOf(host), " on the host and ",
                               pitchOf(device), " on the device"});
     }
-    return mirror(device, hold<HostSpace>(host), std::make_unique<DualViewRecord<Dual>>(dual));
+    return mirror(device, held, std::make_unique<DualViewRecord<Dual>>(dual));
   }
 };
 

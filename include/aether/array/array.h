@@ -438,6 +438,14 @@ struct ArrayAccess {
     return array.mirror_;
   }
 
+  /// The Array of `mirror`, which has that type's format. Its components are static.
+  template <AnyArray Owner>
+  static Owner of(std::shared_ptr<Mirror> mirror) {
+    Owner array;
+    array.mirror_ = std::move(mirror);
+    return array;
+  }
+
   /// For an Array whose number of samples is about to change.
   template <AnyArray Owner>
   static Mirror& growable(Owner& array) {

@@ -44,6 +44,9 @@ class Buffers {
   const BufferPtr& held(Side side) const { return held_[static_cast<std::size_t>(side)]; }
   const Pair& both() const { return held_; }
   void allocateHost();
+  /// Makes these `samples` uninitialised samples, within the capacity. Returns the old host side,
+  /// which must be separate.
+  BufferPtr startOver(index_t samples);
 
   /// Some samples of a buffer in this format, as bytes with the axes (row, byte of a cell, sample).
   Footprint cells(const Buffer& buffer, index_t pitch, Range range) const;

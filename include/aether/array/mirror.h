@@ -11,9 +11,9 @@ class Mirror {
  public:
   Mirror(std::string label, StorageFormat format, index_t samples, ArrayOptions options);
 
-  /// Adopts buffers. `host` and `record` are null unless there are two.
+  /// Adopts buffers. `host` may be null. Without a `record`, it is the same memory as `device`.
   Mirror(std::string label, StorageFormat format, index_t samples, index_t pitch, BufferPtr device,
-         BufferPtr host, std::unique_ptr<SharedRecord> record);
+         const BufferPtr& host, std::unique_ptr<SharedRecord> record);
 
   Mirror(const Mirror&) = delete;
   Mirror& operator=(const Mirror&) = delete;
@@ -80,6 +80,10 @@ class Mirror {
   /// The same values on each side, and the same record.
   std::shared_ptr<Mirror> clone();
 
+  /// Makes this as a new, uninitialised Array within its capacity for a call on `stream`, unless
+  /// that would have to wait for another stream. Nothing else may refer to it.
+  bool recycle(index_t samples, const StreamRef& stream);
+
   /// Waits for the streams that the Array has been used with.
   void drainStreams() { log_.drain(); }
 
@@ -95,7 +99,7 @@ class Mirror {
   }
 
   ArrayUse useOf(Side side, Intent intent, Range samples = all_samples_ever) const {
-    return {buffers_.separate() ? side : Side::device, intent != Intent::read, samples};
+    return {buffers_.separate() ? side : Side::device, intent != Intent::read, samples, side};
   }
 
   void allocateHost();

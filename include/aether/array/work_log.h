@@ -18,6 +18,8 @@ struct ArrayUse {
   Side buffer;
   bool writes;
   Range samples = all_samples_ever;
+  /// The side through which it is used, since one buffer may serve both.
+  Side side = buffer;
 };
 
 /// The work on one Array that may not have finished, and the streams that it has been used with.
@@ -38,6 +40,9 @@ class WorkLog {
 
   /// A stream on which work that conflicts with `use` is still queued.
   std::optional<StreamRef> busyStream(const ArrayUse& use);
+
+  /// Whether work is still queued elsewhere than on `stream` and the default instance.
+  bool usedByOtherStream(const StreamRef& stream);
 
   /// Waits for all work on the Array's streams, whatever it is.
   void drain();

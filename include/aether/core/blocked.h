@@ -111,7 +111,7 @@ class BlockedMapping {
     return (self().spacing()(at[last]) + ... + (at[Axis] * self().strideInBlock(Axis)));
   }
 
-  [[no_unique_address]] Extents extents_{};
+  AETHER_DETAIL_MAY_OVERLAP Extents extents_{};
 };
 
 }  // namespace detail

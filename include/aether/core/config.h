@@ -10,6 +10,15 @@
 
 static_assert(KOKKOS_VERSION >= 40500, "Aether needs Kokkos 4.5 or newer");
 
+// From version 12.9 on, nvcc gives an empty [[no_unique_address]] member room in a kernel and none
+// on the host, although `sizeof` agrees in both. So nothing that a CUDA kernel captures may have
+// one beside other members, as a Kokkos::mdspan may.
+#ifdef KOKKOS_ENABLE_CUDA
+#define AETHER_DETAIL_MAY_OVERLAP
+#else
+#define AETHER_DETAIL_MAY_OVERLAP [[no_unique_address]]
+#endif
+
 /// Marks a small function for host and device that must be inlined.
 #ifdef AETHER_DETAIL_PLAIN_INLINE  // Forced inlining takes sanitized builds minutes longer.
 #define AETHER_INLINE KOKKOS_INLINE_FUNCTION
@@ -80,6 +89,17 @@ inline constexpr bool host_can_access =
 template <class MemorySpace>
 inline constexpr bool device_can_access =
     Kokkos::SpaceAccessibility<DeviceExecutionSpace, MemorySpace>::accessible;
+
+/// Whether a kernel would misread a captured Kokkos::mdspan. Its static extents are empty only if
+/// it uses that attribute.
+#if defined(__NVCC__) && __CUDACC_VER_MAJOR__ * 100 + __CUDACC_VER_MINOR__ >= 1209
+inline constexpr bool kernels_misread_mdspan = std::is_empty_v<Kokkos::extents<int, 1>>;
+#else
+inline constexpr bool kernels_misread_mdspan = false;
+#endif
+static_assert(!kernels_misread_mdspan || KOKKOS_VERSION < 40700,
+              "aether: this Kokkos builds its View on an mdspan that the kernels of nvcc 12.9 and "
+              "later misread; use Kokkos 4.7.02 or newer");
 
 inline constexpr bool gpu_build = !runs_on_host<DeviceExecutionSpace>;
 inline constexpr std::size_t max_rank = 8;

@@ -92,7 +92,7 @@ class StridedMapping {
     return self().stride(axis) < 0 ? -self().stride(axis) : self().stride(axis);
   }
 
-  [[no_unique_address]] Extents extents_{};
+  AETHER_DETAIL_MAY_OVERLAP Extents extents_{};
 };
 
 }  // namespace detail

@@ -73,7 +73,7 @@ class View {
   /// checks sizes).
   /// @use{View::View}
   AETHER_INLINE constexpr View(T* data, const mapping_type& mapping)
-      : span_(data, mapping, Accessor{}) {}
+      : data_(data), mapping_(mapping) {}
 
   /// Converts a view: adds const, forgets static extents, or turns a layout into `layout_stride` (a
   /// blocked one into `layout_blocked_stride`).
@@ -122,10 +122,10 @@ class View {
   }
 
   /// The address of the element whose indices are all zero.
-  AETHER_INLINE constexpr T* data() const { return span_.data_handle(); }
+  AETHER_INLINE constexpr T* data() const { return data_; }
 
   /// The layout's mapping from indices to offsets from `data()`.
-  AETHER_INLINE constexpr const mapping_type& mapping() const { return span_.mapping(); }
+  AETHER_INLINE constexpr const mapping_type& mapping() const { return mapping_; }
 
   /// The lengths of all axes.
   AETHER_INLINE constexpr const Extents& extents() const { return mapping().extents(); }
@@ -232,7 +232,8 @@ class View {
         last(index...));
   }
 
-  mdspan_type span_;
+  T* data_;
+  AETHER_DETAIL_MAY_OVERLAP mapping_type mapping_;
 };
 
 namespace detail {

@@ -76,6 +76,21 @@ AETHER_INLINE typename Reducer::value_type identity_of([[maybe_unused]] const Re
   return value;
 }
 
+/// Makes `total`, which the host has, the result of `reducer`.
+template <class Reducer, class Space>
+void hand_out(const Reducer& reducer, typename Reducer::value_type& total,
+              [[maybe_unused]] const Space& space) {
+  if constexpr (requires { reducer.final(total); }) reducer.final(total);
+  if constexpr (host_can_access<typename Reducer::result_view_type::memory_space>) {
+    *reducer.view().data() = total;
+  } else {
+    using OnHost = Kokkos::View<typename Reducer::value_type,
+                                typename Reducer::result_view_type::array_layout, HostSpace>;
+    Kokkos::deep_copy(space, reducer.view(), OnHost(&total));
+    space.fence("aether::parallel_reduce");
+  }
+}
+
 /// What Kokkos asks of a reducer whose result is a variable on the host.
 template <class Reducer, class Value>
 struct IntoVariable {
@@ -120,19 +135,9 @@ struct JointReducer<std::index_sequence<Position...>, Reducer...>
   }
 
   /// Gives each reducer its part of the result.
-  void handOut() const {
-    (handOut(member<Position>(reducers), member<Position>(*this->result)), ...);
-  }
-
- private:
-  template <class Part, class Value>
-  static void handOut(const Part& part, Value& total) {
-    if constexpr (requires { part.final(total); }) part.final(total);
-    if constexpr (host_can_access<typename Part::result_view_type::memory_space>) {
-      *part.view().data() = total;
-    } else {
-      Kokkos::deep_copy(part.view(), total);
-    }
+  template <class Space>
+  void handOut(const Space& space) const {
+    (hand_out(member<Position>(reducers), member<Position>(*this->result), space), ...);
   }
 };
 

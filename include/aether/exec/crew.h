@@ -113,17 +113,8 @@ struct SharedCrew {
 
   template <bool Unrolled, class Extents, class Function>
   AETHER_INLINE void share(const IndexBox<Extents>& box, const Function& function) const {
-    const auto size = static_cast<int>(size_of(box.shape));
     accumulator.restore();
-    if (!spare) {
-      for (int first = 0; first < size; first += workers) {
-        if (const int flat = first + worker; flat < size) {
-          link.enter(flat);
-          callAt(box, function, static_cast<unsigned>(flat));
-          link.leave();
-        }
-      }
-    }
+    if (!spare) takeShare<Unrolled && gpu_build ? 8 : 1>(box, function);
     accumulator.save();
   }
 
@@ -147,6 +138,26 @@ struct SharedCrew {
   }
 
  private:
+  /// A GPU's compiler learns the number of workers too late to unroll by it, but it does drop the
+  /// tests that this decides.
+  template <int Rounds, class Extents, class Function>
+  AETHER_INLINE void takeShare(const IndexBox<Extents>& box, const Function& function) const {
+    const auto size = static_cast<int>(size_of(box.shape));
+    const int whole = size & -workers;
+    for (int start = 0; start < size; start += Rounds * workers) {
+      AETHER_UNROLL
+      for (int round = 0; round < Rounds; ++round) {
+        const int first = start + round * workers;
+        const bool all = Rounds > 1 ? first < whole : whole == size;
+        if (all || (first < size && first + worker < size)) {
+          link.enter(first + worker);
+          callAt(box, function, static_cast<unsigned>(first + worker));
+          link.leave();
+        }
+      }
+    }
+  }
+
   template <class Extents, class Function, class... Step>
   AETHER_INLINE static void callAt([[maybe_unused]] const IndexBox<Extents>& box,
                                    [[maybe_unused]] const Function& function,

@@ -4,6 +4,8 @@
 
 #include <aether/core/config.h>
 #include <aether/core/function_ref.h>
+#include <aether/memory/device.h>
+#include <aether/memory/result_slot.h>
 
 #include <string>
 
@@ -13,14 +15,19 @@ namespace aether::detail {
 /// first waits on the host for the last such kernel of any stream.
 using LightWeight = Kokkos::Experimental::WorkItemProperty::HintLightWeight_t;
 
-template <class Space>
-using FlatPolicy = Kokkos::RangePolicy<Space, Kokkos::IndexType<index_t>, LightWeight>;
-
 /// No team is larger. Every GPU can run so many threads, whatever registers they need.
 inline constexpr int largest_team = 256;
 
+/// Without the bound, HIP leaves room for 1024 threads, and so for half the registers.
+template <class Space>
+using FlatPolicy = Kokkos::RangePolicy<Space, Kokkos::IndexType<index_t>, LightWeight,
+                                       Kokkos::LaunchBounds<largest_team>>;
+
 template <class Space, unsigned Threads = largest_team>
 using TilePolicy = Kokkos::TeamPolicy<Space, LightWeight, Kokkos::LaunchBounds<Threads>>;
+
+/// A GPU fetches no less from its memory.
+inline constexpr std::size_t sector_bytes = 32;
 
 /// What the shape of a team depends on.
 struct TeamLimits {
@@ -42,25 +49,38 @@ template <class Policy>
 concept LightPolicy = std::is_same_v<typename Policy::work_item_property, LightWeight>;
 
 /// Throws std::runtime_error if the kernel of `launch` did not start, which Kokkos does not check.
-void launch_checked(const std::string& label, FunctionRef<> launch);
+/// Before ROCm 7 any later call of the runtime hides that, so `launch` must not go on to wait or
+/// copy. Threads take turns on `space`, since Kokkos 4 does not guard an instance's buffers.
+void launch_checked(const std::string& label, const DeviceExecutionSpace& space,
+                    FunctionRef<> launch);
 
 template <LightPolicy Policy, class Kernel>
 void device_for(const std::string& label, const Policy& policy, const Kernel& kernel) {
-  launch_checked(label, [&] { Kokkos::parallel_for(label, policy, kernel); });
+  launch_checked(label, policy.space(), [&] { Kokkos::parallel_for(label, policy, kernel); });
 }
 
-/// Kokkos moves a larger value between GPU threads in words of 4 bytes, and drops any remainder.
-template <class Value>
-inline constexpr bool moves_whole = sizeof(Value) < 4 || sizeof(Value) % 4 == 0;
+/// Kokkos keeps 34 values of a reduction in shared memory, of which every GPU has 32 KiB to spare.
+inline constexpr std::size_t largest_reduced_value = result_slot_bytes;
 
-/// `result` is a reducer or a variable of the kernel's `value_type`.
-template <class Value, LightPolicy Policy, class Kernel, class Result>
-void device_reduce(const std::string& label, const Policy& policy, const Kernel& kernel,
-                   Result& result) {
-  static_assert(moves_whole<Value>,
-                "aether::parallel_reduce: a GPU would lose the last bytes of this value; declare "
-                "its type alignas(4)");
-  launch_checked(label, [&] { Kokkos::parallel_reduce(label, policy, kernel, result); });
+/// Waits for the Value that the kernel of `launch(view)` leaves in that view.
+template <class Value, class Launch>
+Value launch_for_result(const std::string& label, const DeviceExecutionSpace& space,
+                        const Launch& launch) {
+  static_assert(sizeof(Value) <= result_slot_bytes);
+  const ResultSlot slot = take_result_slot();
+  const Kokkos::View<Value, PinnedSpace, Kokkos::MemoryTraits<Kokkos::Unmanaged>> result(
+      static_cast<Value*>(slot.get()));
+  launch_checked(label, space, [&] { launch(result); });
+  space.fence(label);
+  return *result.data();
+}
+
+/// The total of a kernel that adds, or has its own `init` and `join`.
+template <class Value, LightPolicy Policy, class Kernel>
+Value device_reduce(const std::string& label, const Policy& policy, const Kernel& kernel) {
+  return launch_for_result<Value>(label, policy.space(), [&](const auto& result) {
+    Kokkos::parallel_reduce(label, policy, kernel, result);
+  });
 }
 
 }  // namespace aether::detail

@@ -4,7 +4,6 @@
 
 #include <aether/exec/parallel_reduce.h>
 #include <aether/exec/team.h>
-#include <aether/memory/buffer.h>
 
 namespace aether::detail {
 
@@ -31,15 +30,15 @@ struct DeviceTeams {
   index_t begin;
   index_t end;
 
-  /// With `few_teams`, there are only as many as run at once, and each takes samples in turn.
+  /// With about `threads` threads or fewer, whose teams take samples in turn.
   Policy policy(const std::string& label, const DeviceExecutionSpace& space,
-                bool few_teams = false) const {
+                index_t threads = std::numeric_limits<int>::max() - largest_team) const {
     require_team_fits(label, needs, shape, Policy::scratch_size_max(0),
                       Policy::scratch_size_max(1));
     // Kokkos may allocate its second level for every team, and not only for those that run.
-    const index_t most = level == 0 && !few_teams ? std::numeric_limits<int>::max() / largest_team
-                                                  : space.concurrency() / shape.threads() + 1;
-    const index_t teams = std::min(most, (end - begin + samples - 1) / samples);
+    if (level > 0) threads = std::min<index_t>(threads, space.concurrency());
+    const index_t teams =
+        std::min(threads / shape.threads() + 1, (end - begin + samples - 1) / samples);
     Policy result(space, static_cast<int>(teams), shape.threads());
     for (const int at_level : {0, 1}) {
       result.set_scratch_size(at_level, Kokkos::PerTeam(shape.scratchBytes(needs, at_level)));
@@ -57,10 +56,10 @@ struct DeviceTeams {
     auto* const tiles = level == 0 ? shared + samples * workers * exchange_bytes
                                    : static_cast<std::byte*>(member.team_scratch(1).get_shmem(0));
     const index_t step = index_t{member.league_size()} * samples;
-    for (index_t first = begin + index_t{member.league_rank()} * samples; first < end;
-         first += step) {
-      const bool spare = first + slot >= end;
-      const unsigned seen = spare ? static_cast<unsigned>(end - 1 - first) : slot;
+    for (index_t first = begin + index_t{member.league_rank()} * samples;; first += step) {
+      const auto last = static_cast<unsigned>(Kokkos::min<index_t>(end - first, samples)) - 1;
+      const bool spare = slot > last;
+      const unsigned seen = spare ? last : slot;
       const SharedCrew<DeviceLink> crew{
           {&member},
           static_cast<int>(worker),
@@ -70,8 +69,10 @@ struct DeviceTeams {
           (workers_first ? 1 : samples) * exchange_bytes};
       auto team = makeTeam(first + seen, crew, tiles, seen, Axes<Tiles::count>{});
       task(team, total...);
-      // The next samples use the same scratch.
-      member.team_barrier();
+      // The next samples use the same scratch. In a reduction, so may Kokkos's next team.
+      const bool done = first + step >= end;
+      if (!done || sizeof...(Total) > 0) member.team_barrier();
+      if (done) return;
     }
   }
 
@@ -85,54 +86,40 @@ struct DeviceTeams {
   }
 };
 
-/// Kokkos for CUDA cannot tell the value's type from a call operator that is a template.
-template <class Range, class Task>
-struct ReducingDeviceTeams : DeviceTeams<Range, Task> {
-  using value_type = typename Task::Value;
-};
-
-/// A reduction in two kernels: each thread of the teams fills a slot, and a flat range joins those.
-template <class Teams>
-struct FillSlots {
+template <class Teams, class Value>
+struct FillTeamSlots {
   Teams teams;
-  typename Teams::value_type* slots;
+  Slot<Value>* slots;
 
   AETHER_INLINE void operator()(const DeviceLink::Member& member) const {
     auto total = identity_of(teams.task.reducer);
     teams(member, total);
-    slots[member.league_rank() * member.team_size() + member.team_rank()] = total;
+    slots[member.league_rank() * member.team_size() + member.team_rank()].value = total;
   }
 };
-template <class Reducer>
-struct JoinSlots {
-  using Value = typename Reducer::value_type;
-  Reducer reducer;
-  const Value* slots;
 
-  AETHER_INLINE void operator()(index_t slot, Value& total) const {
-    reducer.join(total, slots[slot]);
-  }
-};
+// On SYCL, Kokkos 4.6's own reduction of teams gives garbage on a CPU device, and throws if it is
+// the first reduction of its instance.
+#ifdef KOKKOS_ENABLE_SYCL
+inline constexpr bool kokkos_reduces_teams = false;
+#else
+inline constexpr bool kokkos_reduces_teams = true;
+#endif
 
 template <class Teams, class Reducer>
-void reduce_on_device(const std::string& label, const DeviceExecutionSpace& space,
-                      const Teams& teams, const Reducer& reducer) {
+void reduce_teams(const std::string& label, const DeviceExecutionSpace& space, const Teams& teams,
+                  const Reducer& reducer) {
   using Value = typename Reducer::value_type;
-#ifdef KOKKOS_ENABLE_SYCL
-  // Kokkos 4.6's own reduction of teams gives garbage on a CPU device, and throws if it is the
-  // first reduction of its instance.
-  const auto policy = teams.policy(label, space, true);
-  const index_t count = index_t{policy.league_size()} * policy.team_size();
-  const BufferPtr buffer =
-      allocate_bytes("parallel_reduce", Device::current(), count * sizeof(Value), label);
-  auto* const slots = reinterpret_cast<Value*>(buffer->data());
-  device_for(label, policy, FillSlots<Teams>{teams, slots});
-  device_reduce<Value>(label, FlatPolicy<DeviceExecutionSpace>(space, 0, count),
-                       JoinSlots<Reducer>{reducer, slots}, reducer);
-  space.fence(label);
-#else
-  device_reduce<Value>(label, teams.policy(label, space), teams, reducer);
-#endif
+  if constexpr (kokkos_reduces_teams && !needs_slots<Value>) {
+    reduce_through_kokkos(label, teams.policy(label, space), teams, reducer);
+  } else {
+    const auto policy = teams.policy(
+        label, space, std::min(index_t{space.concurrency()}, DeviceSlots<Value>::most(1)));
+    reduce_through_slots(label, space, index_t{policy.league_size()} * policy.team_size(), reducer,
+                         [&](Slot<Value>* slots) {
+                           device_for(label, policy, FillTeamSlots<Teams, Value>{teams, slots});
+                         });
+  }
 }
 
 }  // namespace aether::detail

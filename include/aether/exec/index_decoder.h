@@ -18,7 +18,7 @@ class IndexDecoder {
   explicit IndexDecoder(std::span<const index_t> shape) : rank_(static_cast<int>(shape.size())) {
     index_t size = 1;
     for (const index_t extent : shape) size *= extent;
-    narrow_ = size < narrow_limit;
+    narrowBelow_ = size < narrow_limit ? narrow_limit : 0;
     for (std::size_t axis = 0; axis + 1 < shape.size(); ++axis) {
       extents_[axis] = shape[axis];
       if (shape[axis] > 0) divisors_[axis] = Divisor(shape[axis]);
@@ -26,13 +26,20 @@ class IndexDecoder {
   }
 
   /// Whether every flat index fits an `int`.
-  AETHER_INLINE bool narrow() const { return narrow_; }
+  AETHER_INLINE bool narrow() const { return narrowBelow_ > 0; }
 
   /// Calls `visit(axis, index)` for each axis, computing in 32 bits if it can. `Exact` promises
   /// that no axis was left out.
   template <bool Exact = false, class Visit>
   AETHER_INLINE void decode(index_t flat, const Visit& visit) const {
-    if (most_axes > 1 && narrow_) {
+    if constexpr (Exact && static_inner > 0 && static_inner < narrow_limit) {
+      const auto slowest = static_cast<std::uint64_t>(flat) / static_inner;
+      const auto rest = static_cast<int>(flat - slowest * static_inner);
+      decodeAs<true>(rest, [&](std::size_t axis, int index) {
+        visit(axis, axis + 1 == most_axes ? static_cast<index_t>(slowest) : index);
+      });
+    } else if (flat < narrowBelow_) {
+      // On a condition that is the same for all threads, nvcc would compile the kernel twice.
       decodeAs<Exact>(static_cast<int>(flat), visit);
     } else {
       decodeAs<Exact>(flat, visit);
@@ -61,12 +68,20 @@ class IndexDecoder {
   }
 
  private:
+  template <std::size_t... Axis>
+  static constexpr index_t staticSize(std::index_sequence<Axis...>) {
+    return (index_t{1} * ... *
+            (Extents::static_extent(Axis) == dyn ? 0 : index_t(Extents::static_extent(Axis))));
+  }
+  /// The size of all axes but the slowest, or 0 unless they are static.
+  static constexpr index_t static_inner = staticSize(Axes<(most_axes > 0 ? most_axes - 1 : 0)>{});
+
   // The slowest axis takes what is left, and needs neither.
   static constexpr std::size_t divided = most_axes > 1 ? most_axes - 1 : 1;
   index_t extents_[divided] = {};
   Divisor divisors_[divided];
   int rank_ = 0;
-  bool narrow_ = true;
+  index_t narrowBelow_ = narrow_limit;
 };
 
 }  // namespace aether::detail

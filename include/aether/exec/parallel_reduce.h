@@ -1,6 +1,6 @@
 #pragma once
 
-#include <aether/exec/accumulators.h>
+#include <aether/exec/device_reducers.h>
 #include <aether/exec/parallel_for.h>
 #include <aether/exec/trailing_stream.h>
 
@@ -101,8 +101,7 @@ void reduce_chunks(const std::string& label, const Space& space, int chunks, con
   }
   Value total = identity_of(reducer);
   run_alone(label, chunks, [&](int chunk) { work(chunk, total); }, true);
-  if constexpr (requires { reducer.final(total); }) reducer.final(total);
-  *reducer.view().data() = total;
+  hand_out(reducer, total, space);
 }
 
 inline namespace AETHER_DETAIL_BUILD {
@@ -120,8 +119,7 @@ void reduce_loops(const std::string& label, const Space& space, const Loops& loo
     reduce_chunks(label, space, nest.chunks(), reducer,
                   [&](int chunk, Value& total) { reduce_chunk(nest, chunk, function, total); });
   } else {
-    const FlatNest nest(loops, function);
-    device_reduce<Value>(label, nest.policy(space), nest, reducer);
+    reduce_flat(label, space, size_of(loops.counters), FlatNest(loops, function), reducer);
   }
 }
 
@@ -148,7 +146,7 @@ void reduce_into(const std::string& label, const Space& space, const Loops& loop
   const JointReducer<Positions, Reducer...> joint{{&totals}, reducers};
   reduce_loops(label, space, loops, unpacking(loops, function, Axes<Loops::Counters::rank()>{}),
                joint);
-  joint.handOut();
+  joint.handOut(space);
 }
 
 }  // namespace AETHER_DETAIL_BUILD
@@ -173,7 +171,7 @@ void parallel_reduce(const std::string& label, const Range& range, const Functio
 /// overwritten with the sum. Over `lanes` and `teams`, the accumulator may be a Pack, or an Item of
 /// them, whose spare lanes never reach the result.
 /// @needs As for `parallel_for`. On a GPU, the size of the reduced value is a multiple of 4 bytes,
-/// or less than 4. It is also at most about a kilobyte there; this is unchecked.
+/// or less than 4.
 /// @throws std::runtime_error if a GPU fails to launch the kernel. On a CPU, what `function` throws
 /// reaches the caller.
 /// @use{parallel_reduce}

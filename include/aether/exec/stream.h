@@ -35,6 +35,7 @@ class Event {
   Event() = default;
 
   /// Whether all work before this point has finished. It does not wait.
+  /// @throws std::runtime_error if a kernel has failed on the GPU.
   bool ready() const { return !queue_ || reached(); }
   /// Waits for the work before this point, and rethrows its exception if it failed. The Stream's
   /// own `sync` still reports that exception.
@@ -86,7 +87,8 @@ class Stream {
   /// @throws std::logic_error if the wait [could never end](copy.md#calls-from-parallel-code), as
   /// in the stream's own work.
   void sync() const;
-  /// Whether all work has finished. It does not wait, and reports no failure.
+  /// Whether all work has finished. It does not wait, and leaves the work's exceptions to `sync`.
+  /// @throws std::runtime_error if a kernel has failed on the GPU.
   bool ready() const;
   /// The point after the work enqueued so far.
   /// @use{Event}
@@ -207,6 +209,10 @@ struct StreamAccess {
   /// Waits for the stream and rethrows its failure, as part of a call that has to wait.
   static void settle(const StreamRef& stream);
 
+  /// `Queue::submitOwnHost` and `Queue::submitCheck`, for a deferred stream.
+  static void submitOwnHost(const StreamRef& stream, std::function<void()> work);
+  static void submitCheck(const StreamRef& stream, std::function<void()> check);
+
   /// Runs `work` on the calling thread, with the stream's instance or with its host instance.
   static void runHere(const StreamRef& stream, FunctionRef<const DeviceExecutionSpace&> work) {
     stream.runHere(work);
@@ -214,14 +220,14 @@ struct StreamAccess {
   static void runHereOnHost(const StreamRef& stream, FunctionRef<const HostExecutionSpace&> work);
 };
 
-/// Runs `work(host instance)` in the order of `stream`. On a GPU's stream that is a callback, which
-/// must not launch on the instance.
+/// Runs `work(host instance)` in the order of `stream`. On a GPU's stream that may be a callback,
+/// which must not launch on the instance.
 template <class HostWork>
 void submit_to_host(const StreamRef& stream, const HostWork& work) {
   if constexpr (!gpu_build) {
     stream.submit(work);
   } else if (stream.deferred()) {
-    stream.submitHost([work] { work(HostExecutionSpace()); });
+    StreamAccess::submitOwnHost(stream, [work] { work(HostExecutionSpace()); });
   } else {
     StreamAccess::runHereOnHost(stream, work);
   }

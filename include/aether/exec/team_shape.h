@@ -78,8 +78,6 @@ struct TeamShape {
 constexpr TeamShape plan_team(const TeamNeeds& needs, const TeamLimits& limits) {
   // With more scratch than this, too few teams share a multiprocessor to hide its waits.
   constexpr std::size_t roomy_bytes = 16 << 10;
-  // A GPU fetches no less from its memory.
-  constexpr std::size_t sector_bytes = 32;
 
   std::size_t sample_bytes = 0;
   std::size_t longest = needs.tiles.empty() ? largest_team : 1;

@@ -42,7 +42,7 @@ struct WorkerFor {
 template <class Loops, class Function, class Reducer>
 struct WorkerReduce {
   using Value = typename Reducer::value_type;
-  static constexpr std::size_t reduced_bytes = sizeof(Value);
+  static constexpr std::size_t reduced_bytes = needs_slots<Value> ? 0 : sizeof(Value);
   Function function;
   Reducer reducer;
 

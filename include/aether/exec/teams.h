@@ -145,9 +145,9 @@ void reduce_loops(const std::string& label, const Space& space,
   using Value = typename Reducer::value_type;
   using Task = WorkerReduce<Loops, Function, Reducer>;
   if constexpr (!runs_on_host<Space>) {
-    const ReducingDeviceTeams<std::remove_cvref_t<decltype(range)>, Task> kernel{
-        {{function, reducer}, range.first, range.first + range.samples}};
-    reduce_on_device(label, space, kernel, reducer);
+    const DeviceTeams<std::remove_cvref_t<decltype(range)>, Task> kernel{
+        {function, reducer}, range.first, range.first + range.samples};
+    reduce_teams(label, space, kernel, reducer);
   } else if constexpr (is_checked<TeamType>) {
     reduce_chunks(label, space, 1, reducer, [&](int, Value& total) {
       std::array<Value, checked_workers> totals;

@@ -1,8 +1,7 @@
 #pragma once
 
-#include <aether/exec/device_launch.h>
+#include <aether/expr/device_assign.h>
 #include <aether/expr/functions.h>
-#include <aether/expr/sweep.h>
 
 namespace aether {
 namespace detail {
@@ -68,18 +67,28 @@ struct AssignKernel {
   static constexpr bool blocked = block_width_of<Destination> > 0;
   static constexpr std::size_t operands = flat ? 1 + Tree::leaves : 1;
   static constexpr bool packed = std::is_same_v<PackedLane<Tree>, T> && is_transparent<Accessor>;
+  static constexpr bool large = Tree::large;
+  static constexpr std::size_t widest_element =
+      std::max(Tree::widest_element, Leaf<Destination>::widest_element);
 
   Destination destination;
   Tree tree;
 
-  template <class Index>
-  AETHER_INLINE void operator()(const Row<operands>& row, const Index& k) const {
+  template <class Index, class Value>
+  AETHER_INLINE void write(Index sample, Value value) const {
+    SampleRef<Destination, Index> target(destination, sample);
+    copy_components<rank - 1>(
+        target.extents(), [&](auto... index) { return component_of(value, index...); }, target);
+  }
+
+  template <class AnyRow, class Index>
+  AETHER_INLINE void operator()(const AnyRow& row, const Index& k) const {
     if constexpr (!flat) {
       auto sample = sample_at(row, k);
-      auto value = tree.sample(sample);
-      SampleRef<Destination, decltype(sample)> target(destination, sample);
-      copy_components<rank - 1>(
-          target.extents(), [&](auto... index) { return component_of(value, index...); }, target);
+      write(sample, tree.sample(sample));
+    } else if constexpr (is_word<Index>) {
+      Index::store(row.template address<0>(destination.data(), k),
+                   tree.template element<1>(row, k));
     } else if constexpr (SampleGroup<Index>) {
       tree.template element<1>(row, k).store(row.template address<0>(destination.data(), k));
     } else if constexpr (is_spaced<Index>) {
@@ -121,22 +130,6 @@ struct AssignKernel {
   static void destroy(const void* erased) { delete static_cast<const AssignKernel*>(erased); }
 };
 
-template <class Kernel>
-struct DeviceAssign {
-  Kernel kernel;
-  DeviceSweep<Kernel::operands, sweep_rank<Kernel>> sweep;
-
-  AETHER_INLINE void operator()(index_t flat) const {
-    const auto place = sweep.at(flat);
-    kernel(place.row, place.along);
-  }
-
-  static void run(const void* kernel, const SweepPlan& plan, const DeviceExecutionSpace& space) {
-    device_for(label<"assign">(), FlatPolicy<DeviceExecutionSpace>(space, 0, plan.size()),
-               DeviceAssign{*static_cast<const Kernel*>(kernel), decltype(sweep)(plan)});
-  }
-};
-
 /// `DeviceKernel` lets the tests run a GPU's kernel on a CPU.
 template <bool DeviceKernel = gpu_build, class Destination, class Tree, std::size_t Arrays>
 void assign_expression(const Destination& destination, Mirror* written, Intent intent,
@@ -160,8 +153,10 @@ void assign_expression(const Destination& destination, Mirror* written, Intent i
     SweepRoom<1 + Tree::leaves> room;
     new (room.views) Footprint(footprint_of(destination));
     source.tree.collect(room.views + 1);
-    constexpr InPlace in_place = !Kernel::flat && Shape::rank_dynamic() == 0 ? InPlace::same_samples
-                                 : Tree::reorders_lazily                     ? InPlace::never
+    constexpr bool reads_whole_samples = !Kernel::flat && Shape::rank_dynamic() == 0 &&
+                                         !(on_device && Kernel::large && Kernel::rank > 1);
+    constexpr InPlace in_place = reads_whole_samples     ? InPlace::same_samples
+                                 : Tree::reorders_lazily ? InPlace::never
                                                          : InPlace::same_elements;
     const Assignment assignment{
         room.views, source.arrays.span(),     shape_of_tree(source.tree), written,       intent,

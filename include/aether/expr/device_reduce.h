@@ -2,18 +2,13 @@
 
 // A ReduceKernel on a GPU.
 
-#include <aether/exec/device_launch.h>
+#include <aether/array/spare.h>
+#include <aether/exec/axis_plan.h>
+#include <aether/exec/device_slots.h>
+#include <aether/expr/device_sweep.h>
 #include <aether/expr/reducers.h>
-#include <aether/expr/sweep.h>
-#include <aether/memory/buffer.h>
 
 namespace aether::detail {
-
-/// Kokkos keeps 34 values of a reduction in shared memory, of which every GPU has 32 KiB to spare.
-inline constexpr std::size_t largest_reduced_value = 512;
-
-/// Whether each row of each of `views` is adjacent, and starts a word of `count` elements.
-bool rows_start_words(const SweepPlan& plan, std::span<const Footprint> views, int count);
 
 /// Reduces through Kokkos, whose every step goes through shared memory. So each step takes several
 /// words of a row, far apart, so that those of neighbouring threads lie side by side.
@@ -79,83 +74,121 @@ struct DeviceReduce {
 
   static Totals run(const std::string& label, const Kernel& kernel, SweepPlan plan,
                     std::span<const Footprint> views, const DeviceExecutionSpace& space) {
-    static_assert(sizeof(value_type) <= largest_reduced_value);
-    const bool in_words = wide > 1 && rows_start_words(plan, views, wide);
-    const index_t each = index_t{words} * (in_words ? wide : 1);
+    const int word = wide > 1 ? word_length(plan, views, wide) : 1;
+    const index_t each = index_t{words} * word;
     const index_t row = plan.extents[0];
     plan.extents[0] = (row + each - 1) / each;
-    value_type result;
-    device_reduce<value_type>(
-        label, FlatPolicy<DeviceExecutionSpace>(space, 0, plan.size()),
-        DeviceReduce{kernel, decltype(sweep)(plan), row, plan.extents[0], in_words}, result);
-    return result.total;
+    return device_reduce<value_type>(
+               label, FlatPolicy<DeviceExecutionSpace>(space, 0, plan.size()),
+               DeviceReduce{kernel, decltype(sweep)(plan), row, plan.extents[0], word > 1})
+        .total;
   }
 };
 
-/// Reduces samples that are too large for that. Each thread totals some of them in a slot of device
-/// memory, and then one thread for each component totals the slots.
+/// Reduces over samples that are too large for that, or whose components may lie side by side. Each
+/// component has `count` slots, each for every `count`-th sample.
 template <class Kernel>
 struct SlotReduce {
   using Total = typename Kernel::Total;
   using Totals = typename Kernel::template Each<Total>;
+  using Shape = typename Kernel::Shape;
   static constexpr index_t components = sizeof(Totals) / sizeof(Total);
+  /// A thread fills one slot if it can compute a component alone, and otherwise one of each.
+  static constexpr bool separable = decltype(Kernel::tree)::separable;
 
   Kernel kernel;
   index_t samples;
-  index_t slots;
-  Total* totals;  // slots x components, then the result
-  bool combining;
+  index_t count;
+  Slot<Total>* slots;
+  /// Whether neighbouring threads take neighbouring samples, or else components.
+  bool samplesFastest;
+  Divisor byFastest;
+
+  struct Joiner {
+    AETHER_INLINE void join(Total& total, const Total& other) const {
+      total = Kernel::combine(total, other);
+    }
+  };
 
   AETHER_INLINE void operator()(index_t thread) const {
-    combining ? totalSlots(thread) : totalSamples(thread);
+    if constexpr (separable) {
+      const index_t slow = byFastest.quotient(thread);
+      const index_t fast = thread - slow * (samplesFastest ? count : components);
+      const index_t c = samplesFastest ? slow : fast;
+      const index_t slot = samplesFastest ? fast : slow;
+      slots[c * count + slot] = {totalOf(slot, static_cast<unsigned>(c))};
+    } else {
+      for (index_t sample = thread; sample < samples; sample += count) addSample(thread, sample);
+    }
   }
 
-  AETHER_INLINE void totalSamples(index_t slot) const {
-    for (index_t sample = slot; sample < samples; sample += slots) {
-      auto values = kernel.template at<typename Kernel::Partial>(Row<1>{}, Adjacent{sample});
-      for (index_t c = 0; c < components; ++c) {
-        Total& total = totals[c * slots + slot];
-        const auto value = widen<Total>(values.data()[c]);
-        total = sample == slot ? value : Kernel::combine(total, value);
+  /// `rest` numbers the component on the axes after those of `faster`.
+  template <class... Index>
+  AETHER_INLINE Total totalOf(index_t slot, [[maybe_unused]] unsigned rest, Index... faster) const {
+    if constexpr (sizeof...(Index) < Shape::rank()) {
+      constexpr unsigned extent = Shape::static_extent(sizeof...(Index));
+      return totalOf(slot, rest / extent, faster..., index_t{rest % extent});
+    } else {
+      Total total = Kernel::reducer_type::template identity<Total>();
+      for (index_t sample = slot; sample < samples; sample += count) {
+        total = Kernel::combine(total, widened(component_of(kernel.tree.lazy(sample), faster...)));
       }
+      return total;
     }
   }
 
-  AETHER_INLINE void totalSlots(index_t c) const {
-    Total total = Kernel::reducer_type::template identity<Total>();
-    for (index_t slot = 0; slot < slots; ++slot) {
-      total = Kernel::combine(total, totals[c * slots + slot]);
-    }
-    totals[components * slots + c] = total;
+  AETHER_INLINE void addSample(index_t slot, index_t sample) const {
+    auto values = kernel.tree.lazy(sample);
+    Slot<Total>* next = slots + slot;
+    for_each_component(Shape{}, [&](auto... index) {
+      Slot<Total> total{widened(component_of(values, index...))};
+      if (sample != slot) total.value = Kernel::combine(Slot<Total>(*next).value, total.value);
+      *next = total;
+      next += count;
+    });
+  }
+
+  template <class Value>
+  AETHER_INLINE static Total widened(const Value& value) {
+    return widen<Total>(widen<typename Kernel::Partial>(value));
   }
 
   static Totals run(const std::string& label, const Kernel& kernel, const SweepPlan& plan,
-                    std::span<const Footprint>, const DeviceExecutionSpace& space) {
-    constexpr index_t budget = index_t{32} << 20;
-    constexpr index_t bytes = components * index_t{sizeof(Total)};
-    const index_t slots = std::min({plan.size(), index_t{space.concurrency()}, budget / bytes + 1});
-    const BufferPtr buffer = allocate_bytes("reduce", Device::current(),
-                                            static_cast<std::size_t>((slots + 1) * bytes), label);
-    for (const bool combining : {false, true}) {
-      device_for(label, FlatPolicy<DeviceExecutionSpace>(space, 0, combining ? components : slots),
-                 SlotReduce{kernel, plan.size(), slots, reinterpret_cast<Total*>(buffer->data()),
-                            combining});
-    }
-    Totals result;
-    using Unmanaged = Kokkos::MemoryTraits<Kokkos::Unmanaged>;
-    Kokkos::deep_copy(
-        space, Kokkos::View<Total*, HostSpace, Unmanaged>(result.data(), components),
-        Kokkos::View<Total*, DeviceSpace, Unmanaged>(
-            reinterpret_cast<Total*>(buffer->data()) + components * slots, components));
-    space.fence(label);
+                    std::span<const Footprint> views, const DeviceExecutionSpace& space) {
+    Totals result = Kernel::template identity<Total>();
+    if (plan.size() == 0) return result;
+    constexpr index_t warp = team_limits.warp;
+    constexpr index_t threads_for_slot = separable ? components : 1;
+    const index_t wanted =
+        std::min(space.concurrency() / threads_for_slot, DeviceSlots<Total>::most(components));
+    const index_t count = std::min(plan.size(), std::max(wanted / warp * warp, warp));
+    const Footprint& widest = *std::ranges::max_element(views, {}, &Footprint::rank);
+    const bool samples_fastest =
+        order_axes(widest.shape(), widest.strides.data()).loops[0].axis + 1 == widest.rank;
+
+    const auto memory =
+        spare_array<std::byte>(label, DeviceSlots<Total>::bytes(components, count), {});
+    const DeviceSlots<Total> slots(ArrayAccess::deviceView(memory).data(), components, count);
+    device_for(label, FlatPolicy<DeviceExecutionSpace>(space, 0, count * threads_for_slot),
+               SlotReduce{kernel, plan.size(), count, slots.data(), samples_fastest,
+                          Divisor(samples_fastest ? count : components)});
+    std::ranges::transform(slots.join(label, Joiner{}, space), result.data(), &Slot<Total>::value);
     return result;
   }
 };
 
 template <class Kernel>
+constexpr bool reduces_in_slots() {
+  using Tree = decltype(Kernel::tree);
+  constexpr AxisOrder order = order_of<typename Tree::layout_type>;
+  constexpr std::size_t bytes = sizeof(typename Kernel::template Each<typename Kernel::Total>);
+  if (bytes <= sizeof(typename Kernel::Total)) return false;
+  if (!Tree::separable) return bytes > largest_reduced_value;
+  return bytes > 64 || order == AxisOrder::first_fastest || order == AxisOrder::by_strides;
+}
+
+template <class Kernel>
 using DeviceReduceOf =
-    std::conditional_t<sizeof(typename Kernel::template Each<typename Kernel::Total>) <=
-                           largest_reduced_value,
-                       DeviceReduce<Kernel>, SlotReduce<Kernel>>;
+    std::conditional_t<reduces_in_slots<Kernel>(), SlotReduce<Kernel>, DeviceReduce<Kernel>>;
 
 }  // namespace aether::detail

@@ -132,6 +132,16 @@ AETHER_INLINE constexpr auto map_components(const Operation& operation,
   }
 }
 
+/// The same for operands of which one is a sample, computed when a component is asked for.
+template <class Operation, class... Operand>
+AETHER_INLINE auto map_lazily(const Operation& operation, const Operand&... operands) {
+  auto shape = detail::joint_extents(detail::extents_of(operands)...);
+  const auto component = [=](auto... index) {
+    return detail::plain(operation(detail::component_of(operands, index...)...));
+  };
+  return LazySample<decltype(shape), decltype(component)>{shape, component};
+}
+
 /// Takes part in copy_components as a destination that combines what it is assigned.
 template <class Combine, class Value>
 struct Folder {

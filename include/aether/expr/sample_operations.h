@@ -11,6 +11,8 @@ struct PerSample {
   static constexpr bool elementwise = false;
   static constexpr bool packs = true;
   static constexpr std::size_t conditions = 0;
+  /// Whether an operand may be other than an Item, even if its extents are static.
+  static constexpr bool takes_lazy = false;
   /// What `fits` asks for, to end a message.
   static constexpr const char* needs = "";
 
@@ -18,6 +20,10 @@ struct PerSample {
   static bool fits(const Extents&...) {
     return true;
   }
+};
+
+struct OfAnySample : PerSample {
+  static constexpr bool takes_lazy = true;
 };
 
 /// The sum of `term(k)`, a value or a Product, for k below `count`, which is A or B where those are
@@ -45,7 +51,7 @@ AETHER_INLINE auto sum_of_terms([[maybe_unused]] index_t count, const Term& term
 }
 
 /// NumPy's matmul for vectors and matrices: the last axis of a meets the first of b.
-struct Matmul : PerSample {
+struct Matmul : OfAnySample {
   static constexpr const char* needs = "the inner extents must be equal";
 
   template <class A, class B>
@@ -96,7 +102,7 @@ struct Matmul : PerSample {
   }
 };
 
-struct Norm : PerSample {
+struct Norm : OfAnySample {
   template <class A>
   AETHER_INLINE static constexpr extents<> shape(const A&) {
     return {};
@@ -117,7 +123,7 @@ struct Norm : PerSample {
   }
 };
 
-struct DoubleDot : PerSample {
+struct DoubleDot : OfAnySample {
   static constexpr const char* needs = "the last two extents of the first must be the second's";
 
   template <class A, class B>
@@ -209,7 +215,7 @@ struct Transpose : PerSample {
   }
 };
 
-struct Trace : PerSample {
+struct Trace : OfAnySample {
   static constexpr const char* needs = "the samples must be square";
 
   template <class A>
@@ -235,7 +241,7 @@ struct Trace : PerSample {
 
 /// Indices Begin to End - 1 of the first axis, which is dropped unless Keep.
 template <std::size_t Begin, std::size_t End, bool Keep>
-struct Part : PerSample {
+struct Part : OfAnySample {
   static constexpr const char* needs = "the first axis is too short";
   static constexpr const char* name = Keep ? "components" : "component";
 

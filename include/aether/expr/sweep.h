@@ -5,7 +5,6 @@
 
 #include <aether/array/launch.h>
 #include <aether/exec/chunks.h>
-#include <aether/exec/index_decoder.h>
 #include <aether/expr/tree.h>
 
 namespace aether::detail {
@@ -102,59 +101,6 @@ Row<Operands> load_row(const SweepPlan& plan, const index_t* offsets) {
 
 /// Keeps the vectoriser off a loop. For one that only handles remainders, that saves compile time.
 inline void stay_scalar() { __asm__ volatile(""); }
-
-/// The most axes of a kernel's plans. Blocks add one.
-template <class Kernel>
-inline constexpr std::size_t sweep_rank =
-    Kernel::flat ? Kernel::rank + (Kernel::blocked ? 1 : 0) : 1;
-
-/// A plan for a GPU, which finds the row of each flat index.
-template <std::size_t Operands, std::size_t Rank>
-class DeviceSweep {
- public:
-  struct Place {
-    Row<Operands> row;
-    index_t along;
-  };
-
-  explicit DeviceSweep(const SweepPlan& plan)
-      : decoder_(std::span(plan.extents).first(plan.rank)), narrow_(decoder_.narrow()) {
-    if (plan.origins != nullptr) std::copy_n(plan.origins, Operands, origins_);
-    for (std::size_t axis = 0; axis < plan.rank; ++axis) {
-      std::copy_n(plan.strides + axis * Operands, Operands, strides_[axis]);
-      for (const index_t stride : strides_[axis]) {
-        narrow_ = narrow_ && std::abs(stride) < narrow_limit;
-      }
-    }
-  }
-
-  AETHER_INLINE Place at(index_t flat) const {
-    return Rank > 1 && narrow_ ? find(static_cast<int>(flat)) : find(flat);
-  }
-
- private:
-  /// A GPU adds the 64-bit product of two `int`s in one instruction.
-  template <class Index>
-  AETHER_INLINE Place find(Index flat) const {
-    Place place{};
-    for (std::size_t k = 0; k < Operands; ++k) {
-      place.row.offset[k] = origins_[k];
-      place.row.stride[k] = strides_[0][k];
-    }
-    decoder_.decodeAs(flat, [&](std::size_t axis, Index index) {
-      if (axis == 0) place.along = index;
-      for (std::size_t k = 0; k < Operands && axis > 0; ++k) {
-        place.row.offset[k] += index_t{index} * static_cast<Index>(strides_[axis][k]);
-      }
-    });
-    return place;
-  }
-
-  IndexDecoder<DynamicExtents<Rank>> decoder_;
-  bool narrow_;
-  index_t strides_[Rank][Operands] = {};
-  index_t origins_[Operands] = {};
-};
 
 /// The sample, or samples, at position k of a row of a kernel that is not flat.
 AETHER_INLINE index_t sample_at(const Row<1>& row, index_t k) { return row.offset[0] + k; }

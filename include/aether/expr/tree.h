@@ -4,6 +4,9 @@
 //   value_type, components_type, static_samples   its type and static shape
 //   components(), samples()                       its run-time shape; a constant has -1 samples
 //   sample(i)                                     its value at a sample, or at Lanes
+//   lazy(i)                                       the same, read as its components are asked for
+//   large                                         whether a static sample in it outgrows registers
+//   separable                                     whether lazy(i) costs no more than one component
 //   element<First>(row, k)                        the same at an element, where flat<Rank> holds
 //   block                                         the width of its views' blocks, as by joint_block
 //   widest_element                                in bytes, or dyn if InWord must not be used
@@ -44,12 +47,22 @@ struct InWord {
   index_t first;
 
   template <class T>
+  struct alignas(Count * sizeof(T)) Word {
+    Item<T, Count> values;
+  };
+
+  template <class T>
   AETHER_INLINE static Item<T, Count> load(const T* address) {
-    struct alignas(Count * sizeof(T)) Word {
-      Item<T, Count> values;
-    };
-    const Word word = *reinterpret_cast<const Word*>(address);
+    const Word<T> word = *reinterpret_cast<const Word<T>*>(address);
     return word.values;
+  }
+
+  template <class T, class Values>
+  AETHER_INLINE static void store(T* address, const Values& values) {
+    Word<T> word;
+    AETHER_UNROLL
+    for (index_t k = 0; k < index_t{Count}; ++k) word.values(k) = component_of(values, k);
+    *reinterpret_cast<Word<T>*>(address) = word;
   }
 };
 
@@ -94,6 +107,10 @@ constexpr index_t joint_block(std::initializer_list<index_t> widths) {
   return joint;
 }
 
+template <class Extents>
+inline constexpr bool outgrows_registers =
+    Extents::rank_dynamic() == 0 && !unrolls<Extents>(Extents::rank());
+
 inline namespace AETHER_DETAIL_BUILD {
 
 template <class ViewType>
@@ -115,6 +132,8 @@ struct Leaf {
   static constexpr bool host_visible =
       memory_kind<typename ViewType::memory_space> != MemoryKind::device;
   static constexpr bool reorders_lazily = false;
+  static constexpr bool large = outgrows_registers<components_type>;
+  static constexpr bool separable = true;
   template <std::size_t Rank>
   static constexpr bool flat = components_type::rank() == Rank;
   template <class Lane>
@@ -135,6 +154,13 @@ struct Leaf {
       return view[index];
     } else {
       return view[index].load();
+    }
+  }
+  AETHER_INLINE auto lazy(index_t index) const {
+    if constexpr (ViewType::rank() == 1) {
+      return sample(index);
+    } else {
+      return view[index];
     }
   }
 
@@ -173,6 +199,8 @@ struct Constant {
   static constexpr bool on_device = true;
   static constexpr bool host_visible = false;
   static constexpr bool reorders_lazily = false;
+  static constexpr bool large = outgrows_registers<components_type>;
+  static constexpr bool separable = true;
   template <std::size_t Rank>
   static constexpr bool flat = !is_sample<T>;
   template <class Lane>
@@ -186,6 +214,14 @@ struct Constant {
   template <class Index>
   AETHER_INLINE const T& sample(const Index&) const {
     return value;
+  }
+  AETHER_INLINE auto lazy(index_t) const {
+    if constexpr (components_type::rank() == 0) {
+      return value;
+    } else {
+      const auto entry = [whole = &value](auto... index) { return (*whole)(index...); };
+      return LazySample<components_type, decltype(entry)>{{}, entry};
+    }
   }
   template <std::size_t First, class AnyRow, class Index>
   AETHER_INLINE const T& element(const AnyRow&, const Index&) const {
@@ -261,6 +297,18 @@ struct Node<Operation, std::index_sequence<Position...>, Child...> : Branch<Posi
     }
   }
 
+  AETHER_INLINE auto lazy(index_t index) const {
+    if constexpr (Operation::elementwise && components_type::rank() > 0) {
+      return detail::map_lazily(operation, Branch<Position, Child>::tree.lazy(index)...);
+    } else if constexpr (Operation::elementwise) {
+      return detail::map_components(operation, Branch<Position, Child>::tree.lazy(index)...);
+    } else if constexpr (Operation::takes_lazy && components_type::rank() == 0) {
+      return operation(Branch<Position, Child>::tree.lazy(index)...);
+    } else {
+      return sample(index);
+    }
+  }
+
   template <std::size_t First, class AnyRow, class Index>
   AETHER_INLINE auto element(const AnyRow& row, const Index& k) const {
     if constexpr (is_word<Index>) {
@@ -304,6 +352,8 @@ struct Node<Operation, std::index_sequence<Position...>, Child...> : Branch<Posi
   static constexpr bool reorders_lazily =
       (!Operation::elementwise && components_type::rank_dynamic() > 0) ||
       (Child::reorders_lazily || ...);
+  static constexpr bool large = (Child::large || ...);
+  static constexpr bool separable = Operation::elementwise && (Child::separable && ...);
   template <std::size_t Rank>
   static constexpr bool flat = Operation::elementwise && (Child::template flat<Rank> && ...);
   template <class Lane>

@@ -158,6 +158,9 @@ auto to_mdspan(const Source& view) {
   using Space = typename Source::memory_space;
   using Accessor = std::conditional_t<std::same_as<Space, HostSpace>, Kokkos::default_accessor<T>,
                                       detail::SpaceAccessor<T, Space>>;
+  static_assert(!detail::kernels_misread_mdspan || !detail::device_can_access<Space>,
+                "aether::to_mdspan: the kernels of nvcc 12.9 and later misread this Kokkos's "
+                "mdspan; capture the view itself, or use Kokkos 4.7.02 or newer");
   if constexpr (detail::order_of<Tag> == detail::AxisOrder::first_fastest ||
                 detail::order_of<Tag> == detail::AxisOrder::last_fastest) {
     return Kokkos::mdspan<T, Extents, Tag, Accessor>(view.data(), view.mapping());

@@ -5,9 +5,11 @@
 // inputs stay unchanged and their layout cannot matter.
 
 #include <aether/array/bound.h>
+#include <aether/array/spare.h>
 #include <aether/expr/expression.h>
 #include <aether/linalg/algorithms.h>
 #include <aether/linalg/shapes.h>
+#include <aether/linalg/stage.h>
 
 namespace aether::linalg::detail {
 
@@ -50,7 +52,12 @@ struct Workspace {
   template <class Ref>
   AETHER_INLINE auto load(const Ref& sample) {
     auto matrix = like(sample);
-    each_entry(matrix, [&](T& entry, index_t r, index_t c) { entry = at(sample, r, c); });
+    if constexpr (Shared) {  // It comes from a Stage, and so is contiguous.
+      share_steps(matrix, 0, static_cast<index_t>(matrix.size()),
+                  [&](index_t k) { matrix.data()[k] = (&at(sample, 0, 0))[k]; });
+    } else {
+      each_entry(matrix, [&](T& entry, index_t r, index_t c) { entry = at(sample, r, c); });
+    }
     return matrix;
   }
 };
@@ -63,6 +70,26 @@ AETHER_INLINE void store(const Matrix& matrix, const Ref& sample) {
     copy_components<Matrix::rank()>(sample.extents(), matrix, sample);
   }
 }
+
+/// How the samples of a batch that does not fit registers are shared out. A thread, or a team, has
+/// a slot to work in, and after that a team has a Stage of each operand. Sizes count elements.
+struct SlotPlan {
+  index_t slots = 0;
+  index_t slotSize = 0;
+  /// A power of two.
+  int threads = 1;
+  /// The samples in a Stage.
+  index_t together = 1;
+  index_t stagesSize = 0;
+  /// What lies in shared memory: nothing, the slot, or the Stages too.
+  index_t sharedSize = 0;
+
+  AETHER_INLINE index_t workspaceSize() const { return slotSize + stagesSize - sharedSize; }
+};
+
+/// `staged_size` is that of one sample in all Stages, or 0 without teams.
+SlotPlan plan_slots(const char* function, index_t samples, index_t slot_size, index_t staged_size,
+                    index_t element_size, index_t concurrency);
 
 inline namespace AETHER_DETAIL_BUILD {
 
@@ -78,66 +105,79 @@ struct BatchKernel<Routine, std::index_sequence<Position...>, ViewType...>
 
   Routine routine;
   View<int, extents<dyn>, layout_soa, DeviceSpace> status;  // empty if the routine cannot fail
-  T* workspace = nullptr;
   index_t samples = 0;
-  index_t slots = 0;
-  index_t slotSize = 0;
+  SlotPlan plan = {};
+  T* workspace = nullptr;
 
-  template <class Scratch, class Index>
-  AETHER_INLINE void run(Scratch scratch, const Index& sample, bool reports = true) const {
+  template <class Scratch, class Index, class... Ref>
+  AETHER_INLINE void run(Scratch scratch, [[maybe_unused]] const Index& sample,
+                         [[maybe_unused]] bool reports, const Ref&... operands) const {
     if constexpr (Routine::can_fail) {
-      auto code =
-          routine(scratch, SampleRef<ViewType, Index>(Branch<Position, ViewType>::tree, sample)...);
+      auto code = routine(scratch, operands...);
       if (reports) status(sample) = code;
     } else {
-      routine(scratch, SampleRef<ViewType, Index>(Branch<Position, ViewType>::tree, sample)...);
+      routine(scratch, operands...);
     }
+  }
+  template <class Scratch, class Index>
+  AETHER_INLINE void runAlone(Scratch scratch, const Index& sample) const {
+    run(scratch, sample, true,
+        SampleRef<ViewType, Index>(Branch<Position, ViewType>::tree, sample)...);
   }
 
   /// Lanes of samples in registers, or on a CPU one slot's block of samples.
   template <class Index>
   AETHER_INLINE void operator()(const Index& index) const {
     if constexpr (in_registers) {
-      run(Registers{}, index);
+      runAlone(Registers{}, index);
     } else {
-      const index_t block = (samples + slots - 1) / slots;
+      const index_t block = (samples + plan.slots - 1) / plan.slots;
       const index_t end = Kokkos::min(samples, (index + 1) * block);
       for (index_t sample = index * block; sample < end; ++sample) {
-        run(Workspace<T, false>{workspace + index * slotSize}, sample);
+        runAlone(Workspace<T, false>{workspace + index * plan.slotSize}, sample);
       }
+    }
+  }
+
+  /// A team's samples, `plan.together` at a time.
+  AETHER_INLINE void runTeam(const TeamMember& team) const {
+    T* const shared = static_cast<T*>(team.team_scratch(0).get_shmem(0));
+    T* const own = workspace + team.league_rank() * plan.workspaceSize();
+    const auto memory = [&](index_t at) {
+      return at < plan.sharedSize ? shared + at : own + (at - plan.sharedSize);
+    };
+    const index_t pitches[] = {staged_size(Branch<Position, ViewType>::tree)...};
+    T* starts[sizeof...(ViewType) + 1] = {memory(plan.slotSize)};
+    ((starts[Position + 1] = starts[Position] + plan.together * pitches[Position]), ...);
+
+    const index_t step = plan.slots * plan.together;
+    for (index_t first = team.league_rank() * plan.together; first < samples; first += step) {
+      const Range run_of_samples{first, Kokkos::min(samples, first + plan.together)};
+      const auto staged = [&](const auto& view, T* start) {
+        return Stage<std::remove_cvref_t<decltype(view)>>{view, start, run_of_samples};
+      };
+      (staged(Branch<Position, ViewType>::tree, starts[Position]).fill(team, !Routine::can_fail),
+       ...);
+      team.team_barrier();
+      for (index_t sample = first; sample < run_of_samples.end; ++sample) {
+        run(Workspace<T, true>{memory(0), &team}, sample, team.team_rank() == 0,
+            staged(Branch<Position, ViewType>::tree, starts[Position])[sample]...);
+      }
+      team.team_barrier();
+      (staged(Branch<Position, ViewType>::tree, starts[Position]).empty(team), ...);
+      team.team_barrier();
     }
   }
 };
 
 }  // namespace AETHER_DETAIL_BUILD
 
-/// A team for each slot, which lies in shared memory unless the kernel has a workspace.
 template <class Kernel>
 struct TeamBatch {
-  using T = typename Kernel::T;
   Kernel kernel;
 
-  AETHER_INLINE void operator()(const TeamMember& team) const {
-    T* const slot = kernel.workspace != nullptr
-                        ? kernel.workspace + team.league_rank() * kernel.slotSize
-                        : static_cast<T*>(team.team_scratch(0).get_shmem(0));
-    for (index_t sample = team.league_rank(); sample < kernel.samples; sample += kernel.slots) {
-      kernel.run(Workspace<T, true>{slot, &team}, sample, team.team_rank() == 0);
-    }
-  }
+  AETHER_INLINE void operator()(const TeamMember& team) const { kernel.runTeam(team); }
 };
-
-/// How the samples of a batch that does not fit registers are shared out.
-struct SlotPlan {
-  index_t slots;
-  /// A power of two.
-  int threads;
-  /// Of all slots, unless they lie in shared memory.
-  BufferPtr workspace;
-};
-
-SlotPlan plan_slots(const char* function, index_t samples, index_t slot_size, index_t element_size,
-                    bool in_teams, const DeviceExecutionSpace& space);
 
 /// Refuses operands whose shapes do not fit `shapes`, and an output that shares memory.
 void check_batch(const char* function, std::span<const SampleShape> shapes,
@@ -151,11 +191,6 @@ constexpr bool static_shapes_fit() {
     return matcher.accepts(Routine::shapes[next++], std::array{static_cast<index_t>(Extent)...});
   };
   return (fits(typename ViewType::extents_type{}) && ...);
-}
-
-template <class ViewType>
-index_t sample_size(const ViewType& view) {
-  return size_of(Components<typename ViewType::extents_type>::from(view.extents()));
 }
 
 inline namespace AETHER_DETAIL_BUILD {
@@ -180,7 +215,7 @@ Array<int> run_batch(const Routine& routine, index_t extra, const StreamRef& str
   std::array operands{
       (std::is_const_v<typename ViewType::element_type> ? bound.operand("input", Intent::read)
                                                         : bound.operand("output", writing))...,
-      Operand{Intent::write}};
+      Operand{Intent::write}, Operand{Intent::write}};  // The status and the workspace.
   const std::array footprints{bound.footprint...};
   check_batch(function, Routine::shapes, footprints, operands);
   const index_t samples = footprints[0].shape().back();
@@ -189,28 +224,32 @@ Array<int> run_batch(const Routine& routine, index_t extra, const StreamRef& str
   Kernel kernel{{bound.view}..., routine, {}};
   kernel.samples = samples;
   if constexpr (Routine::can_fail) {
-    status = Array<int>(label<Routine::name>(), samples, uninitialized);
+    status = spare_array<int>(label<Routine::name>(), samples, stream);
     kernel.status = ArrayAccess::deviceView(status);
-    operands.back().array = ArrayAccess::mirror(status).get();
+    operands[sizeof...(ViewType)].array = ArrayAccess::mirror(status).get();
   }
-  SlotPlan plan{};
+  Array<std::byte> workspace;
   if constexpr (!Kernel::in_registers) {
-    kernel.slotSize = (extra + ... + sample_size(bound.view)) / 16 * 16 + 16;
-    plan = plan_slots(function, samples, kernel.slotSize, sizeof(T), InTeams, stream.space());
-    kernel.slots = plan.slots;
-    if (plan.workspace) kernel.workspace = reinterpret_cast<T*>(plan.workspace->data());
+    kernel.plan = plan_slots(function, samples, (extra + ... + sample_size(bound.view)),
+                             InTeams ? (staged_size(bound.view) + ...) : 0, sizeof(T),
+                             stream.space().concurrency());
+    if (const index_t size = kernel.plan.slots * kernel.plan.workspaceSize(); size > 0) {
+      workspace = spare_array<std::byte>(label<"linalg::workspace">(), size * sizeof(T), stream);
+      kernel.workspace = reinterpret_cast<T*>(ArrayAccess::deviceView(workspace).data());
+      operands.back().array = ArrayAccess::mirror(workspace).get();
+    }
   }
   launch(function, operands, stream, [&] {
-    stream.submit([kernel, plan](const DeviceExecutionSpace& space) {
+    stream.submit([kernel](const DeviceExecutionSpace& space) {
+      [[maybe_unused]] const SlotPlan& plan = kernel.plan;
       if constexpr (Kernel::in_registers) {
         aether::parallel_for(label<Routine::name>(), lanes<T>(kernel.samples), kernel, space);
       } else if constexpr (InTeams) {
         TilePolicy<DeviceExecutionSpace> policy(space, static_cast<int>(plan.slots), plan.threads);
-        policy.set_scratch_size(0,
-                                Kokkos::PerTeam(plan.workspace ? 0 : kernel.slotSize * sizeof(T)));
+        policy.set_scratch_size(0, Kokkos::PerTeam(plan.sharedSize * sizeof(T)));
         device_for(label<Routine::name>(), policy, TeamBatch<Kernel>{kernel});
       } else {
-        aether::parallel_for(label<Routine::name>(), kernel.slots, kernel, space);
+        aether::parallel_for(label<Routine::name>(), plan.slots, kernel, space);
       }
     });
   });

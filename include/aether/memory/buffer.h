@@ -4,6 +4,7 @@
 #include <aether/memory/device.h>
 #include <aether/memory/runtime.h>
 
+#include <atomic>
 #include <functional>
 #include <memory>
 
@@ -49,6 +50,9 @@ using BufferPtr = std::shared_ptr<Buffer>;
 /// Asks the system to back a large host allocation with huge pages. Structure-of-arrays kernels
 /// touch one page for each component at once, which exhausts the TLB with small ones.
 void advise_huge_pages(void* data, std::size_t bytes);
+
+/// Null, or what lets go of memory that is only kept for later, and tells whether there was any.
+inline std::atomic<bool (*)()> drop_when_memory_is_short = nullptr;
 
 /// Calls `allocate`, once more if memory that waited to be freed might help, and turns Kokkos's
 /// failure into std::bad_alloc.

@@ -101,6 +101,7 @@ class Exchange {
   /// come. Then it allocates.
   void connect(const Communicator& shared, std::span<const Peer> peers,
                std::span<const index_t> told, FunctionRef<const std::vector<Arrival>&> learn);
+  Side handedSide() const { return route_ == Route::gpu_aware ? Side::device : Side::host; }
   /// Sizes the buffer for records of so many bytes, and returns the side of it that MPI gets.
   std::byte* handedBuffer(Border& border, index_t record_bytes) const;
 

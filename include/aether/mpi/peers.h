@@ -15,6 +15,7 @@ namespace aether::mpi::detail {
 
 /// A list of integers of any type, since mesh partitioners often give `int`.
 struct IndexList {
+  IndexList() = default;  // Without it, nvcc turns an argument `{}` into `{{}}`, a list of one 0.
   IndexList(std::initializer_list<index_t> indices) : values(indices) {}
   template <std::ranges::input_range Indices, class Index = std::ranges::range_value_t<Indices>>
     requires(std::integral<Index> && !std::same_as<Index, bool>)
