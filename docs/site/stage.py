@@ -106,7 +106,7 @@ class Stage:
         def read(path: Path) -> str:
             return (self.source / path).read_text(encoding="utf-8")
 
-        for path in files("README.md") + files("docs/**/*.md"):
+        for path in files("*.md") + files("docs/**/*.md"):
             self.page(path)
         headers = files("include/aether/**/*.h")
         macros = macros_in(map(read, headers))

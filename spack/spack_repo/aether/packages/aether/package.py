@@ -56,6 +56,11 @@ class Aether(cmake.CMakePackage, CudaPackage, ROCmPackage):
         depends_on("kokkos+wrapper cxxstd=20")
         # Kokkos 5 always has device lambdas, and no longer has the variant.
         requires("^kokkos+cuda_lambda", when="^kokkos@:4")
+    conflicts(
+        "^kokkos@:4.7.01",
+        when="+cuda ^cuda@12.9:",
+        msg="Kernels from CUDA 12.9 on misread the mdspan of Kokkos before 4.7.02",
+    )
     depends_on("hip@6.2:", when="+rocm")
     requires("%oneapi@2025:", when="+sycl", msg="SYCL needs Intel's compiler")
 
