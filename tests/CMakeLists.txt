@@ -77,7 +77,8 @@ if(NOT AETHER_GPU_BUILD)
   target_link_libraries(test_checked_teams PRIVATE GTest::gmock)
   target_compile_definitions(test_checked_teams PRIVATE AETHER_CHECK_TEAMS)
   aether_add_test(checked_teams test_checked_teams)
-
+endif()
+if(TARGET euler3d_checked)
   add_test(NAME euler3d.long.checked_teams COMMAND ${scripts}/errors $<TARGET_FILE:euler3d_checked>)
   set_tests_properties(euler3d.long.checked_teams PROPERTIES TIMEOUT 900
                        ENVIRONMENT "AETHER_MIRROR=separate;${AETHER_TEST_ENVIRONMENT}")

@@ -10,7 +10,7 @@ aether_set_program_options(euler3d_solver)
 aether_add_program(euler3d main.cpp)
 target_link_libraries(euler3d PRIVATE euler3d_solver)
 
-if(AETHER_BUILD_TESTS AND NOT AETHER_GPU_BUILD)
+if(AETHER_BUILD_TESTS AND AETHER_BUILD_EXAMPLES AND NOT AETHER_GPU_BUILD)
   # With checked teams. Its own right-hand side keeps the library's from being linked.
   set_source_files_properties(rhs.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
   aether_add_program(euler3d_checked main.cpp rhs.cpp)

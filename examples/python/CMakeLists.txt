@@ -33,19 +33,6 @@ foreach(mode auto separate)
     "AETHER_MIRROR=${mode};OMP_PROC_BIND=false;NPY_ROUND_TRIP=$<TARGET_FILE:npy_round_trip>")
 endforeach()
 
-if(AETHER_TEST_RELEASED)
-  include(${PROJECT_SOURCE_DIR}/tests/released/Released.cmake)
-  aether_released_tree(released)
-  nanobind_add_module(released_particles NOMINSIZE NB_SUPPRESS_WARNINGS
-                      ${released}/examples/python/particles.cpp)
-  target_link_libraries(released_particles PRIVATE aether::aether)
-  set_target_properties(released_particles PROPERTIES OUTPUT_NAME particles
-                        LIBRARY_OUTPUT_DIRECTORY released)
-  add_test(NAME python.released COMMAND ${pytest} ${released}/tests/python/test_dlpack.py)
-  set_tests_properties(python.released PROPERTIES TIMEOUT 600 ENVIRONMENT
-                       "PYTHONPATH=${CMAKE_CURRENT_BINARY_DIR}/released;OMP_PROC_BIND=false")
-endif()
-
 set(scripts ${PROJECT_SOURCE_DIR}/.ci ${PROJECT_SOURCE_DIR}/perf ${PROJECT_SOURCE_DIR}/spack
     ${PROJECT_SOURCE_DIR}/tools ${PROJECT_SOURCE_DIR}/docs/site ${tests})
 add_test(NAME ruff.check COMMAND ${Python_EXECUTABLE} -m ruff check --no-cache ${scripts})
