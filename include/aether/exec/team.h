@@ -107,8 +107,8 @@ class Team {
     barrier();
   }
 
-  /// As `forEach`, but a CPU repeats the code of `function` for every index. That speeds up a short
-  /// function that waits for memory, and slows down a long one.
+  /// As `forEach`, but repeats the code of `function`: on a CPU for every index, and on a GPU for
+  /// several. That speeds up a short function that waits for memory, and slows down a long one.
   /// @needs The extents of `range` are static.
   /// @use{Team::prefetch}
   template <class Range, class Function>
