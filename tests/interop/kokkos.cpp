@@ -15,8 +15,10 @@ TEST(KokkosInterop, KeepsSpaceConstnessAndStaticExtents) {
   const auto back = to_kokkos(view);
   static_assert(std::is_same_v<decltype(back)::data_type, const double* [3]>);
   static_assert(std::is_same_v<decltype(back)::memory_space, DeviceSpace>);
-  static_assert(
-      std::is_same_v<decltype(from_mdspan(to_mdspan(view))), std::remove_const_t<decltype(view)>>);
+  // Where kernels would misread it, only a host view becomes an mdspan.
+  using Spanned = View<const double, extents<dyn, 3>, layout_left,
+                       std::conditional_t<detail::kernels_misread_mdspan, HostSpace, DeviceSpace>>;
+  static_assert(std::is_same_v<decltype(from_mdspan(to_mdspan(Spanned()))), Spanned>);
   EXPECT_EQ(back.data(), owner.data());
   EXPECT_EQ(back.extent(0), 7U);
 }
