@@ -46,6 +46,6 @@ int main() {
          }),
          "polling throws");
   expect(early || throws([&] { done.sync(); }), "Event::sync throws");
-  expect(throws([&] { x.download(stream); }), "a later transfer throws");
+  expect(throws([&] { stream.ready(); }), "Stream::ready throws");
   std::_Exit(0);  // Kokkos cannot stop on such a device.
 }
