@@ -57,7 +57,7 @@ void count_algorithms() {
   count_sum_samples<Array<double, 3>>("(3)", 1 << 18);
   count_sum_samples<ArrayIn<double, aether::layout_left, 3>>("(3) in layout_left", 1 << 18);
   count_sum_samples<Array<double, 5, 4, 4, 4>>("(5, 4, 4, 4)", 4096);
-  for (const int size : {12, 21, 48}) count_solve(size, 256);
+  for (const int size : {12, 21, 48}) count_solve(size, 1024);
   count_solve(80, 16);
   count_gathers();
   count_transpose<float>("floats", 1024, 1024);

@@ -30,7 +30,7 @@ void count_normalising(const std::string& name) {
   aether::Array<double, Component...> x(n), z(n);
   x.fill(1);
   count("x / norm(x), " + name, [&] { z = x / norm(x); });
-  const Samples<double, size> a = Samples<double, size>("x", n), c("z", n);
+  const Samples<double, size> a("x", n), c("z", n);
   Kokkos::deep_copy(a, 1);
   const auto by_hand = KOKKOS_LAMBDA(int i) {
     double squares = 0;

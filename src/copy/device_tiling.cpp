@@ -172,11 +172,9 @@ DeviceTiling make_device_tiling(const StridedPlan& plan, index_t staged_size,
   tiling.y.group = AxisGroup(y);
   tiling.outer = AxisGroup(outer);
   const bool x_is_thin = x.size() <= y.size();
-  const index_t shorter = std::min(x.size(), y.size());
-  const index_t abreast = shorter * lines_in_whole_sectors(shorter * staged_size);
-  const bool takes_whole_lines = shorter <= elements / warp && abreast <= largest_team;
-  const index_t thin = takes_whole_lines ? shorter : std::min(shorter, widest);
-  if (takes_whole_lines && 4 * (tiling.threads % abreast) > tiling.threads) {
+  const index_t thin = std::min({x.size(), y.size(), widest});
+  const index_t abreast = thin * lines_in_whole_sectors(thin * staged_size);
+  if (abreast <= largest_team && 4 * (tiling.threads % abreast) > tiling.threads) {
     // Whole sectors would leave too many of these threads idle.
     const index_t threads = (tiling.threads / abreast + 1) * abreast;
     tiling.threads = static_cast<int>((threads + warp - 1) / warp * warp);

@@ -23,11 +23,11 @@ WalkPlan plan_walk(const SweepPlan& plan, index_t components, index_t concurrenc
   for (unsigned axis = 1; axis < plan.rank; ++axis) {
     if (units(axis) > units(walk.axis)) walk.axis = axis;
   }
-  // Half of a GPU's threads keep its memory busy. Below that, a thread takes no more than it would
-  // of one sample.
+  // Half of a GPU's threads keep its memory busy. A smaller sweep keeps enough threads to hide the
+  // waits, unless finding their places would be most of the work.
   constexpr index_t most_steps = 64;
-  const index_t wanted = std::clamp(2 * plan.size() / concurrency + 1,
-                                    std::clamp<index_t>(components, 1, 8), most_steps);
+  const index_t fewest_steps = std::clamp<index_t>(2 * components, 1, 16);
+  const index_t wanted = std::clamp(2 * plan.size() / concurrency + 1, fewest_steps, most_steps);
   const index_t extent = plan.extents[walk.axis];
   const index_t threads = std::min(extent, ((units(walk.axis) - 1) / wanted + 1) * unit(walk.axis));
   walk.starts.extents[walk.axis] = threads;
