@@ -24,6 +24,14 @@ include(GNUInstallDirs)
 include(cmake/Dependencies.cmake)
 include(cmake/Targets.cmake)
 
+# Kokkos launches a GPU's compiler in its own way.
+if(PROJECT_IS_TOP_LEVEL AND NOT AETHER_GPU_BUILD AND NOT DEFINED CMAKE_CXX_COMPILER_LAUNCHER)
+  find_program(AETHER_CCACHE ccache)
+  if(AETHER_CCACHE)
+    set(CMAKE_CXX_COMPILER_LAUNCHER ${AETHER_CCACHE})
+  endif()
+endif()
+
 add_subdirectory(src)
 if(AETHER_INSTALL)
   include(cmake/Install.cmake)

@@ -39,6 +39,10 @@ aether_compile_together(programs examples/*.cpp examples/euler3d/*.cpp examples/
 aether_compile_together(tests_of_storage ${folders})
 target_compile_definitions(tests_of_storage PRIVATE AETHER_CHECK_TEAMS) # A GPU build ignores it.
 
+# Plain C++, which only the linters have to see.
+add_library(wide_copy_kernels OBJECT EXCLUDE_FROM_ALL tests/copy/wide/kernels.cpp)
+target_compile_features(wide_copy_kernels PRIVATE cxx_std_20)
+
 set(includes "-isystem;$<JOIN:$<TARGET_PROPERTY:aether,INCLUDE_DIRECTORIES>,;-isystem;>")
 if(Kokkos_ENABLE_CUDA)
   add_test(NAME ptx COMMAND ${PROJECT_SOURCE_DIR}/tests/ptx/check ${CMAKE_CXX_COMPILER} "${includes}"

@@ -2,7 +2,7 @@ include(CMakePackageConfigHelpers)
 
 set(_aether_package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/aether)
 
-install(TARGETS aether EXPORT aetherTargets FILE_SET HEADERS
+install(TARGETS aether aether_pch EXPORT aetherTargets FILE_SET HEADERS
         INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(EXPORT aetherTargets NAMESPACE aether:: DESTINATION ${_aether_package_dir})
 if(TARGET aether_mpi)

@@ -2,9 +2,7 @@ aether_add_program(volume volume/main.cpp)
 aether_add_test(example.volume volume 77)
 
 if(PROJECT_IS_TOP_LEVEL)
-  # With every library built, the demo's build tree can be installed.
-  add_custom_target(demo USES_TERMINAL COMMAND ${AETHER_PINNED_THREADS} $<TARGET_FILE:volume>
-                    DEPENDS $<TARGET_NAME_IF_EXISTS:aether_mpi>)
+  add_custom_target(demo USES_TERMINAL COMMAND ${AETHER_PINNED_THREADS} $<TARGET_FILE:volume>)
 endif()
 
 add_subdirectory(laplacian)

@@ -27,10 +27,20 @@ if(AETHER_GPU_BUILD)
   target_include_directories(aether_counts PRIVATE ${PROJECT_SOURCE_DIR}/examples)
 endif()
 
-foreach(kind expressions kernels)
-  add_library(compile_time_${kind} OBJECT EXCLUDE_FROM_ALL compile_time/${kind}.cpp)
-  target_link_libraries(compile_time_${kind} PRIVATE aether::aether)
+function(aether_time_compilation name source library)
+  add_library(compile_time_${name} OBJECT EXCLUDE_FROM_ALL ${source})
+  set_target_properties(compile_time_${name} PROPERTIES CXX_COMPILER_LAUNCHER "") # Not ccache.
+  target_link_libraries(compile_time_${name} PRIVATE ${library})
+  aether_set_program_options(compile_time_${name})
+endfunction()
+foreach(name expressions kernels readme_in_kokkos)
+  aether_time_compilation(${name} compile_time/${name}.cpp aether::aether)
 endforeach()
+include(${PROJECT_SOURCE_DIR}/cmake/Pages.cmake)
+aether_extract_pages(readme)
+list(FILTER readme INCLUDE REGEX "/readme[.]cpp$")
+aether_time_compilation(readme ${readme} aether::aether)
+aether_time_compilation(precompiled ${readme} aether::pch)
 
 set(out --benchmark_out=${PROJECT_BINARY_DIR}/results)
 set(solvers COMMAND ${AETHER_PINNED_THREADS} $<TARGET_FILE:aether_perf_solvers>

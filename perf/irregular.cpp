@@ -169,6 +169,15 @@ void bin_by_key(benchmark::State& state, index_t count, int bins, index_t window
                     1.5});
 }
 
+/// Doing it in place and checking that no index repeats may take 1.3 times as long.
+void reorder(benchmark::State& state, index_t count) {
+  const Array<index_t> order = aether::argsort(random_indices(count, count, count));
+  Array<double, 3> x(count);
+  perf::run(state, {[&] { aether::zip(x).reorder(order); },
+                    {{"x = gather(x, order)", [&] { x = aether::gather(x, order); }}},
+                    1 / 1.3});
+}
+
 /// The pool's generator is taken once for many samples, which suits it best.
 template <class T, bool Normal, std::size_t Components>
 void draw(benchmark::State& state) {
@@ -216,6 +225,7 @@ const perf::Suite suite([] {
   add("bin_by_key, 10^3 bins", bin_by_key, 4'000'000, 1000, 1000);
   add("bin_by_key, 2 10^5 bins", bin_by_key, 4'000'000, 200'000, 200'000);
   add("bin_by_key, nearly sorted", bin_by_key, 4'000'000, 200'000, 3);
+  add("zip.reorder, 2 10^6 3-vectors", reorder, 2'000'000);
   add("uniform, a double", draw<double, false, 1>);
   add("uniform, 3 doubles", draw<double, false, 3>);
   add("uniform, a float", draw<float, false, 1>);

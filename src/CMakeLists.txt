@@ -29,6 +29,14 @@ target_link_libraries(aether PUBLIC Kokkos::kokkos aether::dlpack PRIVATE Thread
 target_compile_definitions(aether PUBLIC $<$<BOOL:${AETHER_CHECK_BOUNDS}>:AETHER_CHECK_BOUNDS>
                            $<$<BOOL:${AETHER_CHECK_TEAMS}>:AETHER_CHECK_TEAMS>)
 
+add_library(aether_pch INTERFACE)
+add_library(aether::pch ALIAS aether_pch)
+set_target_properties(aether_pch PROPERTIES EXPORT_NAME pch)
+target_link_libraries(aether_pch INTERFACE aether)
+if(NOT AETHER_GPU_BUILD) # A GPU's compiler reads a file twice, and cannot use one.
+  target_precompile_headers(aether_pch INTERFACE "$<$<COMPILE_LANGUAGE:CXX>:<aether/aether.h$<ANGLE-R>>")
+endif()
+
 # Only these two files use wider instructions, and only a CPU that has them calls into them.
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   set_source_files_properties(copy/kernels_avx2.cpp PROPERTIES

@@ -1,10 +1,29 @@
-# One program for each folder, compiled as one file, since Kokkos's headers dominate the time.
+option(AETHER_TEST_OTHER_FLAGS "Also test with fast math and C++23, and what must not compile" ON)
+set(AETHER_TEST_FLAGS "" CACHE STRING "Compiler flags for the tests, but not for the library")
+add_compile_options(${AETHER_TEST_FLAGS})
+
+# A program of tests is compiled as one file, since the headers dominate the time.
+function(aether_add_test_program target)
+  aether_add_program(${target} ${ARGN} support/main.cpp)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+  target_include_directories(${target} PRIVATE .)
+  target_link_libraries(${target} PRIVATE GTest::gmock)
+endfunction()
+
+# ccache would keep nothing that is compiled with a precompiled header.
+if(NOT AETHER_GPU_BUILD AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
+  set(precompiled <aether/aether.h> <gmock/gmock.h>)
+endif()
+
 function(aether_test_folder folder)
   file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
-  aether_add_program(test_${folder} ${sources} support/main.cpp)
-  set_target_properties(test_${folder} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
-  target_include_directories(test_${folder} PRIVATE .)
-  target_link_libraries(test_${folder} PRIVATE GTest::gmock ${ARGN})
+  aether_add_test_program(test_${folder} ${sources})
+  target_link_libraries(test_${folder} PRIVATE ${ARGN})
+  if(precompiled AND folder STREQUAL "core")
+    target_precompile_headers(test_core PRIVATE ${precompiled})
+  elseif(precompiled AND NOT ARGN)
+    target_precompile_headers(test_${folder} REUSE_FROM test_core)
+  endif()
   aether_add_test(${folder} test_${folder})
 endfunction()
 
@@ -18,6 +37,11 @@ if(TARGET aether::kernels)
     aether_test_folder(usage aether::kernels aether::mpi) # The examples of the reference.
   endif()
 endif()
+
+add_library(wide_copy_kernels OBJECT copy/wide/kernels.cpp)
+target_compile_features(wide_copy_kernels PRIVATE cxx_std_20)
+aether_set_compile_options(wide_copy_kernels)
+target_link_libraries(test_copy PRIVATE wide_copy_kernels)
 
 target_compile_definitions(test_io PRIVATE AETHER_STORED_FILES="${CMAKE_CURRENT_SOURCE_DIR}/stored")
 
@@ -36,14 +60,13 @@ foreach(folder algorithm blocked)
                        ENVIRONMENT "AETHER_MIRROR=check;${AETHER_TEST_ENVIRONMENT}")
 endforeach()
 
-file(GLOB sources CONFIGURE_DEPENDS arithmetic/*.cpp)
-aether_add_program(test_fast_math ${sources} random/pinned.cpp support/main.cpp)
-set_target_properties(test_fast_math PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
-target_include_directories(test_fast_math PRIVATE .)
-target_link_libraries(test_fast_math PRIVATE GTest::gmock)
-target_compile_options(test_fast_math PRIVATE -ffast-math $<$<CXX_COMPILER_ID:IntelLLVM>:-Wno-overriding-option>)
-target_link_options(test_fast_math PRIVATE -ffast-math)
-aether_add_test(fast_math test_fast_math)
+if(AETHER_TEST_OTHER_FLAGS)
+  file(GLOB sources CONFIGURE_DEPENDS arithmetic/*.cpp)
+  aether_add_test_program(test_fast_math ${sources} random/pinned.cpp)
+  target_compile_options(test_fast_math PRIVATE -ffast-math $<$<CXX_COMPILER_ID:IntelLLVM>:-Wno-overriding-option>)
+  target_link_options(test_fast_math PRIVATE -ffast-math)
+  aether_add_test(fast_math test_fast_math)
+endif()
 
 aether_test_folder(euler3d euler3d_solver)
 if(TARGET aether::mpi)
@@ -70,11 +93,8 @@ aether_add_test(checkpoints ${CMAKE_CURRENT_SOURCE_DIR}/checkpoints/restart
                 $<TARGET_FILE:lennard_jones> $<TARGET_FILE:euler3d> ${AETHER_MPIEXEC})
 
 if(NOT AETHER_GPU_BUILD)
-  aether_add_program(test_checked_teams exec/teams.cpp exec/team_checker.cpp exec/accumulators.cpp
-                     exec/indexed_updates.cpp support/main.cpp)
-  set_target_properties(test_checked_teams PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
-  target_include_directories(test_checked_teams PRIVATE .)
-  target_link_libraries(test_checked_teams PRIVATE GTest::gmock)
+  aether_add_test_program(test_checked_teams exec/teams.cpp exec/team_checker.cpp
+                          exec/accumulators.cpp exec/indexed_updates.cpp)
   target_compile_definitions(test_checked_teams PRIVATE AETHER_CHECK_TEAMS)
   aether_add_test(checked_teams test_checked_teams)
 endif()
@@ -134,6 +154,9 @@ if(NOT AETHER_GPU_BUILD)
   if(AETHER_TEST_EVERY_TYPE)
     add_subdirectory(types)
   endif()
+endif()
+
+if(AETHER_TEST_OTHER_FLAGS AND NOT AETHER_GPU_BUILD)
   add_subdirectory(compile_errors)
   aether_add_program(test_cxx23 programs/plain_main.cpp)
   set_target_properties(test_cxx23 PROPERTIES CXX_STANDARD 23)

@@ -46,6 +46,7 @@ function(aether_apt_options options suite)
   set(state ${AETHER_CACHE_DIR}/apt/${suite})
   set(arguments -q -oDir::Etc::SourceList=${state}/sources.list -oDir::Etc::SourceParts=/dev/null
       -oDir::State::Lists=${state}/lists -oDir::State::status=/dev/null -oDir::Cache=${state}/cache
+      -oDir::Cache::pkgcache=pkgcache.bin -oAcquire::Languages=none
       -oAcquire::Retries=3 -oAPT::Update::Error-Mode=any)
   get_property(updated GLOBAL PROPERTY aether_apt_updated_${suite})
   if(NOT updated)

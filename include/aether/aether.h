@@ -15,7 +15,7 @@
 #include <aether/array/copy_plan.h>
 #include <aether/core/broadcast.h>
 #include <aether/core/dispatch.h>
-#include <aether/core/item_ref.h>
+#include <aether/core/item_parts.h>
 #include <aether/core/make_view.h>
 #include <aether/core/may_alias.h>
 #include <aether/core/permute.h>
@@ -29,6 +29,7 @@
 #include <aether/exec/parallel_reduce.h>
 #include <aether/exec/teams.h>
 #include <aether/expr/components.h>
+#include <aether/expr/compound_assignment.h>
 #include <aether/expr/contract.h>
 #include <aether/expr/map_samples.h>
 #include <aether/expr/reduce.h>

@@ -5,7 +5,7 @@
 /// The first number of the version: 1 in 1.2.3.
 #define AETHER_VERSION_MAJOR 0
 /// The second number of the version: 2 in 1.2.3.
-#define AETHER_VERSION_MINOR 2
+#define AETHER_VERSION_MINOR 3
 /// The third number of the version: 3 in 1.2.3.
 #define AETHER_VERSION_PATCH 0
 

@@ -170,8 +170,13 @@ Erasure::Erasure(const char* function, std::span<Mirror* const> arrays,
     kept_ = PrefixSums(label<"erase_if::scan">(), scan, count, space).run(scan);
   });
   if (kept_ == samples_ || kept_ == 0) return;
+  index_t sample_bytes = 0;
+  for (const Mirror* array : arrays) {
+    const StorageFormat& format = array->buffers().format();
+    sample_bytes = std::max(sample_bytes, format.rows * format.cellBytes);
+  }
   // On a CPU, the pages of it that no sample passes through are never touched.
-  scratch_ = scratch_for_largest(function, arrays, kept_, "aether::erase_if::scratch");
+  scratch_ = device_bytes(function, kept_ * sample_bytes, "aether::erase_if::scratch");
 }
 
 std::size_t Erasure::apply() const {

@@ -10,17 +10,6 @@ inline BufferPtr device_bytes(const char* function, index_t bytes, const char* l
   return allocate_bytes(function, Device::current(), static_cast<std::size_t>(bytes), label);
 }
 
-/// Room for `samples` samples of any one of the Arrays.
-inline BufferPtr scratch_for_largest(const char* function, std::span<Mirror* const> arrays,
-                                     index_t samples, const char* label) {
-  index_t bytes = 0;
-  for (const Mirror* array : arrays) {
-    const StorageFormat& format = array->buffers().format();
-    bytes = std::max(bytes, samples * format.rows * format.cellBytes);
-  }
-  return device_bytes(function, bytes, label);
-}
-
 /// Waits for the Arrays' streams, and lists `plan` and the Arrays as read. They are marked as
 /// written only once nothing can fail.
 inline std::vector<Operand> drain_for_moving(std::span<Mirror* const> arrays, const Operand& plan) {

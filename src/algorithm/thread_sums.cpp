@@ -4,8 +4,17 @@
 
 #include <algorithm>
 #include <cstring>
+#include <thread>
 
 namespace aether::detail {
+
+struct ThreadShare {
+  std::thread::id owner;
+  /// Null where the thread has no copy.
+  std::vector<SumBlock> blocks;
+  /// How often it has asked for each.
+  std::vector<std::uint8_t> requests;
+};
 
 constinit thread_local ThreadClaim thread_claims[thread_claim_count];
 
@@ -49,13 +58,14 @@ void ThreadSums::claim() {
   const std::lock_guard lock(mutex_);
   const std::thread::id self = std::this_thread::get_id();
   std::size_t k = 0;
-  while (k < claimed_ && shares_[k].owner != self) ++k;
+  while (k < claimed_ && shares_[k]->owner != self) ++k;
   const bool in_place = firstAddsInPlace_ && k == 0;
   if (k == shares_.size()) {
     const std::size_t count = in_place ? 0 : blockCount_;
-    shares_.push_back({self, std::vector<SumBlock>(count), std::vector<std::uint8_t>(count)});
+    shares_.push_back(std::make_shared<ThreadShare>(
+        ThreadShare{self, std::vector<SumBlock>(count), std::vector<std::uint8_t>(count)}));
   }
-  ThreadShare& share = shares_[k];
+  ThreadShare& share = *shares_[k];
   share.owner = self;
   claimed_ = std::max(claimed_, k + 1);
   thread_claims[claim_] = {round_, in_place ? nullptr : share.blocks.data(), &share};
@@ -98,16 +108,16 @@ void ThreadSums::collect(const HostExecutionSpace& space,
     for (index_t block = part_begin(count, chunks, chunk); block < end; ++block) {
       const index_t first = block * index_t{block_samples};
       for (std::size_t k = first_share; k < claimed_; ++k) {
-        const SumBlock& copy = shares_[k].blocks[block];
+        const SumBlock& copy = shares_[k]->blocks[block];
         if (copy) add(first, std::min(samples_, first + index_t{block_samples}), copy.get());
       }
     }
   });
   for (std::size_t k = first_share; k < claimed_; ++k) {
-    for (SumBlock& copy : shares_[k].blocks) {
+    for (SumBlock& copy : shares_[k]->blocks) {
       if (copy) spare_.push_back(std::move(copy));
     }
-    std::ranges::fill(shares_[k].requests, 0);
+    std::ranges::fill(shares_[k]->requests, 0);
   }
   claimed_ = 0;
   exhausted_ = false;

@@ -24,27 +24,27 @@ struct ZeroCells {
   }
 };
 
-Buffers::Buffers(std::string label, StorageFormat format, index_t samples, ArrayOptions options,
-                 bool separate)
+Buffers::Buffers(std::string label, const StorageFormat& format, index_t samples,
+                 ArrayOptions options, bool separate)
     : samples_(samples),
       capacity_(samples),
       separate_(separate),
       options_(options),
       label_(std::move(label)),
-      format_(std::move(format)) {
+      format_(format) {
   pitch_ = pitchFor("Array", samples);
   const BufferPtr device = allocate("Array", Side::device, pitch_);
   held_ = {separate ? nullptr : device, device};
 }
 
-Buffers::Buffers(std::string label, StorageFormat format, index_t samples, index_t pitch,
+Buffers::Buffers(std::string label, const StorageFormat& format, index_t samples, index_t pitch,
                  BufferPtr device, BufferPtr host, bool separate)
     : samples_(samples),
       capacity_(samples),
       pitch_(pitch),
       separate_(separate),
       label_(std::move(label)),
-      format_(std::move(format)) {
+      format_(format) {
   if (!separate_ && !host) host = device;
   held_ = {std::move(host), std::move(device)};
 }
@@ -72,7 +72,9 @@ index_t Buffers::pitchFor(const char* function, index_t capacity) const {
 BufferPtr Buffers::allocate(const char* function, Side side, index_t pitch) const {
   require_kokkos(function);
   checked_product(function, checked_product(function, pitch, format_.cellBytes), format_.rows);
-  return format_.allocate(label_, side, has(options_, pinned), pitch);
+  Shape<max_rank> extents = format_.extents;
+  extents[format_.sampleAxis] = pitch;
+  return format_.allocate(label_, side, has(options_, pinned), extents);
 }
 
 void Buffers::allocateHost() {

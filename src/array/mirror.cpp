@@ -30,17 +30,24 @@ constexpr const char* shows_stale = "this view would show stale values";
 
 }  // namespace
 
-Mirror::Mirror(std::string label, StorageFormat format, index_t samples, ArrayOptions options)
-    : buffers_(std::move(label), std::move(format), samples, options, wants_two_buffers()),
+std::shared_ptr<Mirror> make_mirror(std::string label, const StorageFormat& format, index_t samples,
+                                    ArrayOptions options) {
+  const Region region("Array");
+  return std::make_shared<Mirror>(std::move(label), format, samples, options);
+}
+
+Mirror::Mirror(std::string label, const StorageFormat& format, index_t samples,
+               ArrayOptions options)
+    : buffers_(std::move(label), format, samples, options, wants_two_buffers()),
       record_(MirrorState::synced),
       checker_(mirror_mode() == MirrorMode::check, buffers_, record_, log_) {
   if (checker_.active() || !has(options, uninitialized)) buffers_.zero(Side::device);
   checker_.remember(Side::device);
 }
 
-Mirror::Mirror(std::string label, StorageFormat format, index_t samples, index_t pitch,
+Mirror::Mirror(std::string label, const StorageFormat& format, index_t samples, index_t pitch,
                BufferPtr device, const BufferPtr& host, std::unique_ptr<SharedRecord> record)
-    : buffers_(std::move(label), std::move(format), samples, pitch, std::move(device), host,
+    : buffers_(std::move(label), format, samples, pitch, std::move(device), host,
                host ? record != nullptr : wants_two_buffers()),
       record_(MirrorState::device_newer, std::move(record)),
       // Others may write a DualView.

@@ -37,6 +37,9 @@ struct WordCells {
     const index_t block = (sample + firstLane) >> blockBits;
     return data + row * pitch + (sample - (block << blockBits)) * words + block * blockStride;
   }
+  AETHER_INLINE Word& operator()(index_t word, index_t row, index_t sample) const {
+    return cell(row, sample)[word];
+  }
 
   Word* data;
   index_t rows;

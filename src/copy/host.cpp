@@ -15,7 +15,7 @@ const HostKernels& kernels_for(Isa isa) {
   if (isa == Isa::avx512) return avx512_kernels;
   if (isa == Isa::avx2) return avx2_kernels;
 #endif
-  return isa == Isa::wide_portable ? wide_portable_kernels : portable_kernels;
+  return portable_kernels;
 }
 
 Isa best_isa() {
@@ -97,7 +97,7 @@ bool isa_supported(Isa isa) {
   if (isa == Isa::avx2) return __builtin_cpu_supports("avx2");
   if (isa == Isa::avx512) return __builtin_cpu_supports("avx512bw");
 #endif
-  return isa == Isa::portable || isa == Isa::wide_portable;
+  return isa == Isa::portable;
 }
 
 CopyKernel host_kernel(const StridedPlan& plan, const Mover& mover) {
@@ -123,7 +123,8 @@ void copy_on_host(const Transfer& transfer, const CopyTuning& tuning,
   }
   copy.strips = tuning.strips;
   copy.respacing = respacing_of(copy);
-  copy.kernels = &kernels_for(tuning.isa.value_or(best_isa()));
+  copy.kernels =
+      tuning.kernels != nullptr ? tuning.kernels : &kernels_for(tuning.isa.value_or(best_isa()));
 
   const auto driver = copy.kernel == CopyKernel::tiled ? copy_tiles : copy_rows;
   const auto parts =

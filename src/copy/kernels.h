@@ -106,7 +106,6 @@ struct HostKernels {
 };
 
 extern const HostKernels portable_kernels;
-extern const HostKernels wide_portable_kernels;
 #ifdef __x86_64__
 extern const HostKernels avx2_kernels;
 extern const HostKernels avx512_kernels;

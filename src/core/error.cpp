@@ -1,4 +1,4 @@
-#include <aether/core/error.h>
+#include <aether/core/extents.h>
 
 namespace aether::detail {
 
@@ -53,6 +53,14 @@ index_t checked_size(const char* function, std::span<const index_t> shape) {
     if (extent > 0) size = checked_product(function, size, extent);
   }
   return empty ? 0 : size;
+}
+
+void check_extents(const char* function, std::span<const index_t> shape, const std::size_t* fixed) {
+  checked_size(function, shape);
+  for (std::size_t axis = 0; axis != shape.size(); ++axis) {
+    if (fixed[axis] == dyn || static_cast<index_t>(fixed[axis]) == shape[axis]) continue;
+    refuse(function, {"axis ", axis, " of ", shape, " must have the static extent ", fixed[axis]});
+  }
 }
 
 }  // namespace aether::detail

@@ -95,7 +95,10 @@ DeviceExecutionSpace Stream::space() const { return live(queue_).space(); }
 StreamRef::StreamRef(const DeviceExecutionSpace& space)
     : queue_(detail::queue_of_instance(space)), space_(space) {}
 
-void StreamRef::enqueue(detail::Work work) const { live(queue_).submit(std::move(work), space()); }
+void StreamRef::enqueue(std::shared_ptr<const void> owner,
+                        detail::FunctionRef<const DeviceExecutionSpace&> work) const {
+  live(queue_).submit([owner = std::move(owner), work](const auto& on) { work(on); }, space());
+}
 
 void StreamRef::runHere(detail::FunctionRef<const DeviceExecutionSpace&> work) const {
   run_with(space(), alone_, work);

@@ -1,5 +1,6 @@
 #include <aether/exec/axis_plan.h>
-#include <aether/expr/assign.h>
+#include <aether/exec/label.h>
+#include <aether/expr/assignment.h>
 
 #include "operands.h"
 
@@ -104,8 +105,8 @@ struct QueuedSweep {
   BufferPtr buffer;
 };
 
-void submit_sweep(const ErasedAssignKernel& kernel, const SweepPlan& plan, const Detour* detour,
-                  const StreamRef& stream) {
+void submit_sweep(const ErasedAssignKernel& kernel, const SweepPlan& plan,
+                  const std::optional<Detour>& detour, const StreamRef& stream) {
   if (stream.deferred()) {
     const auto queued =
         std::make_shared<const QueuedSweep>(kernel, plan, detour ? detour->buffer : nullptr);
@@ -137,28 +138,24 @@ void copy_back(const Assignment& assignment, const Detour& detour, const StreamR
 
 }  // namespace
 
-std::shared_ptr<const void> share(const void* object, void (*destroy)(const void*)) {
-  return {object, destroy};
-}
-
-std::unique_ptr<Detour> begin_assignment(const Assignment& assignment) {
+std::optional<Detour> begin_assignment(const Assignment& assignment) {
   check_destination(assignment);
-  if (!needs_detour(assignment)) return nullptr;
+  if (!needs_detour(assignment)) return std::nullopt;
   Footprint& target = assignment.views.front();
-  auto detour = std::make_unique<Detour>(Detour{nullptr, target});
+  Detour detour{nullptr, target};
   const index_t bytes = checked_product("assign", make_dense(target), target.elementSize);
-  detour->buffer = allocate_bytes("assign", assignment.device, static_cast<std::size_t>(bytes),
-                                  label<"assign::temporary">());
-  target.data = detour->buffer->data();
+  detour.buffer = allocate_bytes("assign", assignment.device, static_cast<std::size_t>(bytes),
+                                 label<"assign::temporary">());
+  target.data = detour.buffer->data();
   return detour;
 }
 
-void launch_assignment(const Assignment& assignment, const Detour* detour,
+void launch_assignment(const Assignment& assignment, const std::optional<Detour>& detour,
                        const ErasedAssignKernel& kernel, const StreamRef& stream) {
   Operand* const operands = assignment.scratch.operands;
   operands[0] = {assignment.intent, assignment.written};
   if (assignment.written == nullptr) {
-    operands[0].elements = detour != nullptr ? &detour->destination : assignment.views.data();
+    operands[0].elements = detour ? &detour->destination : assignment.views.data();
     operands[0].hostVisible = assignment.device.hostAccessible();
     operands[0].role = "destination";
   }
@@ -168,7 +165,7 @@ void launch_assignment(const Assignment& assignment, const Detour* detour,
   launch("assign", {operands, end}, stream, [&] {
     for_each_sweep(assignment.views, kernel.flat, assignment.scratch.strides,
                    [&](const SweepPlan& plan) { submit_sweep(kernel, plan, detour, stream); });
-    if (detour != nullptr) copy_back(assignment, *detour, stream);
+    if (detour) copy_back(assignment, *detour, stream);
   });
 }
 

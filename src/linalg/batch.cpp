@@ -30,8 +30,7 @@ SlotPlan plan_slots(const char* function, index_t samples, index_t slot_size, in
 
   // A thread for about every 16 elements.
   const auto useful = std::clamp<index_t>(plan.slotSize / 16, team_limits.warp, largest_team);
-  plan.threads = static_cast<int>(
-      std::bit_floor<std::uint64_t>(gpu_build ? useful : std::min(useful, concurrency)));
+  plan.threads = static_cast<int>(std::bit_floor<std::uint64_t>(useful));
   // A few samples are better spread over all multiprocessors, of about 2048 threads each.
   const index_t in_sector = index_t{sector_bytes} / element_size;
   plan.together = samples >= in_sector * (concurrency / 2048) ? in_sector : 1;

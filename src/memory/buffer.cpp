@@ -68,11 +68,14 @@ void advise_huge_pages([[maybe_unused]] void* data, [[maybe_unused]] std::size_t
 #endif
 }
 
-BufferPtr try_to_allocate(const std::function<BufferPtr()>& allocate) {
+BufferPtr try_to_allocate(FunctionRef<BufferPtr&> allocate) {
   limit_waiting_memory();
   for (bool first = true;; first = false) {
     try {
-      return allocate();
+      BufferPtr buffer;
+      allocate(buffer);
+      buffer->allocated = true;
+      return buffer;
     } catch (const std::runtime_error& error) {
       const auto drop = drop_when_memory_is_short.load();
       const bool dropped = first && drop != nullptr && drop();

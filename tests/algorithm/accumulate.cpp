@@ -252,7 +252,7 @@ TEST(DeterministicSums, HaveTheSameBitsInAnyOrder) {
     aether::detail::Compensated<double> accurate;
     for (double& term : terms) {
       term = std::ldexp(random.real(), static_cast<int>(random.integer(-spread, spread)));
-      accurate = accurate + term;
+      accurate += term;
     }
     const double first = deterministic_sum(terms);
     EXPECT_DOUBLE_EQ(first, accurate.value());

@@ -80,6 +80,27 @@ TEST(Zip, ReordersAndErasesInPlaceByItsOwnFields) {
   EXPECT_EQ(particles.tags.capacity(), 50U);
 }
 
+TEST(Zip, ReordersRowsThatOutgrowTheScratchByAnOrderThatIsAField) {
+  // The scratch takes two of the three components.
+  constexpr index_t count = 800'003;
+  Array<index_t> order(count);
+  Array<double, 3> x(count);
+  const auto chosen = order.hostView(aether::write);
+  const auto values = x.hostView(aether::write);
+  const auto from = [](index_t k) { return (7 * k + 1) % count; };
+  for (index_t k = 0; k < count; ++k) {
+    chosen(k) = from(k);
+    for (index_t c = 0; c < 3; ++c) values(c, k) = static_cast<double>(3 * k + c);
+  }
+  aether::zip(order, x).reorder(order);
+  test::expect_elements(order, [&](index_t k) { return from(from(k)); }, 0);
+  test::expect_elements(x, [&](index_t c, index_t k) { return 3 * from(k) + c; }, 0);
+  // The two that are equal fall to different threads.
+  const auto again = order.hostView(aether::read_write);
+  again(0) = again(count - 1);
+  EXPECT_REFUSED(aether::zip(x).reorder(order), "appears twice");
+}
+
 TEST(Zip, AppendsToItselfAcrossAReallocationAndConverts) {
   Array<int> a = array_of({1, 2});
   Array<double> b = array_of<double>({3, 4});
@@ -89,6 +110,20 @@ TEST(Zip, AppendsToItselfAcrossAReallocationAndConverts) {
   aether::zip(a, b).append(aether::zip(more, others));
   EXPECT_THAT(values_of(a), ElementsAre(1, 2, 1, 2, 5));
   EXPECT_THAT(values_of(b), ElementsAre(3, 4, 3, 4, 6));
+}
+
+struct OwnsAStream {
+  aether::Stream stream;
+  operator const aether::Stream&() const { return stream; }
+};
+
+TEST(Zip, AndOtherCallsTakeWhatConvertsToAStream) {
+  const OwnsAStream owner;
+  Array<int> x = array_of({4, 5, 6});
+  aether::zip(x).reorder(array_of({2, 0, 1}), owner);
+  EXPECT_TRUE(aether::StreamRef(owner).deferred());
+  EXPECT_EQ(aether::sums(x, 2 * x, owner), std::tuple(15, 30));
+  EXPECT_THAT(values_of(aether::eval(x + 1, owner)), ElementsAre(7, 5, 6));
 }
 
 TEST(Zip, RefusesBadArgumentsAndChangesNothing) {

@@ -68,7 +68,7 @@ TEST(Sums, KeepWhatEachStepRoundsAway) {
   lanes.add(test::opaque(0x1p30F));
   for (int k = 1; k < 8; ++k) lanes.add(0.0F);
   for (int k = 0; k < 1024; ++k) {
-    total = total + test::opaque(0.25);
+    total += test::opaque(0.25);
     lanes.add(test::opaque(1.0F));
   }
   EXPECT_EQ(total.value(), 1e16 + 256);

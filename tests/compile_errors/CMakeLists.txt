@@ -1,8 +1,7 @@
 # Each `#if CASE == n  // message` block of cases.cpp must fail to compile with that message, and
 # the file must compile without one. The cases share a precompiled header.
 add_library(compile_errors OBJECT cases.cpp)
-target_link_libraries(compile_errors PRIVATE aether::aether)
-target_precompile_headers(compile_errors PRIVATE <aether/aether.h>)
+target_link_libraries(compile_errors PRIVATE aether::pch)
 set_target_properties(compile_errors PROPERTIES UNITY_BUILD OFF)
 
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS cases.cpp)

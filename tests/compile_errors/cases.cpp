@@ -48,5 +48,13 @@ void misuse([[maybe_unused]] Array<double, 3>& x, [[maybe_unused]] Array<double,
   to_kokkos(make_view<double, 3, 8>(x.hostView().data(), layout_blocked<8>{}));
 #elif CASE == 20  // blocked samples take no step
   slice(make_view<double, 3, 8>(x.hostView().data(), layout_blocked<8>{}), 0, range(0, 8, 2));
+#elif CASE == 21  // a mask holds no indices; write aether::nonzero
+  gather(x, Array<bool>(3));
+#elif CASE == 22  // a mask holds no indices; write aether::nonzero
+  scatter(x.clone(), eval(norm(x) > 1).deviceView(), x);
+#elif CASE == 23  // private
+  (x + x).tree;
+#elif CASE == 24  // takes a whole Array or a view, not a part
+  CopyPlan(slice(w, static_range<0, 3>, full_extent), x);
 #endif
 }

@@ -7,6 +7,10 @@
 
 #include <set>
 
+namespace aether::detail {
+extern const HostKernels wide_portable_kernels;
+}
+
 namespace random_copy_tests {
 
 using aether::detail::CopyRoute;
@@ -182,21 +186,25 @@ CopyTuning forcing(CopyRoute route) {
   return tuning;
 }
 
-class OnTheHost : public testing::TestWithParam<Isa> {};
-
-TEST_P(OnTheHost, CopiesMatchANaiveLoop) {
-  if (!isa_supported(GetParam())) GTEST_SKIP() << "this CPU lacks the instructions";
-  CopyTuning tuning;
-  tuning.isa = GetParam();
+void check_host_kernels(CopyTuning tuning) {
   check_random_copies(tuning, 1200);
   check_transpositions(tuning);
   tuning.strips.wholeRegisters = false;
   check_transpositions(tuning);
   check_short_runs(tuning);
 }
-INSTANTIATE_TEST_SUITE_P(Isa, OnTheHost,
-                         testing::Values(Isa::portable, Isa::wide_portable, Isa::avx2,
-                                         Isa::avx512));
+
+class OnTheHost : public testing::TestWithParam<Isa> {};
+
+TEST_P(OnTheHost, CopiesMatchANaiveLoop) {
+  if (!isa_supported(GetParam())) GTEST_SKIP() << "this CPU lacks the instructions";
+  check_host_kernels({.isa = GetParam()});
+}
+INSTANTIATE_TEST_SUITE_P(Isa, OnTheHost, testing::Values(Isa::portable, Isa::avx2, Isa::avx512));
+
+TEST(WideRegisters, CopiesMatchANaiveLoopOnAnyCpu) {
+  check_host_kernels({.kernels = &aether::detail::wide_portable_kernels});
+}
 
 TEST(DeviceKernel, CopiesMatchANaiveLoop) {
   check_random_copies(forcing(CopyRoute::device), 600);

@@ -31,6 +31,23 @@ struct AppendDigit {
   KOKKOS_FUNCTION void operator()(index_t i) const { values[i] = 10 * values[i] + digit; }
 };
 
+struct MakesAStream {
+  Stream stream;
+  operator Stream() const { return stream; }
+};
+
+KERNEL_TEST(Stream, KernelsTakeWhatConvertsToOne) {
+  const Shared values(3);
+  const MakesAStream maker;
+  aether::parallel_for("append", 3, AppendDigit{values.data(), 4}, maker);
+  const int* const digits = values.data();
+  int total = 0;
+  aether::parallel_reduce(
+      "add", 3, KOKKOS_LAMBDA(index_t i, int& sum) { sum += digits[i]; }, total, maker);
+  maker.stream.sync();
+  EXPECT_EQ(total, 12);
+}
+
 GATED_TEST(Stream, TheCallerGoesOnWhileWorkWaitsInOrder) {
   const Shared values(100);
   const Stream stream;

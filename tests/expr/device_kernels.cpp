@@ -67,7 +67,7 @@ TEST(DeviceKernels, ReadLargeSamplesBeforeTheyOverwriteThem) {
   };
   test::expect_elements(x, expected);
 
-  const auto most = detail::reduce<"test", detail::ExtremeReducer<false>, true, true>(
+  const auto most = detail::reduce<"test", detail::ElementReducer<detail::Fold::max>, true, true>(
       transpose(before) * trace(before), {});
   test::for_each_index(most.extents(), [&](index_t r, index_t c) {
     double largest = -1e9;

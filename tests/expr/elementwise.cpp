@@ -207,8 +207,9 @@ TEST(Expression, TheGpuKernelsGiveTheSameResults) {
   detail::assign_expression<true>(z.deviceView(aether::write), nullptr, Intent::write, e, {});
   expect_elements(z, [&](auto... i) { return x.hostView()(i...) * y.hostView()(i...); });
   EXPECT_NEAR((detail::reduce<"sum", detail::SumReducer, false, true>(e, {})), sum(z), 1e-12);
-  EXPECT_EQ((detail::reduce<"min", detail::ExtremeReducer<true>, true, true>(e, {})(1)),
-            min_samples(z)(1));
+  EXPECT_EQ(
+      (detail::reduce<"min", detail::ElementReducer<detail::Fold::min>, true, true>(e, {})(1)),
+      min_samples(z)(1));
 }
 
 }  // namespace elementwise_tests

@@ -38,10 +38,11 @@ TEST(Integers, MinMaxAndClampGoByValue) {
   EXPECT_EQ(max(max(a, b)), 1U);
   EXPECT_EQ(max(min(a, b)), -1);
   EXPECT_EQ(max(clamp(b, -5, 5)), 1U);
-  const Array<unsigned> still_unsigned = eval(min(5, b));
+  const Array<unsigned> still_unsigned = eval(min(5U, b));
   EXPECT_EQ(max(still_unsigned), 1U);
-  EXPECT_REFUSED(min(b, -1), "aether::min: unsigned elements cannot hold the bound -1");
-  EXPECT_REFUSED(clamp(b, -5, -2), "aether::clamp: unsigned elements cannot hold the bound -2");
+  EXPECT_EQ(max(min(5, b)), 1);
+  EXPECT_EQ(max(min(b, -1)), aether::min(1U, -1));
+  EXPECT_EQ(max(clamp(b, -5, -2)), -2);
 }
 
 TEST(Integers, HaveBitOperationsAndCompoundForms) {

@@ -39,7 +39,7 @@ TEST(Reduction, MatchesANaiveLoop) {
 /// `reduce` as a GPU does it, on whichever back end this is.
 template <class Reducer, class Source>
 auto over_samples_as_on_a_gpu(const Source& source) {
-  return detail::reduce<"test", Reducer, true, true>(detail::as_expression(source), {});
+  return detail::reduce<"test", Reducer, true, true>(detail::formula_of(source), {});
 }
 
 template <class T>
@@ -72,17 +72,17 @@ TEST(Reduction, TakesEachElementOnceInWideWordsAndWithout) {
 
 TEST(Reduction, KeepsTheLastBytesOfAValueThatIsNoWholeNumberOfWords) {
   using Five = Array<std::int8_t, 5>;
-  using Tree = decltype(detail::as_expression(Five()).tree);
-  using Kernel = detail::ReduceKernel<detail::ExtremeReducer<false>, Tree, true>;
+  using Tree = decltype(detail::formula_of(Five()).tree);
+  using Kernel = detail::ReduceKernel<detail::ElementReducer<detail::Fold::max>, Tree, true>;
   static_assert(sizeof(detail::DeviceReduce<Kernel>::value_type) == 8);
   static_assert(!detail::moves_whole<Item<std::int8_t, 5>>);
 
   Five x(5000);
   x.hostView(read_write)(4, 4321) = 9;
-  EXPECT_EQ(over_samples_as_on_a_gpu<detail::ExtremeReducer<false>>(x)(4), 9);
+  EXPECT_EQ(over_samples_as_on_a_gpu<detail::ElementReducer<detail::Fold::max>>(x)(4), 9);
   Array<int, 3, 3> y(5000);
   y.hostView(read_write)(2, 2, 4321) = 1;
-  const auto found = over_samples_as_on_a_gpu<detail::TruthReducer<false>>(y > 0);
+  const auto found = over_samples_as_on_a_gpu<detail::ElementReducer<detail::Fold::any>>(y > 0);
   EXPECT_TRUE(found(2, 2) && !found(2, 1));
 }
 

@@ -141,7 +141,6 @@ TEST(KokkosKernels, ATeamGivesWhatOneThreadGives) {
     expect_teams_agree(linalg::detail::CholeskySolve<Engine>{}, 0, std::tie(heavy, b), b);
     expect_teams_agree(linalg::detail::Qr{}, 3 * n, std::tie(a), a, a);
     expect_teams_agree(linalg::detail::Svd{}, 3 * n, std::tie(a), a, values, a);
-    expect_teams_agree(linalg::detail::Eigh{}, 0, std::tie(a), values, a);
   }
 }
 

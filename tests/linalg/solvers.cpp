@@ -87,6 +87,54 @@ TEST(Linalg, ATeamGivesWhatOneThreadGives) {
     expect_teams_agree(linalg::detail::Gemm<linalg::detail::BuiltIn, double>{2, 3}, 0,
                        std::tie(a, b), b);
   }
+  for (const index_t n : {0, 1, 5, 13}) {
+    auto a = test::randomised(Array<double, dyn, dyn>(n, n, 3), random);
+    if (n > 1) a.hostView(read_write)(1, 0, 2) = NAN;
+    expect_teams_agree(linalg::detail::Eigh{}, 0, std::tie(a), Array<double, dyn>(n, 3), a);
+  }
+}
+
+#ifndef AETHER_DETAIL_HAS_GPU
+/// Shifts a vector in one shared loop, where it needs two.
+struct Racing : linalg::detail::SmallOrLarge {
+  static constexpr detail::Name name = "racing";
+  static constexpr linalg::detail::SampleShape shapes[] = {
+      linalg::detail::SampleShape::vector('n')};
+
+  template <class Scratch, class A>
+  int operator()(Scratch& scratch, const A& a) const {
+    auto x = scratch.load(a);
+    share_steps(x, 1, x.extent(0), [&](index_t k) { x(k - 1) = x(k) + 1; });
+    return 0;
+  }
+};
+
+TEST(Linalg, ARaceInASolverIsFound) {
+  const Array<double, dyn> x(9, 1);
+  EXPECT_THAT([&] { linalg::detail::run_batch<InTeams>(Racing{}, 0, {}, detail::bind_input(x)); },
+              testing::ThrowsMessage<std::logic_error>(testing::HasSubstr("one of them writes")));
+}
+#endif
+
+template <std::size_t N>
+void check_eigh(index_t n) {
+  test::Random random(53);
+  const auto half = awkward(Array<double, N, N>(n, n, 21), random);
+  auto a = eval(half + transpose(half));
+  slice(a, full_extent, full_extent, range(3, 4)) = 1.0;  // Of rank one.
+  Array<double, N> values(n, 21);
+  auto vectors = a.similar();
+  EXPECT_FALSE(any(linalg::eigh(a, values, vectors)));
+  EXPECT_LT(max(norm(matmul(a, vectors) - vectors * outer(0 * values + 1, values)) / norm(a)),
+            1e-14);
+  EXPECT_LT(max(norm(matmul(transpose(vectors), vectors) - identity_like(a))), 1e-13);
+  EXPECT_TRUE(
+      all(slice(values, range(0, n - 1), full_extent) <= slice(values, range(1, n), full_extent)));
+}
+
+TEST(Linalg, EighDiagonalisesEverySizeWithoutKokkosKernels) {
+  check_eigh<3>(3);
+  for (const index_t n : {1, 2, 20}) check_eigh<dyn>(n);
 }
 
 TEST(Linalg, RefusesBadShapesAndAliasing) {

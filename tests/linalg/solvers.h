@@ -1,5 +1,6 @@
 #pragma once
 
+#include <aether/exec/team_checker.h>
 #include <aether/linalg/linalg.h>
 #include <support/arrays.h>
 
@@ -33,16 +34,42 @@ Matrices awkward(Matrices batch, test::Random& random) {
   return batch;
 }
 
+/// A GPU's teams on the threads of the race checker.
+template <class Kernel>
+struct InCheckedTeams {
+  static constexpr bool in_teams = true;
+
+  static void run(const std::string& label, const Kernel& kernel, const DeviceExecutionSpace&) {
+    using T = typename Kernel::T;
+    const auto& plan = kernel.plan;
+    const detail::TileSize all{sizeof(T),
+                               static_cast<std::size_t>(plan.slotSize + plan.stagesSize)};
+    detail::run_checked_teams(label, plan.slots, {&all, 1}, sizeof(T), [&](const auto& turn) {
+      const detail::SharedCrew<detail::CheckedLink> crew{
+          {}, turn.worker, detail::checked_workers, false, turn.exchange, sizeof(T)};
+      T* const memory = reinterpret_cast<T*>(turn.scratch);
+      kernel.runTeam(crew, turn.team, memory, memory + plan.sharedSize);
+    });
+  }
+};
+
+template <class Kernel>
+using InTeams = std::conditional_t<detail::gpu_build, linalg::detail::InDeviceTeams<Kernel>,
+                                   InCheckedTeams<Kernel>>;
+
+template <template <class> class>
+struct RunWith {};
+
 /// Runs a routine with a team for each matrix, as a GPU does, and with one thread, as a CPU does.
 /// The outputs start as copies of `outputs`.
 template <class Routine, class Inputs, class... Output>
 void expect_teams_agree(const Routine& routine, index_t extra, const Inputs& inputs,
                         const Output&... outputs) {
-  const auto run = [&]<bool InTeams>(std::bool_constant<InTeams>, auto... results) {
+  const auto run = [&]<template <class> class Runner>(RunWith<Runner>, auto... results) {
     const Array<int> status = std::apply(
         [&](const auto&... input) {
-          return linalg::detail::run_batch<InTeams>(
-              routine, extra, {}, detail::bind_input(input)..., detail::bind_output(results)...);
+          return linalg::detail::run_batch<Runner>(routine, extra, {}, detail::bind_input(input)...,
+                                                   detail::bind_output(results)...);
         },
         inputs);
     std::vector<double> values;
@@ -55,8 +82,8 @@ void expect_teams_agree(const Routine& routine, index_t extra, const Inputs& inp
     (append(results), ...);
     return values;
   };
-  const auto shared = run(std::true_type{}, outputs.clone()...);
-  const auto alone = run(std::false_type{}, outputs.clone()...);
+  const auto shared = run(RunWith<InTeams>{}, outputs.clone()...);
+  const auto alone = run(RunWith<linalg::detail::InThreads>{}, outputs.clone()...);
   index_t wrong = 0;
   for (std::size_t k = 0; k < alone.size(); ++k) {
     const bool both_nan = std::isnan(shared.at(k)) && std::isnan(alone[k]);

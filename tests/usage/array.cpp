@@ -3,6 +3,15 @@
 
 namespace usage_of_arrays {
 
+TEST(UsageArray, Slice) {
+  // [Array::slice]
+  aether::Array<double, 3> x(10);
+  aether::slice(x, 2, aether::range(0, 4)) = 1.5;  // z of the first four samples
+  const double total = sum(aether::slice(x, aether::full_extent, aether::range(2, 10)));  // 3
+  // [Array::slice]
+  EXPECT_EQ(total, 3);
+}
+
 TEST(UsageArray, ReportsItsShape) {
   // [BasicArray]
   using Points = aether::BasicArray<double, aether::extents<3, aether::dyn>, aether::layout_left>;

@@ -113,17 +113,6 @@ TEST(UsageExpr, Clamp) {
   EXPECT_TRUE(aether::all(y == Pair{0, 0.5}));
 }
 
-TEST(UsageExpr, BoundsOfUnsignedElements) {
-  // [expr::unsigned]
-  aether::Array<unsigned> n(10);
-  n.fill(9);
-  n = aether::min(n, 7);       // all 7; a bound of -7 would throw
-  n = aether::clamp(n, 1, 5);  // all 5
-  // [expr::unsigned]
-  EXPECT_EQ(n.hostView(aether::read)(0), 5U);
-  EXPECT_REFUSED(aether::min(n, -7), "cannot hold the bound");
-}
-
 TEST(UsageExpr, UnqualifiedCalls) {
   // [expr::using]
   using std::clamp, std::max, std::min;  // as in code that also serves plain numbers

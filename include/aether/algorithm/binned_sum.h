@@ -83,7 +83,8 @@ class BinnedSum {
       const auto scale = power_of_two<double>((place - top) * digit_bits);
       // Each half is a double.
       const std::int64_t low = digits % 65536;
-      sum = sum + static_cast<double>(digits - low) * scale + static_cast<double>(low) * scale;
+      sum += static_cast<double>(digits - low) * scale;
+      sum += static_cast<double>(low) * scale;
     }
     // In two steps, since this power of two may be subnormal.
     const auto root = power_of_two<double>((top * digit_bits - 1074) / 2);

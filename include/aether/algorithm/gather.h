@@ -7,85 +7,29 @@
 namespace aether {
 namespace detail {
 
-template <bool Gather, class Source, class Indices, class Destination>
-struct ReorderKernel {
-  Source source;
-  Indices indices;
-  Destination destination;
-
-  /// An index of the listed side.
-  template <class... Index>
-  AETHER_INLINE void operator()(Index... index) const {
-    const index_t at[] = {index...};
-    constexpr std::size_t components = sizeof...(Index) - Indices::rank();
-    move(Axes<components>{}, Axes<Indices::rank() - 1>{}, at, at + components,
-         at[sizeof...(Index) - 1]);
+template <Name Call, Move Way, class Table, class Indices, class Listed>
+void move_indexed(const Bound<Table>& table, const Bound<Indices>& indices,
+                  const Bound<Listed>& listed, const StreamRef& stream) {
+  require_indices<Indices>();
+  require_on_device(table, indices, listed);
+  check_listed_shape<Way>(Call.text, table, indices, listed);
+  constexpr bool scatters = Way == Move::into_table;
+  const Footprint& written = scatters ? table.footprint : listed.footprint;
+  if (may_overlap(table.footprint, listed.footprint) || may_overlap(written, indices.footprint)) {
+    refuse(Call.text, {"the destination is also an input; write x = gather(x, indices)"});
   }
-
-  template <std::size_t... Axis, std::size_t... Slot>
-  AETHER_INLINE void move(std::index_sequence<Axis...>, std::index_sequence<Slot...>,
-                          [[maybe_unused]] const index_t* component,
-                          [[maybe_unused]] const index_t* slot, index_t position) const {
-    const auto chosen = static_cast<index_t>(read_element(indices(slot[Slot]..., position)));
-    if constexpr (Gather) {
-      if constexpr (!gpu_build) {
-        // The CPU cannot guess these addresses, but the indices tell them well in advance.
-        const index_t later = Kokkos::min(position + 64, indices.extent(sizeof...(Slot)) - 1);
-        __builtin_prefetch(
-            &source(component[Axis]..., read_element(indices(slot[Slot]..., later))));
-      }
-      destination(component[Axis]..., slot[Slot]..., position) = source(component[Axis]..., chosen);
-    } else {
-      destination(component[Axis]..., chosen) = source(component[Axis]..., slot[Slot]..., position);
-    }
-  }
-};
-
-/// Unchecked. The listed side is visited in its memory order.
-template <bool Gather, class Source, class Indices, class Destination>
-void launch_reorder(const std::string& label, const Source& source, const Indices& indices,
-                    const Destination& destination, const DeviceExecutionSpace& space,
-                    const IndexReport* report = nullptr) {
-  run_unless_reported(
-      label, aether::indices(std::get<Gather ? 1 : 0>(std::tie(source, destination))),
-      ReorderKernel<Gather, Source, Indices, Destination>{source, indices, destination}, space,
-      report);
-}
-
-template <Name Call, bool Gather, class Source, class Indices, class Destination>
-void reorder_bound(const Bound<Source>& source, const Bound<Indices>& indices,
-                   const Bound<Destination>& destination, const StreamRef& stream) {
-  const char* const function = Call.text;
-  static_assert(std::integral<typename Indices::value_type>,
-                "aether::gather and scatter: the indices must be integers");
-  require_on_device(source, indices, destination);
-  check_listed_shape<Gather>(function, source, indices, destination);
-  if (may_overlap(destination.footprint, source.footprint) ||
-      may_overlap(destination.footprint, indices.footprint)) {
-    refuse(function, {"the destination is also an input; write x = gather(x, indices)"});
-  }
-  const auto samples =
-      static_cast<index_t>(Gather ? source.view.samples() : destination.view.samples());
-  const bool overwrites = Gather && !StreamAccess::reportsAtSync(stream);
+  const bool overwrites = !scatters && !StreamAccess::reportsAtSync(stream);
+  const Intent writing = overwrites ? Intent::write : Intent::read_write;
   const std::array operands{
-      indices.operand("indices", Intent::read), source.operand("source", Intent::read),
-      destination.operand("destination", overwrites ? Intent::write : Intent::read_write)};
-  launch_indexed({function, samples, !Gather}, indices.view, operands, stream,
-                 [from = source.view, chosen = indices.view, to = destination.view](
-                     const DeviceExecutionSpace& space, const IndexReport* report) {
-                   launch_reorder<Gather>(label<Call>(), from, chosen, to, space, report);
-                 });
-}
-
-template <Name Call, bool Gather, class Source, class Indices, class Destination>
-void reorder(const Source& source, const Indices& indices, Destination& destination,
-             const StreamRef& stream) {
-  const Region region(Call.text);
-  if constexpr (!ArrayOrView<Indices>) require_indices<Indices>();
-  const auto& values = in_memory(source, stream);
-  const auto& chosen = in_memory(indices, stream);
-  reorder_bound<Call, Gather>(bind_input(values), bind_input(chosen), bind_output(destination),
-                              stream);
+      indices.operand("indices", Intent::read),
+      scatters ? listed.operand("source", Intent::read) : table.operand("source", Intent::read),
+      scatters ? table.operand("destination", writing) : listed.operand("destination", writing)};
+  const MoveSamples<Way, Table, Indices, Listed> kernel{table.view, indices.view, listed.view};
+  launch_indexed(
+      {Call.text, static_cast<index_t>(table.view.samples()), scatters}, indices.view, operands,
+      stream, [kernel](const DeviceExecutionSpace& space, const IndexReport* report) {
+        run_unless_reported(label<Call>(), aether::indices(kernel.listed), kernel, space, report);
+      });
 }
 
 /// An uninitialised Array for the listed side.
@@ -114,7 +58,12 @@ auto array_for_gather(const Source& source, const Indices& indices) {
 template <detail::Batch Source, detail::Batch Indices, detail::ArrayOrView Destination>
 void gather(const Source& source, const Indices& indices, Destination&& destination,
             const StreamRef& stream = {}) {
-  detail::reorder<"gather", true>(source, indices, destination, stream);
+  const detail::Region region("gather");
+  const auto& values = detail::in_memory(source, stream);
+  const auto& chosen = detail::in_memory(indices, stream);
+  detail::move_indexed<"gather", detail::Move::from_table>(
+      detail::bind_input(values), detail::bind_input(chosen), detail::bind_output(destination),
+      stream);
 }
 
 /// As `gather` with a destination, into a new Array. That has the layout of `source`, or
@@ -127,7 +76,6 @@ void gather(const Source& source, const Indices& indices, Destination&& destinat
 template <detail::Batch Source, detail::Batch Indices>
 auto gather(const Source& source, const Indices& indices, const StreamRef& stream = {}) {
   const detail::Region region("gather");
-  if constexpr (!detail::ArrayOrView<Indices>) detail::require_indices<Indices>();
   const auto& values = detail::in_memory(source, stream);
   const auto& chosen = detail::in_memory(indices, stream);
   auto result = detail::array_for_gather(values, chosen);
@@ -137,16 +85,21 @@ auto gather(const Source& source, const Indices& indices, const StreamRef& strea
 
 /// Sets `destination[indices[k]] = source[k]`, the reverse of `gather`. Other samples keep their
 /// values.
-/// @needs The indices are integers, and each names a different sample of `destination`. `source`
-/// has the components of `destination` and then the axes of `indices`. `destination` shares no
-/// memory with either.
+/// @needs The indices are integers, not a mask, and each names a different sample of `destination`.
+/// `source` has the components of `destination` and then the axes of `indices`. `destination`
+/// shares no memory with either.
 /// @throws std::invalid_argument for an index that is out of range or repeated: at once or, with a
 /// Stream, from its `sync()`. Nothing is written.
 /// @use{scatter}
 template <detail::Batch Source, detail::Batch Indices, detail::ArrayOrView Destination>
 void scatter(const Source& source, const Indices& indices, Destination&& destination,
              const StreamRef& stream = {}) {
-  detail::reorder<"scatter", false>(source, indices, destination, stream);
+  const detail::Region region("scatter");
+  const auto& values = detail::in_memory(source, stream);
+  const auto& chosen = detail::in_memory(indices, stream);
+  detail::move_indexed<"scatter", detail::Move::into_table>(detail::bind_output(destination),
+                                                            detail::bind_input(chosen),
+                                                            detail::bind_input(values), stream);
 }
 
 }  // namespace aether

@@ -47,8 +47,7 @@ void with_index_search(const IndexRule& rule, const Footprint& indices, bool sig
 
 template <class Indices, class... Position>
 AETHER_INLINE bool is_outside(const Indices& indices, index_t count, Position... position) {
-  return static_cast<std::uint64_t>(read_element(indices(position...))) >=
-         static_cast<std::uint64_t>(count);
+  return static_cast<std::uint64_t>(indices(position...)) >= static_cast<std::uint64_t>(count);
 }
 
 template <class Indices, class AllAxes = Axes<Indices::rank()>>
@@ -101,7 +100,7 @@ struct FindBadIndex<Indices, std::index_sequence<Axis...>> {
 
   AETHER_INLINE bool repeats(IndexFor<Axis>... slot, index_t sample) const {
     if (search.seen == nullptr) return false;
-    const auto index = static_cast<index_t>(read_element(indices(slot..., sample)));
+    const auto index = static_cast<index_t>(indices(slot..., sample));
     const std::uint32_t bit = 1U << (index & 31);
     return (Kokkos::atomic_fetch_or(search.seen + (index >> 5), bit) & bit) != 0;
   }
@@ -144,7 +143,7 @@ bool all_in_range(const Indices& indices, index_t end, const DeviceExecutionSpac
 template <class Indices, class... Faster>
 AETHER_INLINE index_t index_at(const Indices& indices, index_t position, Faster... faster) {
   if constexpr (sizeof...(Faster) + 1 == Indices::rank()) {
-    return static_cast<index_t>(read_element(indices(faster..., position)));
+    return static_cast<index_t>(indices(faster..., position));
   } else {
     const index_t extent = indices.extent(sizeof...(Faster));
     return index_at(indices, position / extent, faster..., position % extent);

@@ -1,10 +1,10 @@
 #pragma once
 
-// What gather, scatter and scatter_add share. One side is the table that the indices point into.
-// The other is listed: it has the table's components, and then the axes of the indices.
+// What gather, scatter and scatter_add share.
 
 #include <aether/algorithm/index_check.h>
 #include <aether/algorithm/input.h>
+#include <aether/algorithm/move_samples.h>
 
 namespace aether::detail {
 
@@ -28,22 +28,17 @@ using ListedExtents =
     decltype(join_extents(typename Components<typename Table::extents_type>::type{},
                           typename Components<typename Indices::extents_type>::type{}));
 
-[[noreturn]] void refuse_listed_shape(const char* function, const Footprint& source,
-                                      const Footprint& indices, const Footprint& destination);
+[[noreturn]] void refuse_listed_shape(const char* function, Move way, const Footprint& table,
+                                      const Footprint& indices, const Footprint& listed);
 
-/// The destination is the listed side if `Gather`.
-template <bool Gather, class Source, class Indices, class Destination>
-void check_listed_shape(const char* function, const Bound<Source>& source,
-                        const Bound<Indices>& indices, const Bound<Destination>& destination) {
-  using Table = std::conditional_t<Gather, Source, Destination>;
-  using Listed = std::conditional_t<Gather, Destination, Source>;
+template <Move Way, class Table, class Indices, class Listed>
+void check_listed_shape(const char* function, const Bound<Table>& table,
+                        const Bound<Indices>& indices, const Bound<Listed>& listed) {
   static_assert(can_match<ListedExtents<Table, Indices>, typename Listed::extents_type>(),
                 "aether::gather and scatter: the samples' static extents differ; the listed side "
                 "has the other's components, and then the axes of the indices");
-  const auto sides = std::tie(source.view, destination.view);
-  if (shape_of(std::get<Gather ? 1 : 0>(sides).extents()) !=
-      listed_shape(std::get<Gather ? 0 : 1>(sides), indices.view)) {
-    refuse_listed_shape(function, source.footprint, indices.footprint, destination.footprint);
+  if (shape_of(listed.view.extents()) != listed_shape(table.view, indices.view)) {
+    refuse_listed_shape(function, Way, table.footprint, indices.footprint, listed.footprint);
   }
 }
 

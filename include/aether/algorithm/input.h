@@ -16,10 +16,6 @@ decltype(auto) in_memory(const Source& source, [[maybe_unused]] const StreamRef&
   }
 }
 
-template <class Source>
-inline constexpr std::size_t rank_of =
-    std::remove_cvref_t<decltype(std::declval<const Source&>().extents())>::rank();
-
 template <class... ViewType>
 constexpr void require_on_device(const Bound<ViewType>&...) {
   static_assert((device_can_access<typename ViewType::memory_space> && ...),

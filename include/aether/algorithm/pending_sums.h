@@ -152,8 +152,7 @@ class PendingSums {
       bins_ = std::make_shared<const Array<BinnedSum>>("aether::Accumulator::sums",
                                                        Adder::parts * shaped.size());
     } else if constexpr (!gpu_build) {
-      const index_t sample_bytes =
-          size_of(Adder{shaped}.components()) * index_t{sizeof(typename Adder::T)};
+      const index_t sample_bytes = sample_size(shaped) * index_t{sizeof(typename Adder::T)};
       threads_ = std::make_shared<ThreadSums>(shaped.extent(ViewType::rank() - 1), sample_bytes,
                                               space.concurrency());
     }

@@ -15,17 +15,16 @@ struct ScatterAddKernel {
 
   template <class... Position>
   AETHER_INLINE void operator()(Position... position) const {
-    adder(adder.ownBlocks(), static_cast<index_t>(read_element(indices(position...))),
-          [&](const auto& add_term) {
-            for_each_component(adder.components(), [&](auto... component) {
-              using T = typename Adder::T;
-              if constexpr (is_view<Source>) {
-                add_term(as_term<T>(read_element(source(component..., position...))), component...);
-              } else {
-                add_term(as_term<T>(component_of(source, component...)), component...);
-              }
-            });
-          });
+    adder(adder.ownBlocks(), static_cast<index_t>(indices(position...)), [&](const auto& add_term) {
+      for_each_component(adder.components(), [&](auto... component) {
+        using T = typename Adder::T;
+        if constexpr (is_view<Source>) {
+          add_term(as_term<T>(read_element(source(component..., position...))), component...);
+        } else {
+          add_term(as_term<T>(component_of(source, component...)), component...);
+        }
+      });
+    });
   }
 };
 
@@ -40,7 +39,7 @@ void add_at_indices(const IndexRule& rule, const Source& source, const Bound<Ind
   const auto terms = [&] {
     if constexpr (requires { source.footprint; }) {
       require_on_device(source);
-      check_listed_shape<false>(rule.function, source, indices, destination);
+      check_listed_shape<Move::into_table>(rule.function, destination, indices, source);
       overlaps = overlaps || may_overlap(destination.footprint, source.footprint);
       operands[2] = source.operand("source", Intent::read);
       return source.view;

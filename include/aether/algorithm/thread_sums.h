@@ -8,10 +8,8 @@
 #include <aether/core/function_ref.h>
 
 #include <atomic>
-#include <deque>
 #include <memory>
 #include <mutex>
-#include <thread>
 #include <vector>
 
 namespace aether::detail {
@@ -19,13 +17,7 @@ namespace aether::detail {
 /// Zeros at first. Each sample's components lie together.
 using SumBlock = std::unique_ptr<std::byte[]>;
 
-struct ThreadShare {
-  std::thread::id owner;
-  /// Null where the thread has no copy.
-  std::vector<SumBlock> blocks;
-  /// How often it has asked for each.
-  std::vector<std::uint8_t> requests;
-};
+struct ThreadShare;
 
 /// What a thread remembers of its share of a ThreadSums.
 struct ThreadClaim {
@@ -83,7 +75,7 @@ class ThreadSums {
 
   alignas(cache_line) std::atomic<bool> exhausted_ = false;
   std::mutex mutex_;
-  std::deque<ThreadShare> shares_;
+  std::vector<std::shared_ptr<ThreadShare>> shares_;
   std::size_t claimed_ = 0;
   std::vector<SumBlock> spare_;
   index_t copies_ = 0;

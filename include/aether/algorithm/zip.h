@@ -60,9 +60,13 @@ class Zip {
     const detail::Region region(function);
     const index_t count = detail::check_fields(function, mirrors());
     detail::require_one_for_each(function, "order", order.samples(), count);
-    Array<index_t> own("aether::zip::order", count, uninitialized);
-    aether::assign(own, aether::cast<index_t>(order), stream);
-    detail::permute_samples(function, mirrors(), own, stream);
+    if constexpr (std::is_same_v<Order, Array<index_t>>) {
+      detail::permute_samples(function, mirrors(), order, stream);
+    } else {
+      Array<index_t> own("aether::zip::order", count, uninitialized);
+      aether::assign(own, aether::cast<index_t>(order), stream);
+      detail::permute_samples(function, mirrors(), own, stream);
+    }
   }
 
   /// Removes the samples where `mask` is true, keeps the order of the rest, and returns how many

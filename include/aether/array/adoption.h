@@ -19,7 +19,8 @@ concept DualView = requires(T dual) {
 template <DualView Dual>
 class DualViewRecord final : public SharedRecord {
  public:
-  explicit DualViewRecord(const Dual& dual) : holder_(Holder{dual}, Device::host()) {}
+  explicit DualViewRecord(const Dual& dual)
+      : holder_(share(new Dual(dual)), nullptr, 0, Device::host(), {}) {}
 
   MirrorState get() const override {
     if (holder_.released()) return MirrorState::synced;
@@ -36,17 +37,9 @@ class DualViewRecord final : public SharedRecord {
   }
 
  private:
-  /// Lets a Buffer hold the DualView, and so let go of it when Kokkos stops.
-  struct Holder {
-    using value_type = std::byte;
-    Dual dual;
-    static void* data() { return nullptr; }
-    static std::size_t span() { return 0; }
-    static std::string label() { return {}; }
-  };
-  const Dual& dual() const { return holder_.template view<Holder>().dual; }
+  const Dual& dual() const { return holder_.template view<Dual>(); }
 
-  Buffer holder_;
+  Buffer holder_;  // It lets go of the DualView when Kokkos stops.
 };
 
 template <class T, class Extents, class LayoutTag>
@@ -79,8 +72,8 @@ struct Adoption {
 
   template <class MemorySpace, class KokkosView>
   static BufferPtr hold(const KokkosView& view) {
-    return std::make_shared<Buffer>(typename Store::template KokkosView<T, MemorySpace>(view),
-                                    device_of_space<typename KokkosView::memory_space>());
+    return hold_view(typename Store::template KokkosView<T, MemorySpace>(view),
+                     device_of_space<typename KokkosView::memory_space>());
   }
 
   template <class KokkosView>

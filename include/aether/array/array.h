@@ -347,16 +347,17 @@ class BasicArray {
   static ArrayOptions optionOf(detail::Integer auto) { return {}; }
 
   std::shared_ptr<detail::Mirror> makeMirror(std::string label, ArrayOptions options) const {
-    const detail::Region region("Array");
-    return std::make_shared<detail::Mirror>(
-        std::move(label), Storage::format(detail::shape_of(shape_)), shape_.extent(last), options);
+    return detail::make_mirror(std::move(label), Storage::format(detail::shape_of(shape_)),
+                               shape_.extent(last), options);
+  }
+
+  [[gnu::noinline, gnu::cold]] void allocateAtFirstUse() const {
+    shape_ = extents();
+    mirror_ = makeMirror(unnamed, {});
   }
 
   detail::Mirror& mirror() const {
-    if (!mirror_) [[unlikely]] {
-      shape_ = extents();
-      mirror_ = makeMirror(unnamed, {});
-    }
+    if (!mirror_) allocateAtFirstUse();
     return *mirror_;
   }
 
@@ -426,6 +427,11 @@ template <class T>
 inline constexpr bool is_array = false;
 template <class T, class Extents, class LayoutTag>
 inline constexpr bool is_array<BasicArray<T, Extents, LayoutTag>> = true;
+
+/// Whether it is a part of an Array or a view, as expr/ makes them, with `view` and
+/// `array(function)`.
+template <class T>
+inline constexpr bool is_part = false;
 
 template <class T>
 concept AnyArray = is_array<std::remove_cvref_t<T>>;

@@ -60,6 +60,7 @@ auto bind_output(Destination& destination) {
 /// Empty for a view.
 template <class Argument>
 ArrayLink link_to([[maybe_unused]] const Argument& argument) {
+  static_assert(!is_part<Argument>, "aether: this call takes a whole Array or a view, not a part");
   if constexpr (is_array<Argument>) {
     return ArrayLink(ArrayAccess::mirror(argument));
   } else {

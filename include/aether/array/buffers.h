@@ -18,7 +18,10 @@ struct StorageFormat {
   index_t cellBytes = 1;
   bool pads = false;
   index_t block = 0;
-  std::function<BufferPtr(const std::string& label, Side side, bool pin, index_t pitch)> allocate;
+  /// Those of the Kokkos::View, in which the pitch takes the place of `extents[sampleAxis]`.
+  Shape<max_rank> extents{};
+  std::size_t sampleAxis = 0;
+  BufferPtr (*allocate)(const std::string& label, Side, bool pin, const Shape<max_rank>&) = nullptr;
 };
 
 class Buffers {
@@ -26,11 +29,11 @@ class Buffers {
   using Pair = std::array<BufferPtr, 2>;
 
   /// Allocates the device side, uninitialised. Unless `separate`, that is the host side too.
-  Buffers(std::string label, StorageFormat format, index_t samples, ArrayOptions options,
+  Buffers(std::string label, const StorageFormat& format, index_t samples, ArrayOptions options,
           bool separate);
   /// Adopts buffers. `host` may be null.
-  Buffers(std::string label, StorageFormat format, index_t samples, index_t pitch, BufferPtr device,
-          BufferPtr host, bool separate);
+  Buffers(std::string label, const StorageFormat& format, index_t samples, index_t pitch,
+          BufferPtr device, BufferPtr host, bool separate);
 
   const std::string& label() const { return label_; }
   const StorageFormat& format() const { return format_; }

@@ -30,6 +30,8 @@ Operand copy_operand([[maybe_unused]] const T& argument, Intent intent) {
   if constexpr (is_array<T>) {
     Mirror& mirror = *ArrayAccess::mirror(argument);
     return {intent, &mirror, intent == Intent::read ? mirror.record().newest() : Side::device};
+  } else if constexpr (is_part<T>) {
+    return {intent == Intent::read ? intent : Intent::read_write, argument.array("copy")};
   } else {
     return {intent};
   }
@@ -57,7 +59,7 @@ Samples samples_to_write(const Destination& destination) {
   if constexpr (is_array<Destination>) {
     return {Traits::destinationSide(destination), copy_operand(destination, Intent::write)};
   } else {
-    return {Traits::side(destination, false), {Intent::write}};
+    return {Traits::side(destination, false), copy_operand(destination, Intent::write)};
   }
 }
 
@@ -68,9 +70,9 @@ void launch_copy(const CopyJob& job, const Operand& source, const Operand& desti
 }  // namespace detail
 
 /// Assigns each element of `source` to the same index of `destination`, whatever their layouts,
-/// element types and memory spaces. Each is a view, an Array, a `Kokkos::View` or a strided mdspan.
-/// An Array is read on its newer side and written on its device side. With a stream it only
-/// enqueues, and keeps Arrays and Kokkos views alive until it is done.
+/// element types and memory spaces. Each is a view, an Array or a `slice` of one, a `Kokkos::View`
+/// or a strided mdspan. An Array is read on its newer side and written on its device side. With a
+/// stream it only enqueues, and keeps Arrays and Kokkos views alive until it is done.
 /// @needs The extents are equal once axes of length 1 are dropped. The destination is writable,
 /// assignable from the source's elements, and
 /// [neither broadcasts nor overlaps the source](copy.md). Unless they are empty, neither pointer is

@@ -9,11 +9,11 @@ namespace aether::detail {
 
 class Mirror {
  public:
-  Mirror(std::string label, StorageFormat format, index_t samples, ArrayOptions options);
+  Mirror(std::string label, const StorageFormat& format, index_t samples, ArrayOptions options);
 
   /// Adopts buffers. `host` may be null. Without a `record`, it is the same memory as `device`.
-  Mirror(std::string label, StorageFormat format, index_t samples, index_t pitch, BufferPtr device,
-         const BufferPtr& host, std::unique_ptr<SharedRecord> record);
+  Mirror(std::string label, const StorageFormat& format, index_t samples, index_t pitch,
+         BufferPtr device, const BufferPtr& host, std::unique_ptr<SharedRecord> record);
 
   Mirror(const Mirror&) = delete;
   Mirror& operator=(const Mirror&) = delete;
@@ -119,5 +119,9 @@ class Mirror {
   WriteChecker checker_;
   Event earlyUpload_;
 };
+
+/// That of a new Array.
+std::shared_ptr<Mirror> make_mirror(std::string label, const StorageFormat& format, index_t samples,
+                                    ArrayOptions options);
 
 }  // namespace aether::detail

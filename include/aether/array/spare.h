@@ -22,8 +22,7 @@ template <class T>
 Array<T> spare_array(const std::string& label, index_t samples, const StreamRef& stream) {
   if constexpr (gpu_build) {
     const auto exported = [](const Buffer& buffer) {
-      using Store = Storage<T, extents<dyn>, layout_soa>;
-      return buffer.view<typename Store::template KokkosView<T, DeviceSpace>>().use_count() > 1;
+      return buffer.view<Allocation<T, Kokkos::LayoutLeft, DeviceSpace>>().use_count() > 1;
     };
     if (auto mirror = take_spare(label, samples, exported, stream)) {
       return ArrayAccess::of<Array<T>>(std::move(mirror));

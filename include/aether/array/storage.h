@@ -28,6 +28,29 @@ constexpr auto kokkos_data_type() {
 template <class T, class Extents>
 using KokkosDataType = typename decltype(kokkos_data_type<T, Extents>())::type;
 
+/// Every Array is allocated with the highest rank, and extents of 1 on the slowest axes. So the
+/// compiler instantiates Kokkos's allocation once for each T, and not for each shape.
+template <class T, class KokkosLayout, class MemorySpace>
+using Allocation = Kokkos::View<T********, KokkosLayout, MemorySpace>;
+
+template <class T, class KokkosLayout = Kokkos::LayoutLeft>
+BufferPtr allocate_side(const std::string& label, Side side, bool pin, const Shape<max_rank>& n) {
+  const KokkosLayout layout(n[0], n[1], n[2], n[3], n[4], n[5], n[6], n[7]);
+  using OnHost = Allocation<T, KokkosLayout, HostSpace>;
+  if (side == Side::device) {
+    return allocate_buffer<Allocation<T, KokkosLayout, DeviceSpace>>(label, layout);
+  }
+  return pin ? allocate_buffer<Allocation<T, KokkosLayout, PinnedSpace>, OnHost>(label, layout)
+             : allocate_buffer<OnHost>(label, layout);
+}
+
+/// For the commonest types the library has done that.
+#define AETHER_DETAIL_FOR_EACH_STORED_TYPE(X) \
+  X(double) X(float) X(int) X(index_t) X(std::uint8_t) X(std::byte)
+#define AETHER_DETAIL_ALLOCATE_SIDE(T) \
+  template BufferPtr allocate_side<T>(const std::string&, Side, bool, const Shape<max_rank>&);
+AETHER_DETAIL_FOR_EACH_STORED_TYPE(extern AETHER_DETAIL_ALLOCATE_SIDE)
+
 template <class T, class Extents, class LayoutTag, class AllAxes = Axes<Extents::rank()>>
 struct Storage;
 
@@ -45,8 +68,12 @@ struct Storage<T, Extents, LayoutTag, std::index_sequence<Axis...>> {
     return soa ? (axis + rank - 1) % rank : axis;
   }
 
-  using KokkosLayout = std::conditional_t<order_of<Stored> == AxisOrder::last_fastest,
-                                          Kokkos::LayoutRight, Kokkos::LayoutLeft>;
+  static constexpr bool right = order_of<Stored> == AxisOrder::last_fastest;
+  using KokkosLayout = std::conditional_t<right, Kokkos::LayoutRight, Kokkos::LayoutLeft>;
+  /// Where those axes begin, and where the samples' is, among an Allocation's.
+  static constexpr std::size_t first_axis = right ? max_rank - rank : 0;
+  static constexpr std::size_t sample_axis = first_axis + (soa ? 0 : rank - 1);
+
   template <class Element, class MemorySpace>
   using KokkosView =
       Kokkos::View<KokkosDataType<Element, extents<(ours(Axis) == rank - 1 && (soa || block > 0)
@@ -56,19 +83,15 @@ struct Storage<T, Extents, LayoutTag, std::index_sequence<Axis...>> {
 
   static StorageFormat format(const Shape<rank>& shape) {
     const index_t components = checked_size("Array", std::span(shape).first(rank - 1));
+    Shape<max_rank> extents{1, 1, 1, 1, 1, 1, 1, 1};
+    ((extents[first_axis + Axis] = shape[ours(Axis)]), ...);
     return {cells_are_samples ? 1 : components,
-            checked_product("Array", cells_are_samples ? components : 1, sizeof(T)), soa,
+            checked_product("Array", cells_are_samples ? components : 1, sizeof(T)),
+            soa,
             rank > 1 ? block : 0,
-            [shape](const std::string& label, Side side, bool pin, index_t pitch) {
-              const KokkosLayout layout(
-                  static_cast<std::size_t>(ours(Axis) == rank - 1 ? pitch : shape[ours(Axis)])...);
-              using OnHost = KokkosView<T, HostSpace>;
-              if (side == Side::device) {
-                return allocate_buffer<KokkosView<T, DeviceSpace>>(label, layout);
-              }
-              return pin ? allocate_buffer<KokkosView<T, PinnedSpace>, OnHost>(label, layout)
-                         : allocate_buffer<OnHost>(label, layout);
-            }};
+            extents,
+            sample_axis,
+            allocate_side<T, KokkosLayout>};
   }
 
   static auto mapping(const Extents& shape, [[maybe_unused]] index_t pitch) {
@@ -84,20 +107,27 @@ struct Storage<T, Extents, LayoutTag, std::index_sequence<Axis...>> {
   template <class Element, class MemorySpace>
   static KokkosView<Element, MemorySpace> live(const Buffer& buffer, index_t samples) {
     require_strided<LayoutTag>();
-    const auto& whole = buffer.view<KokkosView<T, MemorySpace>>();
-    constexpr std::size_t sample_axis = soa ? 0 : rank - 1;
-    if constexpr (soa || (cells_are_samples && Extents::static_extent(rank - 1) == dyn)) {
-      if (static_cast<index_t>(whole.extent(sample_axis)) != samples) {
-        return Kokkos::subview(whole, part < Axis == sample_axis > (samples)...);
+    if constexpr (soa) {
+      if (!buffer.allocated) {
+        const auto& adopted = buffer.view<KokkosView<T, MemorySpace>>();
+        if (static_cast<index_t>(adopted.extent(0)) == samples) return adopted;
+        return cut(adopted, samples, Axes<rank>{});
       }
     }
-    return whole;
+    return cut(buffer.view<Allocation<T, KokkosLayout, MemorySpace>>(), samples, Axes<max_rank>{});
   }
 
  private:
-  template <bool Samples>
+  template <class Whole, std::size_t... Each>
+  static auto cut(const Whole& whole, index_t samples, std::index_sequence<Each...>) {
+    return Kokkos::subview(whole, part<Each>(samples)...);
+  }
+
+  template <std::size_t Each>
   static auto part([[maybe_unused]] index_t samples) {
-    if constexpr (Samples) {
+    if constexpr (Each < first_axis || Each >= first_axis + rank) {
+      return 0;
+    } else if constexpr (Each == sample_axis && !right) {
       return Kokkos::pair<std::size_t, std::size_t>(0, static_cast<std::size_t>(samples));
     } else {
       return Kokkos::ALL;

@@ -34,10 +34,12 @@ constexpr Movers bitwise_movers(index_t element_size) {
 
 enum class CopyRoute { host, device, upload, download };
 
-/// The instruction sets of the host kernels. `wide_portable` is the AVX-512 code in plain C++.
-enum class Isa { portable, wide_portable, avx2, avx512 };
+/// The instruction sets of the host kernels.
+enum class Isa { portable, avx2, avx512 };
 
 bool isa_supported(Isa isa);
+
+struct HostKernels;
 
 /// How the host cuts a large transposition into strips, and in which order it takes them.
 struct StripShape {
@@ -57,6 +59,8 @@ struct CopyTuning {
   index_t stagingBytes = index_t{16} << 20;
   index_t bytesPerThread = index_t{64} << 10;
   StripShape strips = {};
+  /// In place of those of `isa`.
+  const HostKernels* kernels = nullptr;
 };
 
 struct CopyJob {

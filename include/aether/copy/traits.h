@@ -69,9 +69,8 @@ struct CopyTraits<Kokkos::View<Data, Properties...>>
     return CopyTraits::sideOf(
         make_footprint(view.data(), sizeof(typename KokkosView::value_type), shape_of(view),
                        strides_of<KokkosView::rank()>(view)),
-        keep_alive
-            ? std::make_shared<Buffer>(view, device_of_space<typename KokkosView::memory_space>())
-            : nullptr);
+        keep_alive ? hold_view(view, device_of_space<typename KokkosView::memory_space>())
+                   : nullptr);
   }
 };
 

@@ -93,17 +93,17 @@ constexpr bool can_match() {
 template <class A, class B>
 inline constexpr bool matches = can_match<A, B>();
 
+/// `fixed` has a static extent or `dyn` for each axis of `shape`.
+void check_extents(const char* function, std::span<const index_t> shape, const std::size_t* fixed);
+
 /// `shape` as Extents, refused if it is negative, too large or contradicts a static extent.
 template <class Extents>
 Extents checked_extents(const char* function, const Shape<Extents::rank()>& shape) {
   static_assert(Extents::rank() <= max_rank, "aether: the highest rank is 8");
-  checked_size(function, shape);
-  for (std::size_t axis = 0; axis != shape.size(); ++axis) {
-    const std::size_t fixed = Extents::static_extent(axis);
-    if (fixed != dyn && static_cast<index_t>(fixed) != shape[axis]) {
-      refuse(function, {"axis ", axis, " of ", shape, " must have the static extent ", fixed});
-    }
-  }
+  std::size_t fixed[Extents::rank() + 1] = {};
+  for (std::size_t axis = 0; axis != Extents::rank(); ++axis)
+    fixed[axis] = Extents::static_extent(axis);
+  check_extents(function, shape, fixed);
   return Extents(shape);
 }
 

@@ -4,20 +4,24 @@
 
 namespace aether::detail {
 
-/// A reference to a callable, without its type. Unlike std::function it never allocates.
+/// A reference to a callable, without its type. Unlike std::function it never allocates, and it
+/// costs the compiler two functions for each callable in place of twenty.
 template <class... Argument>
 class FunctionRef {
  public:
   template <class Function>
-    requires(!std::is_same_v<Function, FunctionRef>)
-  FunctionRef(const Function& function)
-      : function_(&function), call_([](const void* erased, Argument... arguments) {
-          (*static_cast<const Function*>(erased))(arguments...);
-        }) {}
+    requires(!std::is_same_v<std::remove_cvref_t<Function>, FunctionRef>)
+  FunctionRef(Function&& function)
+      : function_(&function), call_(call<std::remove_reference_t<Function>>) {}
 
   void operator()(Argument... arguments) const { call_(function_, arguments...); }
 
  private:
+  template <class Function>
+  static void call(const void* erased, Argument... arguments) {
+    (*static_cast<Function*>(const_cast<void*>(erased)))(arguments...);
+  }
+
   const void* function_;
   void (*call_)(const void*, Argument...);
 };

@@ -129,6 +129,11 @@ class Item {
 
 namespace detail {
 
+template <class T>
+inline constexpr bool is_item = false;
+template <class T, std::size_t... Extent>
+inline constexpr bool is_item<Item<T, Extent...>> = true;
+
 template <class T, class Extents>
 struct ItemType;
 template <class T, std::size_t... Extent>
@@ -139,14 +144,14 @@ template <class T, class Extents>
 using ItemOf = typename ItemType<T, Extents>::type;
 
 /// Whether the first `axes` axes are static and few enough elements to unroll.
-template <class Extents>
+template <class Extents, std::size_t Most = 64>
 AETHER_INLINE constexpr bool unrolls(std::size_t axes) {
   std::size_t count = 1;
   for (std::size_t axis = 0; axis < axes; ++axis) {
-    if (Extents::static_extent(axis) > 64) return false;
+    if (Extents::static_extent(axis) > Most) return false;
     count *= Extents::static_extent(axis);
   }
-  return count <= 64;
+  return count <= Most;
 }
 
 /// Sets `to(index...) = from(index...)` for every index of `shape`.

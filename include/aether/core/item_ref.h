@@ -1,56 +1,102 @@
 #pragma once
 
-#include <aether/core/permute.h>
-#include <aether/core/reshape.h>
-#include <aether/core/slice.h>
+#include <aether/core/item.h>
 
 namespace aether {
 namespace detail {
-struct ItemRefAccess;
-}
 
-/// A reference to a team's scratch, or to
-/// [an Item that was sliced, reshaped or permuted](views.md#parts-of-an-item). Unlike a View it is
-/// one sample: it converts to an Item, assigns from one, and computes at once. It must not outlive
-/// what it refers to.
+/// Specialised by types that stand for several samples at once in the last index of a view, with
+///   template <class T> using value_type      what reading T through it gives
+///   check(index, axis, extent)               the bounds check
+///   access<ViewType>(sample_zero, spacing, index)
+///   forWholeSample(index)                    the index with which to read every component once
+template <class Index>
+struct GroupIndex;
+
+template <class Index>
+concept SampleGroup = requires { &GroupIndex<Index>::check; };
+
+template <class T, class Index>
+struct ValueAt {
+  using type = T;
+};
+template <class T, SampleGroup Index>
+struct ValueAt<T, Index> {
+  using type = typename GroupIndex<Index>::template value_type<T>;
+};
+
+/// The Index of an ItemRef whose components are all the elements of its view.
+struct WholeView {};
+
+struct ItemRefAccess;
+
+}  // namespace detail
+
+/// A reference to one sample, or to one for each lane: `view[i]`, a team's scratch, or
+/// [a part of one of those or of an Item](views.md#parts-of-a-sample). Unlike a View it converts to
+/// an Item, assigns from one, and computes at once. A variable declared `auto` still refers to the
+/// memory, and must not outlive it.
 /// @use{ItemRef}
-template <class ViewType>
+template <class ViewType, class Index = detail::WholeView>
 class ItemRef {
+  static constexpr bool indexed = !std::is_same_v<Index, detail::WholeView>;
+  using Components = detail::SelectAxes<typename ViewType::extents_type,
+                                        detail::Axes<ViewType::rank() - (indexed ? 1 : 0)>>;
+
  public:
-  /// The type of a component, without const.
-  using value_type = typename ViewType::value_type;
-  /// The shape's type, an `extents`.
-  using extents_type = typename ViewType::extents_type;
+  /// What a component reads as: the view's `value_type`, or for several lanes a Pack or a Mask.
+  using value_type = typename detail::ValueAt<typename ViewType::value_type, Index>::type;
+  /// The sample's shape, an `extents`.
+  using extents_type = typename Components::type;
 
   /// Refers to all elements of `view` as the components of one sample.
-  AETHER_INLINE constexpr explicit ItemRef(const ViewType& view) : view_(view) {}
+  AETHER_INLINE constexpr explicit ItemRef(const ViewType& view)
+    requires(!indexed)
+      : view_(view), index_() {}
+  /// Refers to the sample `index` of `view`, as `view[index]` does.
+  AETHER_INLINE constexpr ItemRef(const ViewType& view, const Index& index)
+      : view_(view), index_(index) {}
   ItemRef(const ItemRef&) = default;
 
   /// The number of axes.
   AETHER_INLINE static constexpr std::size_t rank() { return extents_type::rank(); }
 
   /// The lengths of all axes.
-  AETHER_INLINE constexpr extents_type extents() const { return view_.extents(); }
+  AETHER_INLINE constexpr extents_type extents() const { return Components::from(view_.extents()); }
 
   /// The length of an axis.
   AETHER_INLINE constexpr index_t extent(std::size_t axis) const { return view_.extent(axis); }
 
   /// One component, to read or write, from an index for each axis.
-  template <detail::Integer... Index>
-  AETHER_INLINE constexpr decltype(auto) operator()(Index... index) const {
-    return view_(index...);
+  template <detail::Integer... Component>
+  AETHER_INLINE constexpr decltype(auto) operator()(Component... component) const {
+    if constexpr (indexed) {
+      return view_(component..., index_);
+    } else {
+      return view_(component...);
+    }
   }
 
   /// One component of a vector.
-  AETHER_INLINE constexpr decltype(auto) operator[](index_t index) const { return view_(index); }
+  AETHER_INLINE constexpr decltype(auto) operator[](index_t component) const {
+    return (*this)(component);
+  }
 
   /// The values, read now into an Item.
-  /// @needs The extents are static, so slice with `static_range` and not `range`.
+  /// @needs The extents are static: see `with_extents`, and slice with `static_range`.
   AETHER_INLINE constexpr auto load() const {
     static_assert(extents_type::rank_dynamic() == 0,
-                  "aether: a whole sample needs static extents; slice with static_range");
+                  "aether: a whole sample needs static component extents; use with_extents, and "
+                  "slice with static_range");
     detail::ItemOf<value_type, extents_type> item(detail::Unset{});
-    detail::copy_components<rank()>(extents_type{}, view_, item);
+    if constexpr (detail::SampleGroup<Index>) {
+      // Here and in other hot code, a local class object is not const: GCC would keep it in memory.
+      auto index = detail::GroupIndex<Index>::forWholeSample(index_);
+      ItemRef<ViewType, decltype(index)> whole(view_, index);
+      detail::copy_components<rank()>(extents_type{}, whole, item);
+    } else {
+      detail::copy_components<rank()>(extents_type{}, *this, item);
+    }
     return item;
   }
 
@@ -65,25 +111,38 @@ class ItemRef {
   // Assignment writes through the reference, so it is const and never rebinds.
   // NOLINTBEGIN(misc-unconventional-assign-operator,bugprone-unhandled-self-assignment)
   /// Writes an Item into the components. It may be the Item to which this refers.
-  /// @needs Both have the same static extents.
+  /// @needs Both have the same static extents, or the Item has no axes.
   template <class U, std::size_t... Extent>
-  AETHER_INLINE constexpr const ItemRef& operator=(Item<U, Extent...> item) const {
-    // By value, since this may refer to `item` in another order.
-    static_assert(std::same_as<aether::extents<Extent...>, extents_type>,
-                  "aether: the Item and the sample must have the same static extents");
-    detail::copy_components<rank()>(extents_type{}, item, view_);
+  AETHER_INLINE constexpr const ItemRef& operator=(const Item<U, Extent...>& item) const {
+    if constexpr (sizeof...(Extent) == 0) {
+      *this = item();
+    } else {
+      static_assert(std::same_as<aether::extents<Extent...>, extents_type>,
+                    "aether: the Item and the sample must have the same static extents");
+      // A whole view may be of `item` itself, in another order.
+      std::conditional_t<indexed, const Item<U, Extent...>&, Item<U, Extent...>> values = item;
+      detail::copy_components<rank()>(extents_type{}, values, *this);
+    }
     return *this;
   }
 
-  /// Reads a SampleRef or another type of ItemRef, and then writes its values into the components.
+  /// Writes a number or a Pack into every component.
+  template <class Value>
+    requires(!requires { typename Value::extents_type; })
+  AETHER_INLINE constexpr const ItemRef& operator=(Value value) const {
+    detail::copy_components<rank()>(extents(), [&](auto...) { return value; }, *this);
+    return *this;
+  }
+
+  /// Reads a sample of another type of view or index, and then writes its values into this one.
   /// @needs Both have the same static extents.
-  template <class Reference>
-    requires requires(const Reference& reference) { reference.load(); }
-  AETHER_INLINE constexpr const ItemRef& operator=(const Reference& other) const {
+  template <class OtherView, class OtherIndex>
+  AETHER_INLINE constexpr const ItemRef& operator=(
+      const ItemRef<OtherView, OtherIndex>& other) const {
     return *this = other.load();
   }
 
-  /// Reads the other's values, and then writes them into the components; it never rebinds.
+  /// Reads the other sample, and then writes its values into this one; it never rebinds.
   /// @needs The extents are static.
   AETHER_INLINE constexpr const ItemRef& operator=(const ItemRef& other) const {
     return *this = other.load();
@@ -93,77 +152,12 @@ class ItemRef {
  private:
   friend struct detail::ItemRefAccess;
   ViewType view_;
+  AETHER_DETAIL_MAY_OVERLAP Index index_;
 };
 
-namespace detail {
-
-template <class T>
-inline constexpr bool is_item = false;
-template <class T, std::size_t... Extent>
-inline constexpr bool is_item<Item<T, Extent...>> = true;
-
-template <class T>
-inline constexpr bool is_item_ref = false;
-template <class ViewType>
-inline constexpr bool is_item_ref<ItemRef<ViewType>> = true;
-
-template <class T>
-concept ItemOrRef = is_item<std::remove_cvref_t<T>> || is_item_ref<std::remove_cvref_t<T>>;
-
-struct ItemRefAccess {
-  /// The components of an Item or an ItemRef, as a view.
-  template <class Source>
-  AETHER_INLINE static auto view(Source& source) {
-    if constexpr (is_item<std::remove_const_t<Source>>) {
-      using Element = std::remove_pointer_t<decltype(source.data())>;
-      return View<Element, typename Source::extents_type, layout_left>(source.data(), {});
-    } else {
-      return source.view_;
-    }
-  }
-};
-
-/// Refers to `part` of a Source, or copies it if the Source is an Item that is about to go.
-template <class Source, class ViewType>
-AETHER_INLINE auto refer_or_copy(const ViewType& part) {
-  if constexpr (is_item<std::remove_const_t<Source>>) {
-    return ItemRef<ViewType>(part).load();
-  } else {
-    return ItemRef<ViewType>(part);
-  }
-}
-
-}  // namespace detail
-
-/// Part of an Item or an ItemRef, with the arguments of a view's `slice`. It gives an ItemRef, or
-/// an Item for a temporary Item.
-/// @needs As for a view. The part of a temporary Item has static extents.
-/// @use{Item::slice}
-template <detail::ItemOrRef Source, class... Argument>
-AETHER_INLINE auto slice(Source&& source, Argument... arguments) {
-  return detail::refer_or_copy<Source>(
-      aether::slice(detail::ItemRefAccess::view(source), arguments...));
-}
-
-/// The components of an Item or an ItemRef under the extents `Extent...`, in the same memory order.
-/// The first index of an Item runs fastest. It gives an ItemRef, or an Item for a temporary Item.
-/// @needs The number of components stays the same. An ItemRef is not `layout_stride`, as a row of a
-/// matrix is; `load` it first. For a temporary Item the new extents are static.
-/// @use{Item::reshape}
-template <std::size_t... Extent, detail::ItemOrRef Source, detail::Integer... Size>
-AETHER_INLINE auto reshape(Source&& source, Size... sizes) {
-  return detail::refer_or_copy<Source>(
-      aether::reshape<Extent...>(detail::ItemRefAccess::view(source), sizes...));
-}
-
-/// An Item or an ItemRef with its axes reordered: axis k of the result is axis `Axis[k]` of
-/// `source`. It gives an ItemRef, or an Item for a temporary Item.
-/// @needs `Axis...` names each axis once.
-/// @use{Item::permute}
-template <std::size_t... Axis, detail::ItemOrRef Source>
-AETHER_INLINE auto permute(Source&& source) {
-  return detail::refer_or_copy<Source>(
-      aether::permute<Axis...>(detail::ItemRefAccess::view(source)));
-}
+/// The ItemRef that `view[index]` returns.
+/// @use{SampleRef}
+template <class ViewType, class Index>
+using SampleRef = ItemRef<ViewType, Index>;
 
 }  // namespace aether

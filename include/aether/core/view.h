@@ -1,7 +1,7 @@
 #pragma once
 
+#include <aether/core/item_ref.h>
 #include <aether/core/layout_traits.h>
-#include <aether/core/sample_ref.h>
 
 #include <tuple>
 
@@ -181,7 +181,7 @@ class View {
     }
   }
 
-  /// A sample as a whole: a SampleRef, or the element itself in a view of rank 1. The index is any
+  /// A sample as a whole: an ItemRef, or the element itself in a view of rank 1. The index is any
   /// that `operator()` takes last.
   /// @use{View::sample}
   template <class Index>
@@ -245,6 +245,12 @@ inline constexpr bool is_view<View<T, E, L, M, A>> = true;
 
 template <class T>
 concept AnyView = is_view<std::remove_cvref_t<T>>;
+
+/// The number of components of one sample.
+template <class ViewType>
+AETHER_INLINE index_t sample_size(const ViewType& view) {
+  return size_of(Components<typename ViewType::extents_type>::from(view.extents()));
+}
 
 /// A view of the same memory, element type and accessor as `Source`, with another mapping. Blocked
 /// samples keep their blocks, from the sample `first` on.

@@ -2,8 +2,7 @@
 
 // What parallel_reduce accumulates: a number, an Item or several of those, and the same in Packs.
 
-#include <aether/core/item_ref.h>
-#include <aether/simd/pack.h>
+#include <aether/exec/reducers.h>
 
 #include <algorithm>
 
@@ -68,14 +67,6 @@ struct InPacks<Members<std::index_sequence<Position...>, T...>, Width> {
   }
 };
 
-/// Kokkos lets a reducer leave out `init`.
-template <class Reducer>
-AETHER_INLINE typename Reducer::value_type identity_of([[maybe_unused]] const Reducer& reducer) {
-  typename Reducer::value_type value{};
-  if constexpr (requires { reducer.init(value); }) reducer.init(value);
-  return value;
-}
-
 /// Makes `total`, which the host has, the result of `reducer`.
 template <class Reducer, class Space>
 void hand_out(const Reducer& reducer, typename Reducer::value_type& total,
@@ -90,31 +81,6 @@ void hand_out(const Reducer& reducer, typename Reducer::value_type& total,
     space.fence("aether::parallel_reduce");
   }
 }
-
-/// What Kokkos asks of a reducer whose result is a variable on the host.
-template <class Reducer, class Value>
-struct IntoVariable {
-  using reducer = Reducer;
-  using value_type = Value;
-  using result_view_type = Kokkos::View<Value, HostSpace, Kokkos::MemoryTraits<Kokkos::Unmanaged>>;
-
-  Value* result;
-
-  AETHER_INLINE Value& reference() const { return *result; }
-  AETHER_INLINE result_view_type view() const { return result_view_type(result); }
-  // NOLINTNEXTLINE(readability-identifier-naming): Kokkos's name
-  AETHER_INLINE bool references_scalar() const { return true; }
-};
-
-template <class Value>
-struct ItemSum : IntoVariable<ItemSum<Value>, Value> {
-  AETHER_INLINE void init(Value& total) const { total = Value(); }
-  AETHER_INLINE void join(Value& total, const Value& other) const {
-    constexpr std::size_t size = Value::size();
-    AETHER_UNROLL
-    for (std::size_t c = 0; c != size; ++c) total.data()[c] += other.data()[c];
-  }
-};
 
 /// Several reducers as one.
 template <class Positions, class... Reducer>

@@ -3,6 +3,7 @@
 // The workers behind a Team: one thread that runs plain loops, or several that share them.
 
 #include <aether/exec/index_box.h>
+#include <aether/exec/reducers.h>
 #include <aether/exec/team_shape.h>
 #include <aether/simd/pack_ref.h>
 
@@ -28,26 +29,13 @@ AETHER_DETAIL_FLATTEN void call_in_box([[maybe_unused]] const Box& box, const Fu
   function(static_cast<int>(box.begin[Axis]) + steps...);
 }
 
-/// Memory that is fetched a few lines at a time. The addresses are integers, since they may lie
-/// past an array. Unless a kernel sets it, the compiler drops all of this.
-struct SlowFetch {
-  std::uintptr_t next = 0;
-  std::uintptr_t end = 0;
-  int lines = 0;
-
-  AETHER_INLINE void step() {
-    if (lines == 0 || next >= end) return;
-    for (int line = 0; line < lines; ++line, next += cache_line) {
-      // NOLINTNEXTLINE(performance-no-int-to-ptr)
-      KOKKOS_IF_ON_HOST((__builtin_prefetch(reinterpret_cast<const void*>(next), 0, 2);))
-    }
-  }
-};
-
 /// A team on a CPU.
 struct SoloCrew {
   template <class T>
   using Accessor = Kokkos::default_accessor<T>;
+
+  /// The most copies of a function's code.
+  static constexpr std::size_t most_repeated = 128;
 
   mutable SlowFetch ahead;
 
@@ -58,7 +46,7 @@ struct SoloCrew {
     if constexpr (left == 0) {
       ahead.step();
       detail::call_in_box(box, function, Axes<Extents::rank()>{}, slower...);
-    } else if constexpr (Unrolled) {
+    } else if constexpr (Unrolled && unrolls<Extents, most_repeated>(left)) {
       constexpr int end = Extents::static_extent(left - 1);
       AETHER_UNROLL
       for (int k = 0; k < end; ++k) share<Unrolled>(box, function, k, slower...);
@@ -71,8 +59,8 @@ struct SoloCrew {
   AETHER_INLINE static void barrier() {}
   AETHER_INLINE static bool any(bool value) { return value; }
 
-  template <class Value, class Combine>
-  AETHER_INLINE static Value combine(const Value& own, const Combine&) {
+  template <Fold, class Value>
+  AETHER_INLINE static Value combine(const Value& own) {
     return own;
   }
 };
@@ -118,26 +106,49 @@ struct SharedCrew {
     accumulator.save();
   }
 
+  /// For a caller that divides the work by itself: what `function` does counts as this worker's
+  /// step of a forEach.
+  template <class Function>
+  AETHER_INLINE void asOneStep(const Function& function) const {
+    link.enter(worker);
+    function();
+    link.leave();
+  }
+
   AETHER_INLINE void barrier() const { link.barrier(); }
   AETHER_INLINE bool any(bool value) const { return link.any(value); }
 
-  /// The `own` values of all of a sample's workers, combined in a fixed order.
-  template <class Value, class Combine>
-  AETHER_INLINE Value combine(Value own, const Combine& operation) const {
-    if (workers == 1) return own;
+  /// The `own` values of all of a sample's workers, combined in a fixed order. It ends with a
+  /// barrier.
+  template <Fold How, class Value>
+  AETHER_INLINE Value combine(Value own) const {
+    if constexpr (requires { link.template combine<How>(own); }) {
+      link.template combine<How>(own);
+    } else {
+      if (workers > 1) own = combineInRooms<How>(own);
+      barrier();
+    }
+    return own;
+  }
+
+ private:
+  template <Fold How, class Value>
+  AETHER_INLINE Value combineInRooms(Value own) const {
     const auto room = [&](int of) -> Value& {
       return *reinterpret_cast<Value*>(exchange + of * exchangeStride);
     };
     if (!spare) room(worker) = own;
     barrier();
     for (int half = workers / 2; half > 0; half /= 2) {
-      if (!spare && worker < half) room(worker) = own = operation(own, room(worker + half));
+      if (!spare && worker < half) {
+        Folding<How>::join(own, room(worker + half));
+        room(worker) = own;
+      }
       barrier();
     }
     return room(0);
   }
 
- private:
   /// A GPU's compiler learns the number of workers too late to unroll by it, but it does drop the
   /// tests that this decides.
   template <int Rounds, class Extents, class Function>
@@ -191,6 +202,15 @@ struct DeviceLink {
   }
   AETHER_INLINE static void enter(int) {}
   AETHER_INLINE static void leave() {}
+};
+
+/// The same where all threads work for one sample, so that Kokkos can combine their values.
+struct WholeTeamLink : DeviceLink {
+  template <Fold How, class Value>
+  AETHER_INLINE void combine([[maybe_unused]] Value& own) const {
+    using Reducer [[maybe_unused]] = FoldInto<How, Value>;
+    KOKKOS_IF_ON_DEVICE((member->team_reduce(Reducer{{&own}});))
+  }
 };
 
 }  // namespace aether::detail

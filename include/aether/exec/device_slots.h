@@ -18,9 +18,9 @@ struct alignas(sizeof(Value) % 16 == 0 && alignof(Value) < 16 ? 16 : alignof(Val
 };
 
 /// Joins the `count` slots of each group into `kept`.
-template <class Value, class Joiner>
+template <class Value, class Reducer>
 struct JoinSlots {
-  Joiner joiner;
+  Reducer reducer;
   const Slot<Value>* from;
   Slot<Value>* to;
   index_t count;
@@ -33,7 +33,7 @@ struct JoinSlots {
     Slot<Value> total = from[group * count + first];
     for (index_t slot = first + kept; slot < count; slot += kept) {
       const Slot<Value> other = from[group * count + slot];
-      joiner.join(total.value, other.value);
+      reducer.join(total.value, other.value);
     }
     to[thread] = total;
   }
@@ -59,9 +59,9 @@ class DeviceSlots {
 
   Slot<Value>* data() const { return data_; }
 
-  /// Waits for each group's slots, combined by `joiner.join(total, other)` in a fixed order.
-  template <class Joiner>
-  std::vector<Slot<Value>> join(const std::string& label, const Joiner& joiner,
+  /// Waits for each group's slots, combined by `reducer.join(total, other)` in a fixed order.
+  template <class Reducer>
+  std::vector<Slot<Value>> join(const std::string& label, const Reducer& reducer,
                                 const DeviceExecutionSpace& space) const {
     Slot<Value>* from = data();
     Slot<Value>* to = from + groups_ * count_;
@@ -69,7 +69,7 @@ class DeviceSlots {
     for (; count > run; count = keptOf(count), std::swap(from, to)) {
       const index_t kept = keptOf(count);
       device_for(label, FlatPolicy<DeviceExecutionSpace>(space, 0, groups_ * kept),
-                 JoinSlots<Value, Joiner>{joiner, from, to, count, kept, Divisor(kept)});
+                 JoinSlots<Value, Reducer>{reducer, from, to, count, kept, Divisor(kept)});
     }
     std::vector<Slot<Value>> totals(groups_ * count);
     using Unmanaged = Kokkos::MemoryTraits<Kokkos::Unmanaged>;
@@ -80,7 +80,7 @@ class DeviceSlots {
     for (index_t group = 0; group < groups_; ++group) {
       totals[group] = totals[group * count];
       for (index_t slot = 1; slot < count; ++slot) {
-        joiner.join(totals[group].value, totals[group * count + slot].value);
+        reducer.join(totals[group].value, totals[group * count + slot].value);
       }
     }
     totals.resize(groups_);

@@ -7,7 +7,6 @@
 #include <aether/simd/short_group.h>
 
 #include <algorithm>
-#include <tuple>
 
 namespace aether::detail {
 
@@ -64,6 +63,7 @@ class HostNest {
     // With local copies the compiler knows that stores change no captured pointer or extent.
     std::conditional_t<std::is_trivially_copyable_v<Function>, Function, const Function&> local =
         function;
+    const Function& body = local;
     Loops loops = loops_;
     Box box{};
     for (std::size_t axis = rank; axis-- > 0; chunk /= parts_[axis]) {
@@ -75,61 +75,73 @@ class HostNest {
       const index_t end = box.end[rank - 1];
       for (index_t& begin = box.begin[rank - 1]; begin < end; begin = box.end[rank - 1]) {
         box.end[rank - 1] = begin + std::min(block, end - begin);
-        nest(loops, box, std::tie(std::as_const(local), extra...));
+        nest<0>(loops, box, {}, body, extra...);
       }
     } else {
-      nest(loops, box, std::tie(std::as_const(local), extra...));
+      nest<0>(loops, box, {}, body, extra...);
     }
   }
 
  private:
+  // NOLINTBEGIN(performance-unnecessary-value-param)
   template <std::size_t... Axis, class Function, class... Extra>
-  static void call(std::index_sequence<Axis...> axes [[maybe_unused]], const Loops& loops,
+  static void call([[maybe_unused]] std::index_sequence<Axis...> axes, const Loops& loops,
                    [[maybe_unused]] const Shape<rank>& counter, const Function& function,
                    Extra&... extra) {
     if constexpr (Loops::width > 1) {
       if (loops.remaining(counter.data()) < Loops::width) [[unlikely]] {
         // Only copies go out of line, so that the originals can stay in registers.
-        std::tie(extra...) = callShort(axes, loops, counter, function, extra...);
-        return;
+        return [&](Extra... copies) {
+          callShort(axes, loops, counter, function, copies...);
+          ((extra = copies), ...);
+        }(extra...);
       }
     }
     function(loops.template argument<Axis>(counter.data())..., extra...);
   }
 
-  // NOLINTBEGIN(performance-unnecessary-value-param)
   template <std::size_t... Axis, class Function, class... Extra>
-  [[gnu::noinline, gnu::cold, gnu::flatten]] static std::tuple<Extra...> callShort(
-      std::index_sequence<Axis...>, Loops loops, Shape<rank> counter, Function function,
-      Extra... extra) {
+  [[gnu::noinline, gnu::cold, gnu::flatten]] static void callShort(std::index_sequence<Axis...>,
+                                                                   Loops loops, Shape<rank> counter,
+                                                                   Function function,
+                                                                   Extra&... extra) {
     const auto count = static_cast<int>(loops.remaining(counter.data()));
     // Without branches at its loads, a short group has its products fused as a whole one has.
     if (count >= Loops::width) __builtin_unreachable();
     const ShortGroupScope scope({Loops::width, count});
     function(loops.template argument<Axis, true>(counter.data())..., extra...);
-    return {extra...};
   }
   // NOLINTEND(performance-unnecessary-value-param)
 
-  template <class Arguments, class... Counter>
-  static void nest(const Loops& loops, const Box& box, const Arguments& arguments,
-                   Counter... outer) {
-    constexpr std::size_t axis = sizeof...(Counter);
-    if constexpr (axis == rank) {
-      std::apply([&](auto&... argument) { call(Axes<rank>{}, loops, {outer...}, argument...); },
-                 arguments);
-    } else if constexpr (constexpr auto fixed = static_cast<index_t>(Counters::static_extent(axis));
-                         unrolls(axis)) {
-      AETHER_UNROLL
-      for (index_t k = 0; k < fixed; ++k) nest(loops, box, arguments, outer..., k);
-    } else if constexpr ((divisible >> axis & 1U) == 0) {
-      for (index_t k = 0; k < fixed; ++k) nest(loops, box, arguments, outer..., k);
-    } else if constexpr (const index_t end = box.end[axis];
-                         axis + 1 == rank && std::tuple_size_v<Arguments> == 1) {
-      AETHER_DETAIL_INDEPENDENT
-      for (index_t k = box.begin[axis]; k < end; ++k) nest(loops, box, arguments, outer..., k);
+  /// The loops from `Axis` inwards. `counter` has those of the outer ones.
+  template <std::size_t Axis, class Function, class... Extra>
+  static void nest(const Loops& loops, const Box& box, Shape<rank> counter,
+                   const Function& function, Extra&... extra) {
+    if constexpr (Axis == rank) {
+      call(Axes<rank>{}, loops, counter, function, extra...);
     } else {
-      for (index_t k = box.begin[axis]; k < end; ++k) nest(loops, box, arguments, outer..., k);
+      constexpr bool whole = (divisible >> Axis & 1U) == 0;
+      constexpr auto fixed = static_cast<index_t>(Counters::static_extent(Axis));
+      const index_t begin = whole ? 0 : box.begin[Axis];
+      const index_t end = whole ? fixed : box.end[Axis];
+      if constexpr (unrolls(Axis)) {
+        AETHER_UNROLL
+        for (index_t k = 0; k < fixed; ++k) {
+          counter[Axis] = k;
+          nest<Axis + 1>(loops, box, counter, function, extra...);
+        }
+      } else if constexpr (!whole && Axis + 1 == rank && sizeof...(Extra) == 0) {
+        AETHER_DETAIL_INDEPENDENT
+        for (index_t k = begin; k < end; ++k) {
+          counter[Axis] = k;
+          nest<Axis + 1>(loops, box, counter, function);
+        }
+      } else {
+        for (index_t k = begin; k < end; ++k) {
+          counter[Axis] = k;
+          nest<Axis + 1>(loops, box, counter, function, extra...);
+        }
+      }
     }
   }
 

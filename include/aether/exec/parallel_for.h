@@ -80,12 +80,5 @@ void parallel_for(const std::string& label, const Range& range, const Function& 
   }
 }
 
-/// As `parallel_for` on a stream, for an object that converts to a `Stream`.
-template <class Range, class Function, detail::ConvertsToStream Holder>
-void parallel_for(const std::string& label, const Range& range, const Function& function,
-                  const Holder& stream) {
-  aether::parallel_for(label, range, function, StreamRef(static_cast<const Stream&>(stream)));
-}
-
 }  // namespace AETHER_DETAIL_BUILD
 }  // namespace aether

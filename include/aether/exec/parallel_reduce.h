@@ -21,7 +21,7 @@ auto to_reducer(Result&& result) {
     static_assert(std::is_same_v<Result, Plain&>,
                   "aether::parallel_reduce: pass a Kokkos reducer, or a variable for the sum");
     if constexpr (is_item<Plain>) {
-      return ItemSum<Plain>{{&result}};
+      return FoldInto<Fold::sum, Plain>{{&result}};
     } else {
       return Kokkos::Sum<Plain, HostSpace>(result);
     }
@@ -200,14 +200,6 @@ void parallel_reduce(const std::string& label, const Range& range, const Functio
     });
   }
   stream.finish();
-}
-
-/// As `parallel_reduce` on a stream, for an object that converts to a `Stream`.
-template <class Range, class Function, class Result, detail::ConvertsToStream Holder>
-void parallel_reduce(const std::string& label, const Range& range, const Function& function,
-                     Result&& result, const Holder& stream) {
-  aether::parallel_reduce(label, range, function, std::forward<Result>(result),
-                          StreamRef(static_cast<const Stream&>(stream)));
 }
 
 /// Reduces into several results in one pass, with an accumulator for each. A stream may follow

@@ -2,6 +2,7 @@
 
 #include <aether/core/config.h>
 #include <aether/core/function_ref.h>
+#include <aether/core/share.h>
 
 #include <functional>
 #include <memory>
@@ -118,8 +119,9 @@ class Stream {
   std::shared_ptr<detail::Queue> queue_;
 };
 
-/// The type of a stream argument: a Stream, a Kokkos execution space instance, or nothing. Take
-/// `const StreamRef& stream = {}` last to give a function of your own the same convention.
+/// The type of a stream argument: a Stream or what converts to one, a Kokkos execution space
+/// instance, or nothing. Take `const StreamRef& stream = {}` last to give a function of your own
+/// the same convention.
 /// @use{StreamRef}
 class StreamRef {
  public:
@@ -127,6 +129,10 @@ class StreamRef {
   StreamRef() = default;
   /// Shares the queue of `stream`, as a copy of it would.
   StreamRef(const Stream& stream) : queue_(stream.queue_) {}
+  /// Shares the queue of the Stream to which an object of yours converts.
+  template <class Holder>
+    requires std::is_convertible_v<const Holder&, const Stream&>
+  StreamRef(const Holder& holder) : StreamRef(static_cast<const Stream&>(holder)) {}
   /// Runs work on the instance `space`. On a GPU that is deferred, and on a CPU it runs at once.
   StreamRef(const DeviceExecutionSpace& space);
   /// Takes an instance of any other execution space for a host one, which finishes its work before
@@ -148,10 +154,13 @@ class StreamRef {
   /// default instance, unfenced.
   template <class Function>
   void submit(Function&& work) const {
-    if (queue_) {
-      enqueue(std::forward<Function>(work));
+    if constexpr (std::is_function_v<std::remove_reference_t<Function>>) {
+      submit(&work);
+    } else if (queue_) {
+      auto* const kept = new auto(static_cast<Function&&>(work));
+      enqueue(detail::share(kept), *kept);
     } else {
-      runHere([&](const DeviceExecutionSpace& space) { work(space); });
+      runHere(work);
     }
   }
   /// Runs host code in order, as `Stream::submitHost` does. Unless `deferred()`, it calls
@@ -175,7 +184,8 @@ class StreamRef {
 
  private:
   friend struct detail::StreamAccess;
-  void enqueue(detail::Work work) const;
+  void enqueue(std::shared_ptr<const void> owner,
+               detail::FunctionRef<const DeviceExecutionSpace&> work) const;
   void drain() const;
   void runHere(detail::FunctionRef<const DeviceExecutionSpace&> work) const;
 
@@ -189,9 +199,6 @@ namespace detail {
 
 /// The default argument of calls that take a few nanoseconds, which building `{}` would double.
 extern const StreamRef& no_stream;
-
-template <class T>
-concept ConvertsToStream = std::is_convertible_v<const T&, const Stream&>;
 
 /// What the library needs of a stream beyond its public interface.
 struct StreamAccess {

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <aether/core/item_ref.h>
 #include <aether/exec/crew.h>
 #include <aether/exec/index_box.h>
 #include <aether/exec/team_checker.h>
@@ -25,29 +24,6 @@ using Crew = SoloCrew;
 #endif
 
 }  // namespace AETHER_DETAIL_TEAMS
-
-/// What a team's sum, minimum and maximum start from and combine with.
-struct TeamSum {
-  template <class Number>
-  AETHER_INLINE static Number identity() {
-    return 0;
-  }
-  template <class Value>
-  AETHER_INLINE Value operator()(const Value& a, const Value& b) const {
-    return a + b;
-  }
-};
-template <bool Smallest>
-struct TeamExtreme {
-  template <class Number>
-  AETHER_INLINE static Number identity() {
-    return farthest<Number, Smallest>();
-  }
-  template <class Value>
-  AETHER_INLINE Value operator()(const Value& a, const Value& b) const {
-    return Smallest ? aether::min(a, b) : aether::max(a, b);
-  }
-};
 
 /// The Pack that holds what a function returns, which may be a number or a view's element.
 template <int Width, Arithmetic Number>
@@ -107,8 +83,9 @@ class Team {
     barrier();
   }
 
-  /// As `forEach`, but repeats the code of `function`: on a CPU for every index, and on a GPU for
-  /// several. That speeds up a short function that waits for memory, and slows down a long one.
+  /// As `forEach`, but repeats the code of `function`: on a CPU for up to 128 indices of the
+  /// fastest axes, and on a GPU for several. That speeds up a short function that waits for memory,
+  /// and slows down a long one.
   /// @needs The extents of `range` are static.
   /// @use{Team::prefetch}
   template <class Range, class Function>
@@ -141,8 +118,7 @@ class Team {
         (block > 0 || detail::order_of<Tag> == detail::AxisOrder::first_fastest);
     if constexpr (together && std::is_same_v<detail::Crew, detail::SoloCrew>) {
       const index_t bytes =
-          detail::size_of(detail::Components<typename Source::extents_type>::from(view.extents())) *
-          index_t{sizeof(typename Source::value_type)};
+          detail::sample_size(view) * index_t{sizeof(typename Source::value_type)};
       const std::uintptr_t next = reinterpret_cast<std::uintptr_t>(view.data()) +
                                   (lanes_.first() + (block > width ? block : width)) * bytes;
       fetch(crew_, {next, next + width * bytes, Lines});
@@ -161,20 +137,20 @@ class Team {
   /// @use{Team::sum}
   template <class Range, class Function>
   AETHER_DETAIL_FLATTEN auto sum(Range range, const Function& function) const {
-    return reduce<detail::TeamSum>(detail::to_box(range), function);
+    return reduce<detail::Fold::sum>(detail::to_box(range), function);
   }
   /// As `sum`, for the minimum. An empty range gives infinity, or the largest integer of the type.
   /// @use{Team::min}
   template <class Range, class Function>
   AETHER_DETAIL_FLATTEN auto min(Range range, const Function& function) const {
-    return reduce<detail::TeamExtreme<true>>(detail::to_box(range), function);
+    return reduce<detail::Fold::min>(detail::to_box(range), function);
   }
   /// As `sum`, for the maximum. An empty range gives minus infinity, or the lowest integer of the
   /// type.
   /// @use{Team::min}
   template <class Range, class Function>
   AETHER_DETAIL_FLATTEN auto max(Range range, const Function& function) const {
-    return reduce<detail::TeamExtreme<false>>(detail::to_box(range), function);
+    return reduce<detail::Fold::max>(detail::to_box(range), function);
   }
 
   /// Whether `condition`, a Mask or a bool, holds for any of the team's samples. Unlike
@@ -195,16 +171,14 @@ class Team {
     crew.ahead = memory;
   }
 
-  template <class Combine, class Extents, class Function>
+  template <detail::Fold How, class Extents, class Function>
   AETHER_DETAIL_FLATTEN auto reduce(const detail::IndexBox<Extents>& box,
                                     const Function& function) const {
     using Value = decltype(detail::pack_from<width>(function, detail::Axes<Extents::rank()>{}));
-    Value own = Combine::template identity<typename Value::value_type>();
-    crew_.share<false>(box,
-                       [&](auto... index) { own = Combine{}(own, Value(function(index...))); });
-    Value total = crew_.combine(own, Combine{});
-    barrier();
-    return total;
+    using Reducer = detail::Folding<How>;
+    auto own = detail::identity_of<Reducer, Value>();
+    crew_.share<false>(box, [&](auto... index) { Reducer::join(own, Value(function(index...))); });
+    return crew_.combine<How>(own);
   }
 
   Lanes<T> lanes_;

@@ -9,9 +9,7 @@
 namespace aether::detail {
 
 template <class T>
-concept StreamLike =
-    std::is_convertible_v<T, StreamRef> || ExecutionSpace<std::remove_cvref_t<T>> ||
-    ConvertsToStream<std::remove_cvref_t<T>>;
+concept StreamLike = std::is_convertible_v<T, StreamRef>;
 
 /// Calls `use(stream, others...)`, with the last of `arguments` as the stream if it is one.
 template <class Use, class... Argument>

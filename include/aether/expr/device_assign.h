@@ -34,8 +34,7 @@ struct DeviceAssignElements {
 
   static void run(const void* erased, const SweepPlan& plan, const DeviceExecutionSpace& space) {
     const auto& kernel = *static_cast<const Kernel*>(erased);
-    const index_t components =
-        size_of(Leaf<decltype(kernel.destination)>{kernel.destination}.components());
+    const index_t components = sample_size(kernel.destination);
     std::array<Footprint, Kernel::operands> views{footprint_of(kernel.destination)};
     kernel.tree.collect(views.data() + 1);
     const WordsAndRest parts(plan, wide > 1 ? word_length(plan, views, wide) : 1);

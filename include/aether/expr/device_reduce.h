@@ -14,6 +14,7 @@ namespace aether::detail {
 /// words of a row, far apart, so that those of neighbouring threads lie side by side.
 template <class Kernel>
 struct DeviceReduce {
+  using Reducer = typename Kernel::reducer_type;
   using Partial = typename Kernel::Partial;
   using Partials = typename Kernel::template Each<Partial>;
   using Totals = typename Kernel::template Each<typename Kernel::Total>;
@@ -34,11 +35,9 @@ struct DeviceReduce {
   index_t stepsInRow;
   bool aligned;
 
-  AETHER_INLINE void init(value_type& value) const {
-    value.total = Kernel::template identity<typename Kernel::Total>();
-  }
+  AETHER_INLINE void init(value_type& value) const { Reducer::init(value.total); }
   AETHER_INLINE void join(value_type& value, const value_type& other) const {
-    value.total = Kernel::combine(value.total, other.total);
+    Reducer::join(value.total, other.total);
   }
   AETHER_INLINE void operator()(index_t flat, value_type& value) const {
     const auto place = sweep.at(flat);
@@ -51,7 +50,7 @@ struct DeviceReduce {
   AETHER_INLINE Partials step(const Row<Kernel::operands>& row, index_t word) const {
     Partials partials = Kernel::template identity<Partial>();
     const auto add = [&](const auto& k) {
-      partials = Kernel::combine(partials, kernel.template at<Partial>(row, k));
+      Reducer::join(partials, kernel.template at<Partial>(row, k));
     };
     const index_t first = word * Count;
     const index_t gap = stepsInRow * Count;
@@ -89,6 +88,7 @@ struct DeviceReduce {
 /// component has `count` slots, each for every `count`-th sample.
 template <class Kernel>
 struct SlotReduce {
+  using Reducer = typename Kernel::reducer_type;
   using Total = typename Kernel::Total;
   using Totals = typename Kernel::template Each<Total>;
   using Shape = typename Kernel::Shape;
@@ -103,12 +103,6 @@ struct SlotReduce {
   /// Whether neighbouring threads take neighbouring samples, or else components.
   bool samplesFastest;
   Divisor byFastest;
-
-  struct Joiner {
-    AETHER_INLINE void join(Total& total, const Total& other) const {
-      total = Kernel::combine(total, other);
-    }
-  };
 
   AETHER_INLINE void operator()(index_t thread) const {
     if constexpr (separable) {
@@ -129,9 +123,9 @@ struct SlotReduce {
       constexpr unsigned extent = Shape::static_extent(sizeof...(Index));
       return totalOf(slot, rest / extent, faster..., index_t{rest % extent});
     } else {
-      Total total = Kernel::reducer_type::template identity<Total>();
+      auto total = identity_of<Reducer, Total>();
       for (index_t sample = slot; sample < samples; sample += count) {
-        total = Kernel::combine(total, widened(component_of(kernel.tree.lazy(sample), faster...)));
+        Reducer::join(total, widened(component_of(kernel.tree.lazy(sample), faster...)));
       }
       return total;
     }
@@ -142,7 +136,7 @@ struct SlotReduce {
     Slot<Total>* next = slots + slot;
     for_each_component(Shape{}, [&](auto... index) {
       Slot<Total> total{widened(component_of(values, index...))};
-      if (sample != slot) total.value = Kernel::combine(Slot<Total>(*next).value, total.value);
+      if (sample != slot) Reducer::join(total.value, Slot<Total>(*next).value);
       *next = total;
       next += count;
     });
@@ -172,7 +166,7 @@ struct SlotReduce {
     device_for(label, FlatPolicy<DeviceExecutionSpace>(space, 0, count * threads_for_slot),
                SlotReduce{kernel, plan.size(), count, slots.data(), samples_fastest,
                           Divisor(samples_fastest ? count : components)});
-    std::ranges::transform(slots.join(label, Joiner{}, space), result.data(), &Slot<Total>::value);
+    std::ranges::transform(slots.join(label, Reducer{}, space), result.data(), &Slot<Total>::value);
     return result;
   }
 };

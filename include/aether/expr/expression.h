@@ -22,6 +22,13 @@ struct ArrayLinks<0> {
   static ArrayLink* data() { return nullptr; }
 };
 
+/// What the library sees of an expression: its operations, and what keeps its Arrays alive.
+template <class Tree, std::size_t Arrays>
+struct Formula {
+  Tree tree;
+  ArrayLinks<Arrays> arrays;
+};
+
 /// Copies `links` to `out`, or takes those of a temporary, and returns the end.
 ArrayLink* append_links(std::span<const ArrayLink> links, ArrayLink* out);
 ArrayLink* append_links(std::span<ArrayLink> links, ArrayLink* out);
@@ -53,7 +60,11 @@ AETHER_INLINE auto with_sample_axis(const extents<Component...>& components,
 /// built.
 /// @use{Expression}
 template <class Tree, std::size_t Arrays>
-struct Expression {
+class Expression : public detail::Formula<Tree, Arrays> {
+  using detail::Formula<Tree, Arrays>::tree;
+  using detail::Formula<Tree, Arrays>::arrays;
+
+ public:
   /// The type of one element of the result.
   using value_type = typename Tree::value_type;
 
@@ -77,49 +88,52 @@ struct Expression {
                   "aether: a whole sample needs static component extents; use with_extents");
     return tree.sample(sample);
   }
-
-  /// Internal: the operations and the views that they read.
-  Tree tree;
-  /// Internal: what keeps the Arrays alive.
-  detail::ArrayLinks<Arrays> arrays;
 };
 
 namespace detail {
 
 template <class Tree, std::size_t Arrays>
-const Expression<Tree, Arrays>& as_expression(const Expression<Tree, Arrays>& expression) {
+const Formula<Tree, Arrays>& formula_of(const Formula<Tree, Arrays>& expression) {
   return expression;
 }
 
 template <class T, class Extents, class LayoutTag, class MemorySpace, class Accessor>
-auto as_expression(const View<T, Extents, LayoutTag, MemorySpace, Accessor>& view) {
+auto formula_of(const View<T, Extents, LayoutTag, MemorySpace, Accessor>& view) {
   using Read = std::conditional_t<std::is_same_v<Accessor, Kokkos::default_accessor<T>>,
                                   View<const T, Extents, LayoutTag, MemorySpace>,
                                   View<T, Extents, LayoutTag, MemorySpace, Accessor>>;
-  return Expression<Leaf<Read>, 0>{{view}, {}};
+  return Formula<Leaf<Read>, 0>{{view}, {}};
 }
 
 /// Starts to bring the device side up to date, in case a kernel captures the expression.
 template <class T, class Extents, class LayoutTag>
-auto as_expression(const BasicArray<T, Extents, LayoutTag>& array) {
+auto formula_of(const BasicArray<T, Extents, LayoutTag>& array) {
   const std::shared_ptr<Mirror>& mirror = ArrayAccess::mirror(array);
-  return Expression<Leaf<View<const T, Extents, LayoutTag, DeviceSpace>>, 1>{
+  return Formula<Leaf<View<const T, Extents, LayoutTag, DeviceSpace>>, 1>{
       {ArrayAccess::deviceView(array)}, {{ArrayLink(mirror, mirror->uploadEarly())}}};
 }
 
+template <class Tree, std::size_t Arrays>
+void require_formula(const Formula<Tree, Arrays>&);
+
 /// What holds many samples: an Array, a view or an Expression.
 template <class T>
-concept Batch = is_view<T> || is_array<T> || requires(const T& operand) { operand.arrays.span(); };
+concept Batch =
+    is_view<T> || is_array<T> || requires(const T& operand) { detail::require_formula(operand); };
+
+template <class Source>
+inline constexpr std::size_t rank_of =
+    std::remove_cvref_t<decltype(std::declval<const Source&>().extents())>::rank();
 
 template <class T>
-Expression<Constant<T>, 0> as_constant(const T& value) {
+Formula<Constant<T>, 0> as_constant(const T& value) {
   return {{value}, {}};
 }
 
 template <class T>
 decltype(auto) as_operand(const T& operand) {
   if constexpr (Batch<T>) {
-    return detail::as_expression(operand);
+    return detail::formula_of(operand);
   } else if constexpr (requires { operand.load(); }) {
     return detail::as_constant(operand.load());
   } else {
@@ -127,7 +141,8 @@ decltype(auto) as_operand(const T& operand) {
   }
 }
 
-/// Each of `operands` is what as_operand returns: the user's const Expression, or a temporary one.
+/// Each of `operands` is what as_operand returns: that of the user's const Expression, or a
+/// temporary.
 template <class Operation, class... Child>
 auto make_node(const char* function, const Operation& operation, Child&&... operands) {
   using Result = decltype(detail::join_trees(operation, operands.tree...));
@@ -144,8 +159,8 @@ auto make_node(const char* function, const Operation& operation, Child&&... oper
   if (unmet != nullptr || (needs_check(operands.tree) || ...)) {
     check_shapes(function, {shape_of_tree(operands.tree)...}, Operation::elementwise, unmet);
   }
-  Expression<Result, arrays> result{detail::join_trees(operation, operands.tree...), {}};
-  [[maybe_unused]] ArrayLink* next = result.arrays.data();
+  Expression<Result, arrays> result{{detail::join_trees(operation, operands.tree...), {}}};
+  [[maybe_unused]] ArrayLink* next = static_cast<Formula<Result, arrays>&>(result).arrays.data();
   if constexpr (arrays > 0) ((next = append_links(operands.arrays.span(), next)), ...);
   return result;
 }

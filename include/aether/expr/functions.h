@@ -8,21 +8,8 @@
 namespace aether {
 namespace detail {
 
-/// Whether C++ would make `Bound` unsigned to combine it with the elements of A.
-template <class A, class Bound>
-concept SignedBound = Batch<A> && std::signed_integral<Bound> &&
-                      std::unsigned_integral<decltype(typename A::value_type{} + Bound{})>;
-
-template <class Bound>
-auto unsigned_bound(const char* function, Bound bound) {
-  if (bound < 0) {
-    refuse(function, {"unsigned elements cannot hold the bound ", bound, "; use aether::cast"});
-  }
-  return static_cast<std::make_unsigned_t<Bound>>(bound);
-}
-
 template <class T>
-concept ScalarBatch = Batch<T> && decltype(std::declval<T>().extents())::rank() == 1;
+concept ScalarBatch = Batch<T> && rank_of<T> == 1;
 
 }  // namespace detail
 
@@ -140,36 +127,6 @@ template <detail::Sample A>
 AETHER_INLINE auto sincos(const A& a) {
   using Values = decltype(aether::sin(a));
   return Kokkos::pair<Values, Values>(aether::sin(a), aether::cos(a));
-}
-
-/// An Expression of the smaller of each unsigned element and the signed number b. It stays
-/// unsigned.
-/// @needs b is not negative; otherwise `cast` the elements to a signed type.
-/// @use{expr::unsigned}
-template <class A, class B>
-  requires detail::BatchOperands<A, B> && detail::SignedBound<A, B>
-auto min(const A& a, const B& b) {
-  return aether::min(a, detail::unsigned_bound("min", b));
-}
-
-/// An Expression of the smaller of the signed number a and each unsigned element. It stays
-/// unsigned.
-/// @needs a is not negative; otherwise `cast` the elements to a signed type.
-/// @use{expr::unsigned}
-template <class A, class B>
-  requires detail::BatchOperands<A, B> && detail::SignedBound<B, A>
-auto min(const A& a, const B& b) {
-  return aether::min(b, a);
-}
-
-/// As `clamp`, for unsigned elements and a signed number as the upper bound. The result stays
-/// unsigned.
-/// @needs c is not negative, and the [shapes fit](expressions.md#operations).
-/// @use{expr::unsigned}
-template <class A, class B, class C>
-  requires detail::BatchOperands<A, B, C> && detail::SignedBound<A, C>
-auto clamp(const A& a, const B& b, const C& c) {
-  return detail::apply_lazily("clamp", detail::Clamp{}, a, b, detail::unsigned_bound("clamp", c));
 }
 
 // Argument-dependent lookup also finds Kokkos's min, max and clamp, whose operands have one type.

@@ -54,12 +54,7 @@ struct ReduceKernel {
 
   template <class V>
   AETHER_INLINE static Each<V> identity() {
-    return make_sample(Shape{}, [](auto...) { return Reducer::template identity<V>(); });
-  }
-
-  template <class A>
-  AETHER_INLINE static A combine(const A& a, const A& b) {
-    return map_components(Reducer{}, a, b);
+    return identity_of<Reducer, Each<V>>();
   }
 
   /// The contribution of position k, as V.
@@ -96,17 +91,16 @@ struct ReduceKernel {
       for (const index_t end = std::min(count, k + 32 * step); k + step <= end; k += step) {
         AETHER_UNROLL
         for (index_t c = 0; c < chains; ++c) {
-          inner[c] = combine(inner[c], at<P>(row, Lanes<T>(k + c * P::width)));
+          Reducer::join(inner[c], at<P>(row, Lanes<T>(k + c * P::width)));
         }
       }
-      for (index_t c = 1; c < chains; ++c) inner[0] = combine(inner[0], inner[c]);
-      outer = combine(outer, inner[0]);
+      for (index_t c = 1; c < chains; ++c) Reducer::join(inner[0], inner[c]);
+      Reducer::join(outer, inner[0]);
     }
     return map_components(
         [](const P& pack) {
           Partial result = pack[0];
-          for (int lane = 1; lane < P::width; ++lane)
-            result = Reducer{}(result, Partial{pack[lane]});
+          for (int lane = 1; lane < P::width; ++lane) Reducer::join(result, Partial{pack[lane]});
           return result;
         },
         outer);
@@ -129,15 +123,15 @@ struct ReduceKernel {
     index_t k = 0;
     if constexpr (packed) {
       if (!flat || plan.adjacent)
-        total = combine(total, widen_each<Total>(kernel.reducePacks(row, k, count)));
+        Reducer::join(total, widen_each<Total>(kernel.reducePacks(row, k, count)));
     }
     while (k < count) {
       Each<Partial> partial = identity<Partial>();
       for (const index_t end = std::min(count, k + 256); k < end; ++k) {
         if constexpr (packed) stay_scalar();
-        partial = combine(partial, kernel.template at<Partial>(row, k));
+        Reducer::join(partial, kernel.template at<Partial>(row, k));
       }
-      total = combine(total, widen_each<Total>(partial));
+      Reducer::join(total, widen_each<Total>(partial));
     }
   }
 
@@ -151,7 +145,7 @@ struct ReduceKernel {
     const HostJob job{*this, totals};
     sweep_on_host(label, space, plan, grid, {runRow, &job, sizeof(job)});
     Each<Total> total = identity<Total>();
-    for (int part = 0; part < parts; ++part) total = combine(total, totals[part].value);
+    for (int part = 0; part < parts; ++part) Reducer::join(total, totals[part].value);
     return total;
   }
 };
@@ -177,7 +171,7 @@ void launch_reduction(const Reduction& reduction, const StreamRef& stream,
 /// `DeviceKernel` lets the tests run a GPU's kernel on a CPU.
 template <Name Call, class Reducer, bool KeepComponents, bool DeviceKernel = gpu_build, class Tree,
           std::size_t Arrays>
-auto reduce(const Expression<Tree, Arrays>& source, const StreamRef& stream) {
+auto reduce(const Formula<Tree, Arrays>& source, const StreamRef& stream) {
   static_assert(
       !KeepComponents || Tree::components_type::rank_dynamic() == 0,
       "aether: a reduction over samples needs static component extents; use with_extents");
@@ -206,7 +200,8 @@ auto reduce(const Expression<Tree, Arrays>& source, const StreamRef& stream) {
                          part = kernel.onHost(label<Call>(), plan, space);
                        });
                      }
-                     total = std::exchange(begun, true) ? Kernel::combine(total, part) : part;
+                     if (std::exchange(begun, true)) return Reducer::join(total, part);
+                     total = part;
                    });
   const auto narrow = [](const auto& wide) {
     if constexpr (requires { wide.value(); }) {
@@ -248,19 +243,20 @@ inline namespace AETHER_DETAIL_BUILD {
 // `name(x)` reduces over everything, and `name_samples(x)` over the samples, giving an Item. The
 // host gets the result, so these wait for their stream. `name(item)` reduces one sample in a
 // kernel.
-#define AETHER_REDUCTION(name, Reducer)                                                      \
-  template <detail::Batch A>                                                                 \
-  auto name(const A& a, const StreamRef& stream = {}) {                                      \
-    return detail::reduce<#name, detail::Reducer, false>(detail::as_expression(a), stream);  \
-  }                                                                                          \
-  template <detail::Batch A>                                                                 \
-  auto name##_samples(const A& a, const StreamRef& stream = {}) {                            \
-    return detail::reduce<#name "_samples", detail::Reducer, true>(detail::as_expression(a), \
-                                                                   stream);                  \
-  }                                                                                          \
-  template <detail::Sample A>                                                                \
-  AETHER_INLINE auto name(const A& a) {                                                      \
-    return detail::reduce_sample<detail::Reducer>(a);                                        \
+#define AETHER_REDUCTION(name)                                                                 \
+  template <detail::Batch A>                                                                   \
+  auto name(const A& a, const StreamRef& stream = {}) {                                        \
+    return detail::reduce<#name, detail::ElementReducer<detail::Fold::name>, false>(           \
+        detail::formula_of(a), stream);                                                        \
+  }                                                                                            \
+  template <detail::Batch A>                                                                   \
+  auto name##_samples(const A& a, const StreamRef& stream = {}) {                              \
+    return detail::reduce<#name "_samples", detail::ElementReducer<detail::Fold::name>, true>( \
+        detail::formula_of(a), stream);                                                        \
+  }                                                                                            \
+  template <detail::Sample A>                                                                  \
+  AETHER_INLINE auto name(const A& a) {                                                        \
+    return detail::reduce_sample<detail::ElementReducer<detail::Fold::name>>(a);               \
   }
 
 /// The sum of the elements: over everything or, as `sum_samples`, over the samples alone, which
@@ -272,7 +268,7 @@ inline namespace AETHER_DETAIL_BUILD {
 /// @needs For `sum_samples`, static component extents.
 /// @throws std::exception if earlier work on the stream has failed: it rethrows that failure.
 /// @use{sum}
-AETHER_REDUCTION(sum, SumReducer)
+AETHER_REDUCTION(sum)
 
 /// The smallest element: over everything or, as `min_samples`, over the samples alone, which gives
 /// an Item. It is NaN if one of them is. For an Array, a view or an Expression it waits for the
@@ -281,7 +277,7 @@ AETHER_REDUCTION(sum, SumReducer)
 /// component extents.
 /// @throws std::exception if earlier work on the stream has failed: it rethrows that failure.
 /// @use{expr::min_samples}
-AETHER_REDUCTION(min, ExtremeReducer<true>)
+AETHER_REDUCTION(min)
 
 /// The largest element: over everything or, as `max_samples`, over the samples alone, which gives
 /// an Item. It is NaN if one of them is. For an Array, a view or an Expression it waits for the
@@ -290,7 +286,7 @@ AETHER_REDUCTION(min, ExtremeReducer<true>)
 /// component extents.
 /// @throws std::exception if earlier work on the stream has failed: it rethrows that failure.
 /// @use{expr::min_samples}
-AETHER_REDUCTION(max, ExtremeReducer<false>)
+AETHER_REDUCTION(max)
 
 /// Whether some element is true or not zero: over everything or, as `any_samples`, over the samples
 /// alone, which gives an Item. It is false if there are none. For an Array, a view or an Expression
@@ -299,7 +295,7 @@ AETHER_REDUCTION(max, ExtremeReducer<false>)
 /// @needs For `any_samples`, static component extents.
 /// @throws std::exception if earlier work on the stream has failed: it rethrows that failure.
 /// @use{expr::any}
-AETHER_REDUCTION(any, TruthReducer<false>)
+AETHER_REDUCTION(any)
 
 /// Whether every element is true or not zero: over everything or, as `all_samples`, over the
 /// samples alone, which gives an Item. It is true if there are none. For an Array, a view or an
@@ -308,7 +304,7 @@ AETHER_REDUCTION(any, TruthReducer<false>)
 /// @needs For `all_samples`, static component extents.
 /// @throws std::exception if earlier work on the stream has failed: it rethrows that failure.
 /// @use{expr::any}
-AETHER_REDUCTION(all, TruthReducer<true>)
+AETHER_REDUCTION(all)
 #undef AETHER_REDUCTION
 
 }  // namespace AETHER_DETAIL_BUILD

@@ -1,16 +1,29 @@
 #pragma once
 
-// How each reduction combines values. Each has
-//   Partial<T>        what a short run of T is combined in
-//   Total<T>          what partial results are combined in
-//   Result<T>         what the caller gets
-//   identity<V>(), operator()(a, b)
+// The types in which the reductions of expressions work.
 
+#include <aether/exec/reducers.h>
 #include <aether/expr/operations.h>
 
 namespace aether::detail {
 
-struct SumReducer : Add {
+template <Fold How>
+struct ElementReducer : Folding<How> {
+  static constexpr bool needs_elements = How == Fold::min || How == Fold::max;
+
+  /// What the caller gets for elements of type T.
+  template <class T>
+  using Result = std::conditional_t<needs_elements, Computed<T>, bool>;
+  /// What a short run of them is combined in.
+  template <class T>
+  using Partial = Result<T>;
+  /// What those are combined in.
+  template <class T>
+  using Total = Result<T>;
+};
+
+template <>
+struct ElementReducer<Fold::sum> : Folding<Fold::sum> {
   static constexpr bool needs_elements = false;
 
   template <class T>
@@ -21,42 +34,8 @@ struct SumReducer : Add {
                                                         Kokkos::complex<double>, Result<T>>>;
   template <class T>
   using Total = std::conditional_t<std::is_integral_v<T>, Result<T>, Compensated<Partial<T>>>;
-
-  template <class V>
-  AETHER_INLINE static V identity() {
-    return V(0);
-  }
 };
-
-template <class Operation, class Fixed = void>
-struct KeepsType : Operation {
-  template <class T>
-  using Result = std::conditional_t<std::is_void_v<Fixed>, Computed<T>, Fixed>;
-  template <class T>
-  using Partial = Result<T>;
-  template <class T>
-  using Total = Result<T>;
-};
-
-template <bool Smallest>
-struct ExtremeReducer : KeepsType<std::conditional_t<Smallest, Call_min, Call_max>> {
-  static constexpr bool needs_elements = true;
-
-  template <class V>
-  AETHER_INLINE static V identity() {
-    return farthest<LaneOf<V>, Smallest>();
-  }
-};
-
-template <bool All>
-struct TruthReducer : KeepsType<Logical<All>, bool> {
-  static constexpr bool needs_elements = false;
-
-  template <class V>
-  AETHER_INLINE static V identity() {
-    return All;
-  }
-};
+using SumReducer = ElementReducer<Fold::sum>;
 
 /// `value` as the type in which a reducer combines it.
 template <class To, class From>
@@ -77,8 +56,11 @@ AETHER_INLINE V reduce_components(const T& sample) {
   if constexpr (std::is_same_v<Reducer, SumReducer>) {
     return sum_components<V>(as_wide, sample);
   } else {
-    return fold_components([&](const V& a, const auto& b) { return Reducer{}(a, as_wide(b)); },
-                           Reducer::template identity<V>(), sample);
+    const auto joined = [&](V total, const auto& component) {
+      Reducer::join(total, as_wide(component));
+      return total;
+    };
+    return fold_components(joined, identity_of<Reducer, V>(), sample);
   }
 }
 

@@ -3,7 +3,7 @@
 // The values that expressions compute with, one sample at a time. A component is a number or, under
 // Lanes, a Pack. A sample is a component, or anything with extents() and operator()(c...).
 
-#include <aether/core/item_ref.h>
+#include <aether/core/item_parts.h>
 #include <aether/simd/pack_ref.h>
 #include <aether/simd/summation.h>
 
@@ -14,9 +14,7 @@ inline constexpr bool is_sample = false;
 template <class T, std::size_t... Extent>
 inline constexpr bool is_sample<Item<T, Extent...>> = true;
 template <class ViewType, class Index>
-inline constexpr bool is_sample<SampleRef<ViewType, Index>> = true;
-template <class ViewType>
-inline constexpr bool is_sample<ItemRef<ViewType>> = true;
+inline constexpr bool is_sample<ItemRef<ViewType, Index>> = true;
 
 /// A sample whose extents are known only at run time: its components are computed when asked for.
 template <class Extents, class Generator>

@@ -44,8 +44,8 @@ std::tuple<Sum...> sum_each(std::index_sequence<Position...>, const StreamRef& s
        ...),
       "aether::sums: give all integers, all real or all complex operands; use aether::cast");
   using Joint = SampleSums<decltype((Sum{} + ...)), sizeof...(A)>;
-  const auto totals = reduce<"sums", SumReducer, true>(
-      make_node("sums", Joint{}, as_expression(operands)...), stream);
+  const auto totals =
+      reduce<"sums", SumReducer, true>(make_node("sums", Joint{}, formula_of(operands)...), stream);
   return {static_cast<Sum>(totals(Position))...};
 }
 

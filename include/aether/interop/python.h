@@ -207,19 +207,11 @@ PyObject* to_python(Source&& source) {
 }
 
 /// As `to_python`, for data that `producer` is still writing. Each consumer is made to wait for
-/// that work.
+/// a Stream's work. A Kokkos instance, which the object might outlive, is waited for now, with the
+/// GIL released.
 /// @use{python::to_python}
 template <class Source>
-PyObject* to_python(Source&& source, const Stream& producer) {
-  return detail::Exporter::make({to_tensor(std::forward<Source>(source), producer), producer});
-}
-
-/// As `to_python` with a Stream, for a function that passes its own stream argument on. A Kokkos
-/// instance, which the object might outlive, is waited for now, with the GIL released.
-template <class Source, std::convertible_to<StreamRef> Producer>
-  requires(!aether::detail::ConvertsToStream<Producer>)
-PyObject* to_python(Source&& source, const Producer& given) {
-  const StreamRef& producer = given;
+PyObject* to_python(Source&& source, const StreamRef& producer) {
   Tensor tensor = to_tensor(std::forward<Source>(source), producer);
   if (detail::StreamAccess::reportsAtSync(producer)) {
     return detail::Exporter::make({std::move(tensor), producer});

@@ -1,7 +1,7 @@
 #pragma once
 
 // Runs a routine on every sample of a batch. A routine is a functor that takes a scratch, then one
-// SampleRef for each operand, and returns the status. It works only on copies from the scratch, so
+// ItemRef for each operand, and returns the status. It works only on copies from the scratch, so
 // inputs stay unchanged and their layout cannot matter.
 
 #include <aether/array/bound.h>
@@ -25,21 +25,18 @@ struct Registers {
   }
 };
 
-/// The scratch of all other sizes, for one thread or, if `Shared`, for a team.
-template <class T, bool Shared>
+/// The scratch of all other sizes, for one thread or for a team.
+template <class T, class Crew>
 struct Workspace {
   T* next;
-  const TeamMember* team = nullptr;
+  const Crew* crew = nullptr;
 
   template <class... Size>
   AETHER_INLINE auto take(Size... sizes) {
-    WorkView<T, sizeof...(Size)> matrix(next, DynamicExtents<sizeof...(Size)>(sizes...));
+    WorkView<T, sizeof...(Size), Crew> matrix{{next, DynamicExtents<sizeof...(Size)>(sizes...)},
+                                              crew};
     next += matrix.size();
-    if constexpr (Shared) {
-      return TeamMatrix<T, sizeof...(Size)>{matrix, team};
-    } else {
-      return matrix;
-    }
+    return matrix;
   }
   template <class Ref>
   AETHER_INLINE auto like(const Ref& sample) {
@@ -52,9 +49,10 @@ struct Workspace {
   template <class Ref>
   AETHER_INLINE auto load(const Ref& sample) {
     auto matrix = like(sample);
-    if constexpr (Shared) {  // It comes from a Stage, and so is contiguous.
+    if constexpr (SharedMatrix<decltype(matrix)>) {  // It comes from a Stage, and so is contiguous.
+      const T* const first = matrix.empty() ? nullptr : &at(sample, 0, 0);
       share_steps(matrix, 0, static_cast<index_t>(matrix.size()),
-                  [&](index_t k) { matrix.data()[k] = (&at(sample, 0, 0))[k]; });
+                  [&](index_t k) { matrix.flat(k) = first[k]; });
     } else {
       each_entry(matrix, [&](T& entry, index_t r, index_t c) { entry = at(sample, r, c); });
     }
@@ -134,15 +132,15 @@ struct BatchKernel<Routine, std::index_sequence<Position...>, ViewType...>
       const index_t block = (samples + plan.slots - 1) / plan.slots;
       const index_t end = Kokkos::min(samples, (index + 1) * block);
       for (index_t sample = index * block; sample < end; ++sample) {
-        runAlone(Workspace<T, false>{workspace + index * plan.slotSize}, sample);
+        runAlone(Workspace<T, SoloCrew>{workspace + index * plan.slotSize}, sample);
       }
     }
   }
 
-  /// A team's samples, `plan.together` at a time.
-  AETHER_INLINE void runTeam(const TeamMember& team) const {
-    T* const shared = static_cast<T*>(team.team_scratch(0).get_shmem(0));
-    T* const own = workspace + team.league_rank() * plan.workspaceSize();
+  /// The samples of team `slot`, `plan.together` at a time. Its memory starts with
+  /// `plan.sharedSize` elements at `shared`, and goes on at `own`.
+  template <class Crew>
+  AETHER_INLINE void runTeam(const Crew& crew, index_t slot, T* shared, T* own) const {
     const auto memory = [&](index_t at) {
       return at < plan.sharedSize ? shared + at : own + (at - plan.sharedSize);
     };
@@ -151,33 +149,62 @@ struct BatchKernel<Routine, std::index_sequence<Position...>, ViewType...>
     ((starts[Position + 1] = starts[Position] + plan.together * pitches[Position]), ...);
 
     const index_t step = plan.slots * plan.together;
-    for (index_t first = team.league_rank() * plan.together; first < samples; first += step) {
+    for (index_t first = slot * plan.together; first < samples; first += step) {
       const Range run_of_samples{first, Kokkos::min(samples, first + plan.together)};
       const auto staged = [&](const auto& view, T* start) {
-        return Stage<std::remove_cvref_t<decltype(view)>>{view, start, run_of_samples};
+        return Stage<std::remove_cvref_t<decltype(view)>, Crew>{view, crew, start, run_of_samples};
       };
-      (staged(Branch<Position, ViewType>::tree, starts[Position]).fill(team, !Routine::can_fail),
-       ...);
-      team.team_barrier();
+      (staged(Branch<Position, ViewType>::tree, starts[Position]).fill(!Routine::can_fail), ...);
+      crew.barrier();
       for (index_t sample = first; sample < run_of_samples.end; ++sample) {
-        run(Workspace<T, true>{memory(0), &team}, sample, team.team_rank() == 0,
+        run(Workspace<T, Crew>{memory(0), &crew}, sample, crew.worker == 0,
             staged(Branch<Position, ViewType>::tree, starts[Position])[sample]...);
       }
-      team.team_barrier();
-      (staged(Branch<Position, ViewType>::tree, starts[Position]).empty(team), ...);
-      team.team_barrier();
+      crew.barrier();
+      (staged(Branch<Position, ViewType>::tree, starts[Position]).empty(), ...);
+      crew.barrier();
     }
   }
 };
 
 }  // namespace AETHER_DETAIL_BUILD
 
+/// How the samples that do not fit registers are run: each by one thread.
 template <class Kernel>
-struct TeamBatch {
+struct InThreads {
+  static constexpr bool in_teams = false;
+
+  static void run(const std::string& label, const Kernel& kernel,
+                  const DeviceExecutionSpace& space) {
+    aether::parallel_for(label, kernel.plan.slots, kernel, space);
+  }
+};
+
+/// The same, each by a GPU's team.
+template <class Kernel>
+struct InDeviceTeams {
+  static constexpr bool in_teams = true;
+  using T = typename Kernel::T;
+
   Kernel kernel;
 
-  AETHER_INLINE void operator()(const TeamMember& team) const { kernel.runTeam(team); }
+  AETHER_INLINE void operator()(const DeviceLink::Member& member) const {
+    const SharedCrew<WholeTeamLink> crew{{{&member}}, member.team_rank(), member.team_size()};
+    kernel.runTeam(crew, member.league_rank(), static_cast<T*>(member.team_scratch(0).get_shmem(0)),
+                   kernel.workspace + member.league_rank() * kernel.plan.workspaceSize());
+  }
+
+  static void run(const std::string& label, const Kernel& kernel,
+                  const DeviceExecutionSpace& space) {
+    const SlotPlan& plan = kernel.plan;
+    TilePolicy<DeviceExecutionSpace> policy(space, static_cast<int>(plan.slots), plan.threads);
+    policy.set_scratch_size(0, Kokkos::PerTeam(plan.sharedSize * sizeof(T)));
+    device_for(label, policy, InDeviceTeams{kernel});
+  }
 };
+
+template <class Kernel>
+using UsualRunner = std::conditional_t<gpu_build, InDeviceTeams<Kernel>, InThreads<Kernel>>;
 
 /// Refuses operands whose shapes do not fit `shapes`, and an output that shares memory.
 void check_batch(const char* function, std::span<const SampleShape> shapes,
@@ -196,8 +223,8 @@ constexpr bool static_shapes_fit() {
 inline namespace AETHER_DETAIL_BUILD {
 
 /// Each slot of the workspace can hold a copy of every operand's sample, and `extra` elements more.
-/// `InTeams` lets the tests run a GPU's kernel on a CPU.
-template <bool InTeams = gpu_build, class Routine, class... ViewType>
+/// `Runner` lets the tests run a GPU's teams under the race checker.
+template <template <class> class Runner = UsualRunner, class Routine, class... ViewType>
 Array<int> run_batch(const Routine& routine, index_t extra, const StreamRef& stream,
                      const Bound<ViewType>&... bound) {
   using Kernel = BatchKernel<Routine, std::index_sequence_for<ViewType...>, ViewType...>;
@@ -231,8 +258,8 @@ Array<int> run_batch(const Routine& routine, index_t extra, const StreamRef& str
   Array<std::byte> workspace;
   if constexpr (!Kernel::in_registers) {
     kernel.plan = plan_slots(function, samples, (extra + ... + sample_size(bound.view)),
-                             InTeams ? (staged_size(bound.view) + ...) : 0, sizeof(T),
-                             stream.space().concurrency());
+                             Runner<Kernel>::in_teams ? (staged_size(bound.view) + ...) : 0,
+                             sizeof(T), stream.space().concurrency());
     if (const index_t size = kernel.plan.slots * kernel.plan.workspaceSize(); size > 0) {
       workspace = spare_array<std::byte>(label<"linalg::workspace">(), size * sizeof(T), stream);
       kernel.workspace = reinterpret_cast<T*>(ArrayAccess::deviceView(workspace).data());
@@ -241,15 +268,10 @@ Array<int> run_batch(const Routine& routine, index_t extra, const StreamRef& str
   }
   launch(function, operands, stream, [&] {
     stream.submit([kernel](const DeviceExecutionSpace& space) {
-      [[maybe_unused]] const SlotPlan& plan = kernel.plan;
       if constexpr (Kernel::in_registers) {
         aether::parallel_for(label<Routine::name>(), lanes<T>(kernel.samples), kernel, space);
-      } else if constexpr (InTeams) {
-        TilePolicy<DeviceExecutionSpace> policy(space, static_cast<int>(plan.slots), plan.threads);
-        policy.set_scratch_size(0, Kokkos::PerTeam(plan.sharedSize * sizeof(T)));
-        device_for(label<Routine::name>(), policy, TeamBatch<Kernel>{kernel});
       } else {
-        aether::parallel_for(label<Routine::name>(), plan.slots, kernel, space);
+        Runner<Kernel>::run(label<Routine::name>(), kernel, space);
       }
     });
   });

@@ -1,7 +1,7 @@
 #pragma once
 
-// eigh and polar of Items. A lane that has settled stays as it is while others go on, so its result
-// does not depend on its neighbours.
+// eigh of any matrix, and polar of Items. A lane that has settled stays as it is while others go
+// on, so its result does not depend on its neighbours.
 
 #include <aether/expr/sample_operations.h>
 #include <aether/linalg/algorithms.h>
@@ -15,8 +15,8 @@ template <class V>
 inline constexpr LaneOf<V> epsilon_of = std::numeric_limits<LaneOf<V>>::epsilon();
 
 /// The identity stands in for a matrix that has failed.
-template <class V, std::size_t N>
-AETHER_INLINE void replace_if_failed(Item<V, N, N>& a, const Verdict<V>& verdict) {
+template <class Matrix, class V>
+AETHER_INLINE void replace_if_failed(Matrix& a, const Verdict<V>& verdict) {
   each_entry(a, [&](V& entry, index_t r, index_t c) {
     entry = settled(aether::select(verdict.fine(), entry, V(r == c ? 1 : 0)));
   });
@@ -24,9 +24,8 @@ AETHER_INLINE void replace_if_failed(Item<V, N, N>& a, const Verdict<V>& verdict
 
 /// Makes a(q, p) zero by a Jacobi rotation, where it is not negligible, and says in which lanes.
 /// `a` is a lower triangle with entries near 1, and p < q.
-template <class V, std::size_t N>
-AETHER_INLINE TruthOf<V> rotate_away(Item<V, N, N>& a, Item<V, N, N>& vectors, index_t p,
-                                     index_t q) {
+template <class Matrix, class V = typename Matrix::value_type>
+AETHER_INLINE TruthOf<V> rotate_away(Matrix& a, Matrix& vectors, index_t p, index_t q) {
   constexpr LaneOf<V> epsilon = epsilon_of<V>;
   V diagonal = aether::min(aether::abs(a(p, p)), aether::abs(a(q, q)));
   TruthOf<V> turns = aether::abs(a(q, p)) > epsilon * (diagonal + epsilon);
@@ -45,22 +44,57 @@ AETHER_INLINE TruthOf<V> rotate_away(Item<V, N, N>& a, Item<V, N, N>& vectors, i
   const auto lower = [&](index_t r, index_t c) -> V& {
     return a(Kokkos::max(r, c), Kokkos::min(r, c));
   };
-  a(p, p) = aether::select(turns, a(p, p) - tangent * a(q, p), a(p, p));
-  a(q, q) = aether::select(turns, a(q, q) + tangent * a(q, p), a(q, q));
-  a(q, p) = aether::select(turns, V(0), a(q, p));
-  steps<Item<V, N, N>>(0, N, [&](index_t k) {
-    if (k != p && k != q) rotate(lower(k, p), lower(k, q));
+  share_steps(a, 0, a.extent(0), [&](index_t k) {
+    if (k == p) {
+      a(p, p) = aether::select(turns, a(p, p) - tangent * a(q, p), a(p, p));
+      a(q, q) = aether::select(turns, a(q, q) + tangent * a(q, p), a(q, q));
+      a(q, p) = aether::select(turns, V(0), a(q, p));
+    } else if (k != q) {
+      rotate(lower(k, p), lower(k, q));
+    }
     rotate(vectors(k, p), vectors(k, q));
   });
   return turns;
 }
 
-/// `body(p, q)` for all p < q.
+/// `body(p, q)` for all p < q, one after the other.
 template <class Matrix, class Body>
 AETHER_INLINE void each_pair(const Matrix& a, const Body& body) {
-  share_block<true>(a, {0, a.extent(0)}, {0, a.extent(0)}, [&](index_t q, index_t p) {
-    if (p < q) body(p, q);
+  steps<Matrix>(0, a.extent(0), [&](index_t p) {
+    steps<Matrix>(p + 1, a.extent(0), [&](index_t q) { body(p, q); });
   });
+}
+
+/// By Jacobi's rotations, from the lower triangle of `a`, which it overwrites.
+template <class Matrix, class Vector, class V = typename Matrix::value_type>
+AETHER_INLINE auto eigh_in_place(Matrix& a, Vector& values, Matrix& vectors) {
+  each_entry(a, [](V& entry, index_t r, index_t c) {
+    if (r < c) entry = 0;
+  });
+  Verdict<V> verdict;
+  verdict.requireAllFinite(a);
+  replace_if_failed(a, verdict);
+  V scale = bring_near_one(a);
+  set_identity(vectors);
+  TruthOf<V> turned = true;
+  AETHER_DETAIL_ROLLED
+  for (int sweep = 0; sweep < most_sweeps && aether::any(turned); ++sweep) {
+    turned = false;
+    each_pair(a, [&](index_t p, index_t q) { turned = rotate_away(a, vectors, p, q) || turned; });
+  }
+  verdict.requireConverged(!turned);
+  each_pair(a, [&](index_t p, index_t q) {
+    TruthOf<V> falling = a(q, q) < a(p, p);
+    if constexpr (!is_small<Matrix>) {
+      if (!falling) return;
+    }
+    share_steps(a, 0, a.extent(0), [&](index_t k) {
+      if (k == 0) exchange_if(falling, a(p, p), a(q, q));
+      exchange_if(falling, vectors(k, p), vectors(k, q));
+    });
+  });
+  each_entry(values, [&](V& value, index_t k, index_t) { value = a(k, k) * scale; });
+  return verdict.conclude(values, vectors);
 }
 
 /// Scales a matrix to the Frobenius norm of an orthogonal one.
@@ -77,34 +111,13 @@ AETHER_INLINE void scale_as_orthogonal(Item<V, N, N>& a) {
 inline namespace AETHER_DETAIL_BUILD {
 
 /// Finds the eigenvalues of a symmetric Item, rising, and its eigenvectors as columns, from its
-/// lower triangle. It needs no Kokkos Kernels, and its errors are relative to the matrix's norm.
+/// lower triangle. Its errors are relative to the matrix's norm.
 /// The status is 0, or `not_finite` or `not_converged` with results of NaN: an `int`, or a Pack of
 /// them for Items of Packs.
 /// @use{linalg::eigh_item}
 template <class V, std::size_t N>
 AETHER_INLINE auto eigh(Item<V, N, N> a, Item<V, N>& values, Item<V, N, N>& vectors) {
-  detail::each_pair(a, [&](index_t p, index_t q) { a(p, q) = 0; });
-  detail::Verdict<V> verdict;
-  verdict.requireAllFinite(a);
-  detail::replace_if_failed(a, verdict);
-  V scale = detail::bring_near_one(a);
-  detail::set_identity(vectors);
-  detail::TruthOf<V> turned = true;
-  AETHER_DETAIL_ROLLED
-  for (int sweep = 0; sweep < detail::most_sweeps && aether::any(turned); ++sweep) {
-    turned = false;
-    detail::each_pair(
-        a, [&](index_t p, index_t q) { turned = detail::rotate_away(a, vectors, p, q) || turned; });
-  }
-  verdict.requireConverged(!turned);
-  detail::each_pair(a, [&](index_t p, index_t q) {
-    detail::TruthOf<V> falling = a(q, q) < a(p, p);
-    detail::exchange_if(falling, a(p, p), a(q, q));
-    detail::steps<Item<V, N>>(
-        0, N, [&](index_t k) { detail::exchange_if(falling, vectors(k, p), vectors(k, q)); });
-  });
-  detail::each_entry(values, [&](V& value, index_t k, index_t) { value = a(k, k) * scale; });
-  return verdict.conclude(values, vectors);
+  return detail::eigh_in_place(a, values, vectors);
 }
 
 /// Factors an Item as `a = rotation stretch`, where the first is orthogonal and the second

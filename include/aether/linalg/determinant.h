@@ -75,7 +75,7 @@ class UnboundedMatrix {
 /// The largest magnitude of the exponent of an entry that is not zero.
 template <class Matrix, class V = typename Matrix::value_type>
 AETHER_INLINE BitsOf<V> exponent_reach(const Matrix& a) {
-  return exponent_of(reduce_entries<Kokkos::Max>(a, [](const V& entry, V& farthest) {
+  return exponent_of(reduce_entries<Fold::max>(a, [](const V& entry, V& farthest) {
     BitsOf<V> size = magnitude_bits(entry);
     // Subtracting bits from those of 1, twice, roughly gives the reciprocal.
     BitsOf<V> mirrored = aether::select(size == 0, size, 2 * bits_of(LaneOf<V>{1}) - size);

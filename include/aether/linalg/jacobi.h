@@ -1,6 +1,6 @@
 #pragma once
 
-// The iteration behind svd and eigh. Kokkos Kernels 4.5 has an SVD, but its loop has no bound and
+// The iteration behind svd. Kokkos Kernels 4.5 has an SVD, but its loop has no bound and
 // never ends for some finite matrices, such as [[-1, 0, -1], [0, 1, -1], [-1, -1, 0]].
 
 #include <aether/linalg/algorithms.h>
@@ -9,9 +9,8 @@ namespace aether::linalg::detail {
 
 template <class Matrix>
 AETHER_INLINE auto column_product(const Matrix& matrix, index_t i, index_t j) {
-  return reduce_steps<Kokkos::Sum>(matrix, 0, matrix.extent(0), [&](index_t r, auto& sum) {
-    sum += matrix(r, i) * matrix(r, j);
-  });
+  return reduce_steps<Fold::sum>(matrix, 0, matrix.extent(0),
+                                 [&](index_t r, auto& sum) { sum += matrix(r, i) * matrix(r, j); });
 }
 
 template <class Matrix, class T>

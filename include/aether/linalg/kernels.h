@@ -29,8 +29,13 @@ AETHER_INLINE auto as_vector(const Vector& vector) {
   return Unowned<typename Vector::value_type*>(vector.data(), vector.extent(0));
 }
 
+template <class Matrix>
+concept InKokkosTeam = requires(const Matrix& matrix) { matrix.crew->link.member; };
+
 /// Kokkos Kernels' team routines end without a barrier.
 struct KokkosKernelsEngine {
+  using TeamMember = DeviceLink::Member;
+
   template <class L, class B>
   AETHER_INLINE static void solveWithFactor(const L& l, B& b) {
     solveTriangle<batched::Trans::NoTranspose>(l, b);
@@ -40,29 +45,33 @@ struct KokkosKernelsEngine {
   template <class T, class A, class B, class C>
   AETHER_INLINE static void multiplyAdd(T alpha, const A& a, const B& b, C& c) {
     using AsIs = batched::Trans::NoTranspose;
-    if constexpr (SharedMatrix<C>) {
+    if constexpr (InKokkosTeam<C>) {
       batched::TeamGemm<TeamMember, AsIs, AsIs, batched::Algo::Gemm::Unblocked>::invoke(
-          *c.team, alpha, as_matrix(a), as_matrix(b), T{1}, as_matrix(c));
-      c.team->team_barrier();
+          *c.crew->link.member, alpha, as_matrix(a), as_matrix(b), T{1}, as_matrix(c));
+      c.crew->barrier();
     } else {
-      batched::SerialGemm<AsIs, AsIs, batched::Algo::Gemm::Blocked>::invoke(
-          alpha, as_matrix(a), as_matrix(b), T{1}, as_matrix(c));
+      once(c, [&] {
+        batched::SerialGemm<AsIs, AsIs, batched::Algo::Gemm::Blocked>::invoke(
+            alpha, as_matrix(a), as_matrix(b), T{1}, as_matrix(c));
+      });
     }
   }
 
   /// Multiplies `target`, a part of `owner`, by the Householder reflectors in `columns`.
   template <class Owner, class Columns, class Taus, class Target, class Work>
-  AETHER_INLINE static void reflect([[maybe_unused]] const Owner& owner, const Columns& columns,
-                                    const Taus& taus, const Target& target, const Work& work) {
+  AETHER_INLINE static void reflect(const Owner& owner, const Columns& columns, const Taus& taus,
+                                    const Target& target, const Work& work) {
     using batched::Side, batched::Trans, batched::Algo;
-    if constexpr (SharedMatrix<Owner>) {
+    if constexpr (InKokkosTeam<Owner>) {
       batched::TeamVectorApplyQ<TeamMember, Side::Left, Trans::NoTranspose,
-                                Algo::ApplyQ::Unblocked>::invoke(*owner.team, columns, taus, target,
-                                                                 work);
-      owner.team->team_barrier();
+                                Algo::ApplyQ::Unblocked>::invoke(*owner.crew->link.member, columns,
+                                                                 taus, target, work);
+      owner.crew->barrier();
     } else {
-      batched::SerialApplyQ<Side::Left, Trans::NoTranspose, Algo::ApplyQ::Unblocked>::invoke(
-          columns, taus, target, work);
+      once(owner, [&] {
+        batched::SerialApplyQ<Side::Left, Trans::NoTranspose, Algo::ApplyQ::Unblocked>::invoke(
+            columns, taus, target, work);
+      });
     }
   }
 
@@ -71,13 +80,16 @@ struct KokkosKernelsEngine {
   AETHER_INLINE static void solveTriangle(const L& l, B& b) {
     using T = typename L::value_type;
     using batched::Side, batched::Uplo, batched::Diag, batched::Algo;
-    if constexpr (SharedMatrix<B>) {
+    if constexpr (InKokkosTeam<B>) {
       batched::TeamTrsm<TeamMember, Side::Left, Uplo::Lower, Transposition, Diag::NonUnit,
-                        Algo::Trsm::Unblocked>::invoke(*b.team, T{1}, as_matrix(l), as_matrix(b));
-      b.team->team_barrier();
+                        Algo::Trsm::Unblocked>::invoke(*b.crew->link.member, T{1}, as_matrix(l),
+                                                       as_matrix(b));
+      b.crew->barrier();
     } else {
-      batched::SerialTrsm<Side::Left, Uplo::Lower, Transposition, Diag::NonUnit,
-                          Algo::Trsm::Unblocked>::invoke(T{1}, as_matrix(l), as_matrix(b));
+      once(b, [&] {
+        batched::SerialTrsm<Side::Left, Uplo::Lower, Transposition, Diag::NonUnit,
+                            Algo::Trsm::Unblocked>::invoke(T{1}, as_matrix(l), as_matrix(b));
+      });
     }
   }
 };
@@ -86,7 +98,7 @@ struct KokkosKernelsEngine {
 template <class Matrix, class T>
 AETHER_INLINE T normalise(Matrix& matrix, Verdict<T>& verdict) {
   verdict.requireAllFinite(matrix);
-  const T largest = reduce_entries<Kokkos::Max>(
+  const T largest = reduce_entries<Fold::max>(
       matrix, [](T entry, T& most) { most = aether::max(most, aether::abs(entry)); });
   const bool usable = verdict.status() == 0 && largest > 0;
   each_entry(matrix, [&](T& entry, index_t, index_t) { entry = usable ? entry / largest : 0; });
@@ -99,7 +111,7 @@ template <class Matrix>
 KOKKOS_FUNCTION auto make_reflector(const Matrix& a, index_t k) {
   using T = typename Matrix::value_type;
   constexpr T tiny = Kokkos::Experimental::epsilon_v<T> * Kokkos::Experimental::epsilon_v<T>;
-  const T below = reduce_steps<Kokkos::Sum>(a, k + 1, a.extent(0), [&](index_t r, T& sum) {
+  const T below = reduce_steps<Fold::sum>(a, k + 1, a.extent(0), [&](index_t r, T& sum) {
     if (Kokkos::abs(a(r, k)) < tiny) a(r, k) = 0;
     sum += a(r, k) * a(r, k);
   });
@@ -178,35 +190,6 @@ struct Svd : OnlyLarge {
   }
 };
 
-/// The SVD of a positive definite matrix is its eigendecomposition.
-struct Eigh : OnlyLarge {
-  static constexpr Name name = "linalg::eigh";
-  static constexpr SampleShape shapes[] = {SampleShape::matrix('n', 'n'), SampleShape::vector('n'),
-                                           SampleShape::matrix('n', 'n')};
-
-  template <class Scratch, class A, class W, class V>
-  AETHER_INLINE int operator()(Scratch& scratch, const A& a, const W& w, const V& v) const {
-    using T = typename A::value_type;
-    auto matrix = scratch.like(a);
-    each_entry(matrix, [&](T& entry, index_t r, index_t c) { entry = r >= c ? a(r, c) : a(c, r); });
-    Verdict<T> verdict;
-    const T scale = normalise(matrix, verdict);
-    const T shift = T{1.25} * Kokkos::sqrt(reduce_entries<Kokkos::Sum>(
-                                  matrix, [](T entry, T& sum) { sum += entry * entry; }));
-    // The singular values of shift - A fall, so the eigenvalues of A rise.
-    each_entry(matrix,
-               [&](T& entry, index_t r, index_t c) { entry = (r == c ? shift : 0) - entry; });
-    auto values = scratch.like(w);
-    auto vectors = scratch.like(v);
-    verdict.requireConverged(orthogonalise_columns(matrix, vectors, values));
-    each_entry(values, [&](T& value, index_t, index_t) { value = (shift - value) * scale; });
-    const int status = verdict.conclude(values, vectors);
-    store(values, w);
-    store(vectors, v);
-    return status;
-  }
-};
-
 struct Qr : OnlyLarge {
   static constexpr Name name = "linalg::qr";
   static constexpr SampleShape shapes[] = {
@@ -253,18 +236,6 @@ template <detail::Batch A, class U, class S, class Vt>
   }
   return detail::run_batch(detail::Svd{}, detail::spare_room(a), stream, detail::bind_input(a),
                            detail::bind_output(u), detail::bind_output(s), detail::bind_output(vt));
-}
-
-/// Finds the eigenvalues of each symmetric sample, rising, and its eigenvectors as columns, from
-/// its lower triangle. Errors and statuses are as for `svd`.
-/// @needs The CMake target `aether::kernels`, and operands as for `solve`. `a` and `vectors` are n
-/// x n, and `values` is a vector of n.
-/// @use{linalg::eigh}
-template <detail::Batch A, class Values, class Vectors>
-[[nodiscard]] Array<int> eigh(const A& a, Values&& values, Vectors&& vectors,
-                              const StreamRef& stream = {}) {
-  return detail::run_batch(detail::Eigh{}, 0, stream, detail::bind_input(a),
-                           detail::bind_output(values), detail::bind_output(vectors));
 }
 
 /// Factors each sample as `a = q r`, with an orthogonal `q` and an upper triangular `r`, whose

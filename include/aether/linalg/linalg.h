@@ -80,6 +80,23 @@ struct Cholesky : SmallOrLarge {
   }
 };
 
+struct Eigh : SmallOrLarge {
+  static constexpr Name name = "linalg::eigh";
+  static constexpr SampleShape shapes[] = {SampleShape::matrix('n', 'n'), SampleShape::vector('n'),
+                                           SampleShape::matrix('n', 'n')};
+
+  template <class Scratch, class A, class W, class V>
+  AETHER_INLINE auto operator()(Scratch& scratch, const A& a, const W& w, const V& v) const {
+    auto matrix = scratch.load(a);
+    auto values = scratch.like(w);
+    auto vectors = scratch.like(v);
+    auto status = eigh_in_place(matrix, values, vectors);
+    store(values, w);
+    store(vectors, v);
+    return status;
+  }
+};
+
 template <class Scratch, class Engine>
 using EngineFor = std::conditional_t<std::is_same_v<Scratch, Registers>, BuiltIn, Engine>;
 
@@ -169,6 +186,18 @@ template <detail::Batch A, class L>
 [[nodiscard]] Array<int> cholesky(const A& a, L&& l, const StreamRef& stream = {}) {
   return detail::run_batch(detail::Cholesky{}, 0, stream, detail::bind_input(a),
                            detail::bind_output(l));
+}
+
+/// Finds the eigenvalues of each symmetric sample, rising, and its eigenvectors as columns, from
+/// its lower triangle. Errors are relative to the matrix's norm. It returns a status for each: 0,
+/// or `not_finite` or `not_converged` with results of NaN.
+/// @needs Operands as for `solve`. `a` and `vectors` are n x n, and `values` is a vector of n.
+/// @use{linalg::eigh}
+template <detail::Batch A, class Values, class Vectors>
+[[nodiscard]] Array<int> eigh(const A& a, Values&& values, Vectors&& vectors,
+                              const StreamRef& stream = {}) {
+  return detail::run_batch(detail::Eigh{}, 0, stream, detail::bind_input(a),
+                           detail::bind_output(values), detail::bind_output(vectors));
 }
 
 inline namespace AETHER_LINALG_ENGINE {

@@ -1,10 +1,10 @@
 #pragma once
 
 // The loops that the factorisations are written in. They are unrolled for a small matrix, plain for
-// one in a thread's workspace, and shared for one in a team's. There, code outside them runs on
-// every thread and only reads, and each shared loop stands between two barriers.
+// one in a thread's workspace, and shared by a crew for one in a team's. There, code outside them
+// runs on every thread and only reads, and each shared loop stands between two barriers.
 
-#include <aether/exec/device_launch.h>
+#include <aether/exec/crew.h>
 #include <aether/expr/sample.h>
 
 #include <algorithm>
@@ -13,20 +13,28 @@ namespace aether::linalg::detail {
 
 using namespace aether::detail;
 
-using TeamMember = TilePolicy<DeviceExecutionSpace>::member_type;
+/// A contiguous, column-major matrix or vector in the workspace of `crew`.
+template <class T, std::size_t Rank, class Crew>
+struct WorkView
+    : View<T, DynamicExtents<Rank>, layout_left, DeviceSpace, typename Crew::template Accessor<T>> {
+  const Crew* crew;
 
-/// A contiguous, column-major matrix or vector in a workspace.
-template <class T, std::size_t Rank>
-using WorkView = View<T, DynamicExtents<Rank>, layout_left, DeviceSpace>;
-
-/// The same, for the threads of `team` together.
-template <class T, std::size_t Rank>
-struct TeamMatrix : WorkView<T, Rank> {
-  const TeamMember* team;
+  /// Entry k in memory.
+  AETHER_INLINE T& flat(index_t k) const {
+    return typename Crew::template Accessor<T>{}.access(this->data(), k);
+  }
 };
 
 template <class Matrix>
-concept SharedMatrix = requires(const Matrix& matrix) { matrix.team; };
+concept SharedMatrix = requires(const Matrix& matrix) { matrix.crew->workers; };
+
+/// `body(worker, workers)` on each, between two barriers.
+template <class Crew, class Body>
+AETHER_INLINE void each_worker(const Crew& crew, const Body& body) {
+  crew.barrier();
+  crew.asOneStep([&] { body(crew.worker, crew.workers); });
+  crew.barrier();
+}
 
 /// The most rows or columns with which a matrix lives in registers.
 inline constexpr std::size_t most_unrolled = 8;
@@ -75,10 +83,9 @@ template <class Matrix, class Body>
 AETHER_INLINE void share_steps([[maybe_unused]] const Matrix& matrix, index_t begin, index_t end,
                                const Body& body) {
   if constexpr (SharedMatrix<Matrix>) {
-    const TeamMember& team = *matrix.team;
-    team.team_barrier();
-    for (index_t k = begin + team.team_rank(); k < end; k += team.team_size()) body(k);
-    team.team_barrier();
+    each_worker(*matrix.crew, [&](int worker, int workers) {
+      for (index_t k = begin + worker; k < end; k += workers) body(k);
+    });
   } else {
     steps<Matrix>(begin, end, body);
   }
@@ -98,20 +105,17 @@ template <bool Lower = false, class Matrix, class Body>
 AETHER_INLINE void share_block([[maybe_unused]] const Matrix& matrix, Range rows, Range columns,
                                const Body& body) {
   if constexpr (SharedMatrix<Matrix>) {
-    const TeamMember& team = *matrix.team;
-    const index_t height = rows.end - rows.begin;
-    // The threads form a grid whose height is a power of two, so that they need no division.
-    const int shift = Kokkos::bit_width(
-        static_cast<unsigned>(Kokkos::clamp<index_t>(height, 1, team.team_size()) - 1));
-    team.team_barrier();
-    for (index_t c = columns.begin + (team.team_rank() >> shift); c < columns.end;
-         c += team.team_size() >> shift) {
-      for (index_t r = rows.begin + (team.team_rank() & ((1 << shift) - 1)); r < rows.end;
-           r += 1 << shift) {
-        if (!Lower || r >= c) body(r, c);
+    each_worker(*matrix.crew, [&](int worker, int workers) {
+      // The workers form a grid whose height is a power of two, so that they need no division.
+      const index_t height = Kokkos::clamp<index_t>(rows.end - rows.begin, 1, workers);
+      const int shift = Kokkos::bit_width(static_cast<unsigned>(height - 1));
+      for (index_t c = columns.begin + (worker >> shift); c < columns.end; c += workers >> shift) {
+        for (index_t r = rows.begin + (worker & ((1 << shift) - 1)); r < rows.end;
+             r += 1 << shift) {
+          if (!Lower || r >= c) body(r, c);
+        }
       }
-    }
-    team.team_barrier();
+    });
   } else {
     steps<Matrix>(columns.begin, columns.end, [&](index_t c) {
       steps<Matrix>(Lower ? c : rows.begin, rows.end, [&](index_t r) { body(r, c); });
@@ -125,33 +129,33 @@ AETHER_INLINE void each_entry(Matrix& matrix, const Body& body) {
               [&](index_t r, index_t c) { body(at(matrix, r, c), r, c); });
 }
 
-/// What `body(k, total)` accumulates for k from `begin` to `end - 1`, on every thread. `Reducer` is
-/// Kokkos::Sum, or Kokkos::Max for values that are not negative.
-template <template <class...> class Reducer, class Matrix, class Body>
+/// What `body(k, total)` accumulates from 0 for k from `begin` to `end - 1`, on every thread.
+template <Fold How, class Matrix, class Body>
 AETHER_INLINE auto reduce_steps([[maybe_unused]] const Matrix& matrix, index_t begin, index_t end,
                                 const Body& body) {
-  using T = typename Matrix::value_type;
-  T total = 0;
+  typename Matrix::value_type total = 0;
   if constexpr (SharedMatrix<Matrix>) {
-    const TeamMember& team = *matrix.team;
-    for (index_t k = begin + team.team_rank(); k < end; k += team.team_size()) body(k, total);
-    team.team_reduce(Reducer<T, DeviceSpace>(total));
+    const auto& crew = *matrix.crew;
+    crew.asOneStep([&] {
+      for (index_t k = begin + crew.worker; k < end; k += crew.workers) body(k, total);
+    });
+    return crew.template combine<How>(total);
   } else {
     for (index_t k = begin; k < end; ++k) body(k, total);
+    return total;
   }
-  return total;
 }
 
 /// The same with `body(entry, total)` for each entry.
-template <template <class...> class Reducer, class Matrix, class Body>
+template <Fold How, class Matrix, class Body>
 AETHER_INLINE auto reduce_entries(const Matrix& matrix, const Body& body) {
   if constexpr (is_item<Matrix>) {
     typename Matrix::value_type total = 0;
     each_entry(matrix, [&](const auto& entry, index_t, index_t) { body(entry, total); });
     return total;
   } else {
-    return reduce_steps<Reducer>(matrix, 0, static_cast<index_t>(matrix.size()),
-                                 [&](index_t k, auto& total) { body(matrix.data()[k], total); });
+    return reduce_steps<How>(matrix, 0, static_cast<index_t>(matrix.size()),
+                             [&](index_t k, auto& total) { body(matrix.flat(k), total); });
   }
 }
 

@@ -56,11 +56,11 @@ struct Unbounded {
   }
 };
 
-/// Divides an Item by the power of two that brings its largest entry near 1, and returns that
+/// Divides a matrix by the power of two that brings its largest entry near 1, and returns that
 /// power.
-template <class V, std::size_t N>
-AETHER_INLINE V bring_near_one(Item<V, N, N>& a) {
-  BitsOf<V> exponent = scale_of(reduce_entries<Kokkos::Max>(
+template <class Matrix, class V = typename Matrix::value_type>
+AETHER_INLINE V bring_near_one(Matrix& a) {
+  BitsOf<V> exponent = scale_of(reduce_entries<Fold::max>(
       a, [](const V& entry, V& most) { most = aether::max(most, aether::abs(entry)); }));
   each_entry(
       a, [&](V& entry, index_t, index_t) { entry = settled(entry * power_of_two<V>(-exponent)); });

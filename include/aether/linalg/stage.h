@@ -7,11 +7,6 @@
 
 namespace aether::linalg::detail {
 
-template <class ViewType>
-AETHER_INLINE index_t sample_size(const ViewType& view) {
-  return size_of(Components<typename ViewType::extents_type>::from(view.extents()));
-}
-
 /// The elements from one copy to the next, each of which starts a sector.
 template <class ViewType>
 AETHER_INLINE index_t staged_size(const ViewType& view) {
@@ -20,50 +15,52 @@ AETHER_INLINE index_t staged_size(const ViewType& view) {
 }
 
 /// Column-major copies of some samples of a view. The caller puts barriers between the members.
-template <class ViewType>
+template <class ViewType, class Crew>
 struct Stage {
   using T = typename ViewType::value_type;
+  using Accessor = typename Crew::template Accessor<T>;
   static constexpr bool is_output = !std::is_const_v<typename ViewType::element_type>;
 
   const ViewType& view;
+  const Crew& crew;
   T* data;
   Range samples;
 
   /// Copies an input in, and an output if the routine `updates` it.
-  AETHER_INLINE void fill(const TeamMember& team, bool updates) const {
+  AETHER_INLINE void fill(bool updates) const {
     if (is_output && !updates) return;
-    share(team, [](const auto& element, T& copy) { copy = element; });
+    share([](const auto& element, T& copy) { copy = element; });
   }
 
   /// Copies an output back.
-  AETHER_INLINE void empty([[maybe_unused]] const TeamMember& team) const {
+  AETHER_INLINE void empty() const {
     if constexpr (is_output) {
-      share(team, [](auto&& element, const T& copy) { element = copy; });
+      share([](auto&& element, const T& copy) { element = copy; });
     }
   }
 
   AETHER_INLINE auto operator[](index_t sample) const {
-    using Copy = View<T, typename ViewType::extents_type, layout_left, DeviceSpace>;
+    using Copy = View<T, typename ViewType::extents_type, layout_left, DeviceSpace, Accessor>;
     return SampleRef<Copy, index_t>(
         Copy(data + (sample - samples.begin) * staged_size(view), view.extents()), 0);
   }
 
  private:
   /// Neighbouring threads take neighbours in the view.
-  template <class Move>
-  AETHER_INLINE void share(const TeamMember& team, const Move& move) const {
+  template <class Mover>
+  AETHER_INLINE void share(const Mover& move) const {
     constexpr std::size_t last = ViewType::rank() - 1;
     const index_t size = sample_size(view);
     const index_t count = samples.end - samples.begin;
     const bool samples_fastest =
         Kokkos::abs(step_of(view.mapping(), last)) <= Kokkos::abs(step_of(view.mapping(), 0));
     const index_t fastest = samples_fastest ? count : size;
-    for (index_t flat = team.team_rank(); flat < size * count; flat += team.team_size()) {
+    for (index_t flat = crew.worker; flat < size * count; flat += crew.workers) {
       const index_t slow = flat / fastest;
       const index_t fast = flat - slow * fastest;
       const index_t k = samples_fastest ? slow : fast;
       const index_t own = samples_fastest ? fast : slow;
-      T& copy = data[own * staged_size(view) + k];
+      T& copy = Accessor{}.access(data, own * staged_size(view) + k);
       if constexpr (last == 0) {
         move(view(samples.begin + own), copy);
       } else if constexpr (last == 1) {

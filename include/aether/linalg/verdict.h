@@ -28,7 +28,7 @@ class Verdict {
   template <class Matrix>
   AETHER_INLINE void requireAllFinite(Matrix& matrix) {
     if constexpr (SharedMatrix<Matrix>) {
-      const V others = reduce_entries<Kokkos::Sum>(
+      const V others = reduce_entries<Fold::sum>(
           matrix, [](V entry, V& count) { count += aether::isfinite(entry) ? 0 : 1; });
       finite_ = finite_ && others == 0;
     } else {

@@ -2,6 +2,7 @@
 
 // A sample of one or several fields as one record of bytes, and the kernels that move records.
 
+#include <aether/algorithm/move_samples.h>
 #include <aether/algorithm/zip.h>
 #include <aether/mpi/communicator.h>
 
@@ -58,78 +59,76 @@ struct Parcel {
 
 enum class RecordMove { pack, unpack, add };
 
-template <RecordMove Move, class Field>
-struct MoveRecords {
-  using T = typename Field::value_type;
-  using Sample = layout_left::mapping<typename Components<typename Field::extents_type>::type>;
+/// One field of all records, indexed as a view of it is.
+template <class T, class Extents>
+struct Records {
+  /// Where the elements would lie without the `gap` of other bytes after each sample.
+  View<T, Extents, layout_left, DeviceSpace> dense;
+  index_t gap;
 
+  template <class... Index>
+  AETHER_INLINE T& operator()(Index... index) const {
+    const index_t at[] = {index...};
+    return *reinterpret_cast<T*>(reinterpret_cast<std::byte*>(&dense(index...)) +
+                                 at[sizeof...(Index) - 1] * gap);
+  }
+};
+
+/// The first record of a sample adds them all, so that the sum has one order.
+template <class Field, class Listed, class Components = Axes<Field::rank() - 1>>
+struct AddRecords;
+template <class Field, class Listed, std::size_t... Axis>
+struct AddRecords<Field, Listed, std::index_sequence<Axis...>> {
   Field field;
-  Sample sample;
-  std::byte* first;
-  index_t recordBytes;
-  index_t count;
+  Listed records;
   const index_t* positions;
   const index_t* sorted;
 
-  template <class... Index>
-  AETHER_INLINE void operator()(Index... index) const {
-    const index_t at[] = {index...};
-    move(Axes<Field::rank() - 1>{}, at, at[Field::rank() - 1]);
-  }
-
-  template <std::size_t... Axis>
-  AETHER_INLINE void move(std::index_sequence<Axis...>, [[maybe_unused]] const index_t* component,
-                          index_t k) const {
-    const index_t within = sample(component[Axis]...);
-    if constexpr (Move == RecordMove::pack) {
-      value(k, within) = field(component[Axis]..., positions[k]);
-    } else if constexpr (Move == RecordMove::unpack) {
-      field(component[Axis]..., positions[k]) = value(k, within);
-    } else {
-      // The first record of a sample adds them all, so the sum has one order.
-      const index_t position = positions[sorted[k]];
-      if (k > 0 && positions[sorted[k - 1]] == position) return;
-      T sum = read_element(field(component[Axis]..., position));
-      for (; k < count && positions[sorted[k]] == position; ++k) {
-        sum = static_cast<T>(sum + value(sorted[k], within));
-      }
-      field(component[Axis]..., position) = sum;
+  AETHER_INLINE void operator()(IndexFor<Axis>... component, index_t k) const {
+    const index_t position = positions[sorted[k]];
+    if (k > 0 && positions[sorted[k - 1]] == position) return;
+    typename Field::value_type sum = read_element(field(component..., position));
+    for (; k < records.dense.extent(sizeof...(Axis)) && positions[sorted[k]] == position; ++k) {
+      sum = static_cast<decltype(sum)>(sum + records(component..., sorted[k]));
     }
-  }
-
-  AETHER_INLINE T& value(index_t record, index_t within) const {
-    return reinterpret_cast<T*>(first + record * recordBytes)[within];
+    field(component..., position) = sum;
   }
 };
 
 /// Moves the records of a parcel from or to the bound fields, with one kernel for each.
-template <RecordMove Move, class... Field>
+template <RecordMove What, class... Field>
 void move_records(const char* function, const RecordFormat& format, const Parcel& parcel,
                   const std::tuple<Bound<Field>...>& fields, const StreamRef& stream) {
   static_assert((device_can_access<typename Field::memory_space> && ...),
                 "aether::mpi::Halo: a view must be in device memory");
-  constexpr bool packs = Move == RecordMove::pack;
+  constexpr bool packs = What == RecordMove::pack;
   const auto buffer = bind_output(parcel.buffer);
   const auto positions = bind_input(parcel.positions);
   const auto sorted = bind_input(parcel.sorted != nullptr ? *parcel.sorted : parcel.positions);
-  const index_t count = positions.view.extent(0);
   const std::string* const name = packs ? &label<"mpi::pack">() : &label<"mpi::unpack">();
   std::size_t next = 0;
   const auto enqueue = [&]<class ViewType>(const ViewType& view) {
-    using Kernel = MoveRecords<Move, ViewType>;
+    using T = typename ViewType::value_type;
     const auto sample = Components<typename ViewType::extents_type>::from(view.extents());
-    const auto shape =
-        with_sample_axis(sample, positions.view.extents(), Axes<ViewType::rank() - 1>{});
-    const View<std::byte, std::remove_const_t<decltype(shape)>, layout_left> records(nullptr,
-                                                                                     shape);
+    auto shape = with_sample_axis(sample, positions.view.extents(), Axes<ViewType::rank() - 1>{});
+    using Listed = Records<T, decltype(shape)>;
     const index_t offset = format.offset(next++);
-    if (records.empty()) return;
-    const Kernel kernel{
-        view,  typename Kernel::Sample(sample), buffer.view.data() + offset, format.bytes(),
-        count, positions.view.data(),           sorted.view.data()};
-    stream.submit([name, kernel, records](const DeviceExecutionSpace& space) {
-      aether::parallel_for(*name, aether::indices(records), kernel, space);
-    });
+    if (size_of(shape) == 0) return;
+    const Listed records{{reinterpret_cast<T*>(buffer.view.data() + offset), shape},
+                         format.bytes() - size_of(sample) * index_t{sizeof(T)}};
+    const auto submit = [&](const auto& kernel) {
+      stream.submit([name, kernel, range = indices(records.dense)](const DeviceExecutionSpace& on) {
+        aether::parallel_for(*name, range, kernel, on);
+      });
+    };
+    if constexpr (What == RecordMove::add) {
+      submit(
+          AddRecords<ViewType, Listed>{view, records, positions.view.data(), sorted.view.data()});
+    } else {
+      constexpr Move way = packs ? Move::from_table : Move::into_table;
+      submit(MoveSamples<way, ViewType, decltype(positions.view), Listed>{view, positions.view,
+                                                                          records});
+    }
   };
   const auto run = [&](const Bound<Field>&... field) {
     const std::array operands{

@@ -72,10 +72,10 @@ AETHER_INLINE TruthOf<V> quietly_less(const V& a, const V& b) {
   } else if constexpr (!AnyPack<V>) {
     return __builtin_isless(a, b);
 #ifdef __AVX__
-  } else if constexpr (sizeof(V) == 32 && sizeof(LaneOf<V>) == 4) {
-    return TruthOf<V>::fromNative(_mm256_cmp_ps(a.native(), b.native(), _CMP_LT_OQ));
+  } else if constexpr (constexpr int quiet_less = 0x11; sizeof(V) == 32 && sizeof(LaneOf<V>) == 4) {
+    return TruthOf<V>::fromNative(__builtin_ia32_cmpps256(a.native(), b.native(), quiet_less));
   } else if constexpr (sizeof(V) == 32) {
-    return TruthOf<V>::fromNative(_mm256_cmp_pd(a.native(), b.native(), _CMP_LT_OQ));
+    return TruthOf<V>::fromNative(__builtin_ia32_cmppd256(a.native(), b.native(), quiet_less));
 #endif
 #endif
   } else {

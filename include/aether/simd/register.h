@@ -1,15 +1,14 @@
 #pragma once
 
-// Everything that depends on the CPU's vector instructions.
+// Everything that depends on the CPU's vector instructions. On x86 it names them directly, since
+// <immintrin.h> takes a compiler half as long to read as all of Kokkos.
 
 #include <aether/core/config.h>
 
 #include <cmath>
 #include <cstring>
 
-#if AETHER_DETAIL_VECTOR_BYTES > 0 && defined(__SSE2__)
-#include <immintrin.h>
-#elif AETHER_DETAIL_VECTOR_BYTES > 0 && defined(__aarch64__)
+#if AETHER_DETAIL_VECTOR_BYTES > 0 && defined(__aarch64__)
 #include <arm_neon.h>
 #endif
 
@@ -58,12 +57,10 @@ AETHER_INLINE bool stream_register([[maybe_unused]] void* to,
     if (reinterpret_cast<std::uintptr_t>(to) % vector_bytes != 0) [[unlikely]] {
       return false;
     }
-#if AETHER_DETAIL_VECTOR_BYTES == 64
-    _mm512_stream_si512(static_cast<__m512i*>(to), (__m512i)values);
-#elif AETHER_DETAIL_VECTOR_BYTES == 32
-    _mm256_stream_si256(static_cast<__m256i*>(to), (__m256i)values);
+#ifdef __AVX__
+    __asm__("vmovntps {%1, %0|%0, %1}" : "=m"(*static_cast<Native*>(to)) : "v"(values));
 #else
-    _mm_stream_si128(static_cast<__m128i*>(to), (__m128i)values);
+    __asm__("movntps {%1, %0|%0, %1}" : "=m"(*static_cast<Native*>(to)) : "x"(values));
 #endif
     return true;
   }
@@ -74,7 +71,7 @@ AETHER_INLINE bool stream_register([[maybe_unused]] void* to,
 /// Orders such stores before later ones.
 inline void fence_streams() {
 #if AETHER_DETAIL_VECTOR_BYTES > 0 && defined(__SSE2__)
-  _mm_sfence();
+  __builtin_ia32_sfence();
 #endif
 }
 
@@ -163,13 +160,20 @@ struct Instructions {
 #ifdef __aarch64__
     if constexpr (single) return vfmaq_f32(c, a, b);
     if constexpr (!single) return vfmaq_f64(c, a, b);
+#elif __has_builtin(__builtin_elementwise_fma)
+    return __builtin_elementwise_fma(a, b, c);
 #else
-    if constexpr (sizeof(a) == 64 && single) return _mm512_fmadd_ps(a, b, c);
-    if constexpr (sizeof(a) == 64 && !single) return _mm512_fmadd_pd(a, b, c);
-    if constexpr (sizeof(a) == 32 && single) return _mm256_fmadd_ps(a, b, c);
-    if constexpr (sizeof(a) == 32 && !single) return _mm256_fmadd_pd(a, b, c);
-    if constexpr (sizeof(a) == 16 && single) return _mm_fmadd_ps(a, b, c);
-    if constexpr (sizeof(a) == 16 && !single) return _mm_fmadd_pd(a, b, c);
+#ifdef __AVX512F__
+    constexpr int rounding = 4;  // The current mode.
+    if constexpr (sizeof(a) == 64 && single)
+      return __builtin_ia32_vfmaddps512_mask(a, b, c, -1, rounding);
+    if constexpr (sizeof(a) == 64 && !single)
+      return __builtin_ia32_vfmaddpd512_mask(a, b, c, -1, rounding);
+#endif
+    if constexpr (sizeof(a) == 32 && single) return __builtin_ia32_vfmaddps256(a, b, c);
+    if constexpr (sizeof(a) == 32 && !single) return __builtin_ia32_vfmaddpd256(a, b, c);
+    if constexpr (sizeof(a) == 16 && single) return __builtin_ia32_vfmaddps(a, b, c);
+    if constexpr (sizeof(a) == 16 && !single) return __builtin_ia32_vfmaddpd(a, b, c);
 #endif
   }
 #endif
@@ -180,15 +184,18 @@ struct Instructions {
 /// The whole products of the low halves of unsigned 64-bit lanes. GCC would multiply all 64 bits.
 template <class Native>
 AETHER_INLINE Native low_halves_product(const Native& a, const Native& b) {
+#if defined(__SSE2__) && !defined(__clang__)
+  using Halves = typename Register<int, sizeof(a) / 4>::type;
 #ifdef __AVX512F__
-  if constexpr (sizeof(a) == 64)
-    return (Native)_mm512_maskz_mul_epu32(0xff, (__m512i)a, (__m512i)b);
+  if constexpr (sizeof(a) == 64) {
+    using Whole = typename Register<long long, sizeof(a) / 8>::type;
+    return (Native)__builtin_ia32_pmuludq512_mask((Halves)a, (Halves)b, Whole{}, -1);
+  }
 #endif
 #ifdef __AVX2__
-  if constexpr (sizeof(a) == 32) return (Native)_mm256_mul_epu32((__m256i)a, (__m256i)b);
+  if constexpr (sizeof(a) == 32) return (Native)__builtin_ia32_pmuludq256((Halves)a, (Halves)b);
 #endif
-#ifdef __SSE2__
-  if constexpr (sizeof(a) == 16) return (Native)_mm_mul_epu32((__m128i)a, (__m128i)b);
+  if constexpr (sizeof(a) == 16) return (Native)__builtin_ia32_pmuludq128((Halves)a, (Halves)b);
 #endif
   return (a & 0xffffffff) * (b & 0xffffffff);
 }
@@ -198,14 +205,15 @@ template <class Bits>
 AETHER_INLINE bool any_bit(const Bits& bits) {
 #ifdef __AVX512F__
   if constexpr (sizeof(Bits) == 64) {
-    return _mm512_test_epi32_mask(reinterpret_cast<__m512i>(bits),
-                                  reinterpret_cast<__m512i>(bits)) != 0;
+    using Words = typename Register<int, sizeof(Bits) / 4>::type;
+    constexpr int unequal = 4;
+    return __builtin_ia32_cmpd512_mask((Words)bits, Words{}, unequal, 0xffff) != 0;
   }
 #endif
 #ifdef __AVX__
   if constexpr (sizeof(Bits) == 32) {
-    return _mm256_testz_si256(reinterpret_cast<__m256i>(bits), reinterpret_cast<__m256i>(bits)) ==
-           0;
+    using Words = typename Register<long long, sizeof(Bits) / 8>::type;
+    return __builtin_ia32_ptestz256((Words)bits, (Words)bits) == 0;
   }
 #endif
   std::uint64_t words[(sizeof(Bits) + 7) / 8] = {};

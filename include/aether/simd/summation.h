@@ -39,9 +39,8 @@ struct Compensated {
   Compensated() = default;
   AETHER_INLINE Compensated(const T& value) : sum(value) {}
 
-  AETHER_INLINE friend Compensated operator+(Compensated a, const Compensated& b) {
-    a.error += b.error + detail::add_and_return_error(a.sum, b.sum);
-    return a;
+  AETHER_INLINE void operator+=(const Compensated& other) {
+    error += other.error + detail::add_and_return_error(sum, other.sum);
   }
 
   AETHER_INLINE T value() const { return sum + error; }
