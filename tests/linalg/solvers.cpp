@@ -70,7 +70,8 @@ TEST(Linalg, ATeamGivesWhatOneThreadGives) {
   // The largest does not fit shared memory.
   for (const index_t n : {0, 1, 5, 33, 70}) {
     SCOPED_TRACE(n);
-    auto a = awkward(Array<double, dyn, dyn>(n, n, 6), random);
+    // No Hilbert matrix: it would blow up the last bits, which fused products change.
+    auto a = test::randomised(Array<double, dyn, dyn>(n, n, 6), random);
     const auto b = test::randomised(Array<double, dyn, dyn>(n, 3, 6), random);
     if (n > 1) {
       a.hostView(read_write)(1, 0, 4) = NAN;
