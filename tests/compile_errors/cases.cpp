@@ -52,7 +52,7 @@ void misuse([[maybe_unused]] Array<double, 3>& x, [[maybe_unused]] Array<double,
   gather(x, Array<bool>(3));
 #elif CASE == 22  // a mask holds no indices; write aether::nonzero
   scatter(x.clone(), eval(norm(x) > 1).deviceView(), x);
-#elif CASE == 23  // private
+#elif CASE == 23  // private|inaccessible
   (x + x).tree;
 #elif CASE == 24  // takes a whole Array or a view, not a part
   CopyPlan(slice(w, static_range<0, 3>, full_extent), x);
