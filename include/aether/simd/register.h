@@ -57,10 +57,16 @@ AETHER_INLINE bool stream_register([[maybe_unused]] void* to,
     if (reinterpret_cast<std::uintptr_t>(to) % vector_bytes != 0) [[unlikely]] {
       return false;
     }
-#ifdef __AVX__
-    __asm__("vmovntps {%1, %0|%0, %1}" : "=m"(*static_cast<Native*>(to)) : "v"(values));
+    // Not as `asm`, after which GCC would load again whatever it had in registers.
+    using Words = typename Register<long long, sizeof(Native) / 8>::type;
+#if defined(__clang__)
+    __builtin_nontemporal_store((Words)values, static_cast<Words*>(to));
+#elif AETHER_DETAIL_VECTOR_BYTES == 64
+    __builtin_ia32_movntdq512(static_cast<Words*>(to), (Words)values);
+#elif AETHER_DETAIL_VECTOR_BYTES == 32
+    __builtin_ia32_movntdq256(static_cast<Words*>(to), (Words)values);
 #else
-    __asm__("movntps {%1, %0|%0, %1}" : "=m"(*static_cast<Native*>(to)) : "x"(values));
+    __builtin_ia32_movntdq(static_cast<Words*>(to), (Words)values);
 #endif
     return true;
   }
