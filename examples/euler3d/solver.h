@@ -18,7 +18,7 @@ class Solver {
  public:
   static constexpr int stages = 5;
 
-  Solver(const Case& setup, Communicator communicator, mpi::Route route = mpi::Route::through_host);
+  Solver(const Case& setup, Communicator communicator, mpi::Route route = mpi::Route::automatic);
 
   /// Takes the longest stable step that does not pass the final time. Throws if the new state is
   /// not physical.

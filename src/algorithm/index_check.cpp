@@ -61,7 +61,7 @@ void with_index_search(const IndexRule& rule, const Footprint& indices, bool sig
                       });
   const auto check = [=, alive = slot] { refuse_if_found(rule, indices, signed_indices, *found); };
   if (StreamAccess::reportsAtSync(stream)) return StreamAccess::submitCheck(stream, check);
-  if (gpu_build) stream.space().fence(label<"indices::search">());
+  if (gpu_build) StreamAccess::space(stream).fence(label<"indices::search">());
   check();
 }
 

@@ -33,6 +33,10 @@ std::size_t take_least_used_claim() {
   return static_cast<std::size_t>(least - claim_users);
 }
 
+/// How many ThreadSums have Rivals::any, under the lock.
+constinit std::mutex rivals_mutex;
+constinit int rivals_alive = 0;
+
 std::uint64_t new_round() {
   static constinit std::atomic<std::uint64_t> latest = 0;
   return ++latest;
@@ -40,19 +44,35 @@ std::uint64_t new_round() {
 
 }  // namespace
 
-ThreadSums::ThreadSums(index_t samples, index_t sample_bytes, int threads, index_t budget)
+ThreadSums::ThreadSums(index_t samples, index_t sample_bytes, int threads, Rivals rivals,
+                       index_t budget)
     : claim_(take_least_used_claim()),
       round_(new_round()),
       samples_(samples),
       blockCount_((static_cast<std::size_t>(samples) + block_samples - 1) / block_samples),
       blockBytes_(
           static_cast<std::size_t>(std::min<index_t>(samples, block_samples) * sample_bytes)),
-      firstAddsInPlace_(threads == 1),
+      rivals_(rivals),
+      firstAddsInPlace_(threads == 1 && rivals == Rivals::none),
       mostCopies_(static_cast<index_t>(std::max(
           blockCount_, static_cast<std::size_t>(budget) / std::max<std::size_t>(blockBytes_, 1)))) {
+  if (rivals_ == Rivals::none) return;
+  const std::lock_guard lock(rivals_mutex);
+  ++rivals_alive;
 }
 
-ThreadSums::~ThreadSums() { --claim_users[claim_]; }
+ThreadSums::~ThreadSums() {
+  --claim_users[claim_];
+  if (rivals_ == Rivals::none) return;
+  const std::lock_guard lock(rivals_mutex);
+  --rivals_alive;
+}
+
+void ThreadSums::inTurn(FunctionRef<bool> bring_in) const {
+  if (rivals_ == Rivals::none) return bring_in(true);
+  const std::lock_guard lock(rivals_mutex);
+  bring_in(rivals_alive == 1);
+}
 
 void ThreadSums::claim() {
   const std::lock_guard lock(mutex_);
@@ -67,7 +87,7 @@ void ThreadSums::claim() {
   }
   ThreadShare& share = *shares_[k];
   share.owner = self;
-  claimed_ = std::max(claimed_, k + 1);
+  claimed_ = std::max<std::size_t>(claimed_, k + 1);
   thread_claims[claim_] = {round_, in_place ? nullptr : share.blocks.data(), &share};
 }
 

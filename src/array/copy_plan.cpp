@@ -7,12 +7,12 @@ void CopyPlan::run(const StreamRef& stream) const {
   const char* const function = "CopyPlan::run";
   const char* const since = "after this plan was made; make it again";
   std::array<detail::Operand, 2> operands{{{Intent::read}, {Intent::write}}};
-  if (destination_) operands[1].array = &destination_.checked(function, since);
+  operands[1].array = destination_.checked(function, since);
   std::optional<detail::CopyJob> moved;
   if (source_) {
     // Both sides of an Array have one geometry, so the plan serves whichever is newer.
-    detail::Mirror& array = source_.checked(function, since);
-    operands[0] = {Intent::read, &array, array.record().newest()};
+    detail::Mirror& array = *source_.checked(function, since);
+    operands[0] = {Intent::read, &array, array.newest()};
     if (const detail::BufferPtr& buffer = array.buffer(operands[0].side);
         buffer != job_.source.owner) {
       detail::CopySide& side = moved.emplace(job_).source;

@@ -7,12 +7,15 @@ namespace aether::detail {
 
 void Mirror::beginGrowth(const char* function) {
   require_kokkos(function);
+  finishSums(function, {});
   log_.drain();
 }
 
 void Mirror::take(Buffers::Reallocation fresh) noexcept {
   const Buffers::Pair old = buffers_.take(std::move(fresh));
-  log_.keep({old[0], old[1]});
+  log_.keep(old);
+  log_.endLoans();
+  endRounds();
   record_.stopSharing();  // An adopted DualView keeps the old buffers, and so its own record.
 }
 
@@ -50,6 +53,8 @@ void Mirror::resize(const char* function, std::span<Mirror* const> arrays, index
   const Region region(function);
   prepareResize(function, arrays, samples);
   for (Mirror* array : arrays) {
+    if (samples != array->buffers_.samples()) array->endRounds();
+    if (samples == 0) array->written(Intent::write, nullptr);
     array->buffers_.resize(samples);
     array->checker_.rememberBoth();
   }
@@ -58,8 +63,13 @@ void Mirror::resize(const char* function, std::span<Mirror* const> arrays, index
 void Mirror::append() {
   const char* const function = "Array::push_back";
   buffer(Side::host);
-  if (gpu_build || log_.hasStreams()) log_.drain();
-  if (gpu_build && !buffers_.separate()) log_.order(useOf(Side::host, Intent::write), {});
+  if (!quiet(Side::host)) {
+    if (gpu_build || log_.hasStreams()) log_.drain();
+    rethrowFailure();
+    finishSums(function, {});
+    endRounds();
+    if (gpu_build && !buffers_.separate()) log_.order(useOf(Side::host, Intent::write), {});
+  }
   if (record_.state() != MirrorState::host_newer) prepare(function, Side::host, Intent::read, {});
   if (buffers_.samples() == buffers_.capacity()) {
     const Region region(function);
@@ -71,6 +81,7 @@ void Mirror::append() {
 
 void Mirror::abandon() {
   log_.drain();
+  endRounds();
   buffers_.resize(0);
 }
 

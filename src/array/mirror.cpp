@@ -1,7 +1,6 @@
 // Access to an Array's sides, and the transfers that it calls for.
 
 #include <aether/array/mirror.h>
-#include <aether/exec/chunks.h>
 #include <aether/memory/region.h>
 
 #include <cstdlib>
@@ -28,7 +27,30 @@ const char* view_function(Side side) {
 
 constexpr const char* shows_stale = "this view would show stale values";
 
+ThreadRole holding_an_array() {
+  ThreadRole role = thread_role();
+  role.holdsArray = true;
+  return role;
+}
+
 }  // namespace
+
+Mirror::Guard::Guard(Mirror& mirror) : mirror_(mirror), role_(holding_an_array()) {
+  mirror.mutex_.lock();
+  ++mirror.guards_;
+  for (auto& quiet : mirror.quiet_) quiet.store(false, std::memory_order_relaxed);
+}
+
+Mirror::Guard::~Guard() {
+  Mirror& array = mirror_;
+  if (--array.guards_ == 0 && !gpu_build && !array.log_.hasWork() && !array.checker_.active() &&
+      !array.record_.shared() && !array.hasRounds_ && array.failures_.empty()) {
+    auto& [host, device] = array.quiet_;
+    host.store(!array.log_.hasStreams(), std::memory_order_release);
+    device.store(true, std::memory_order_release);
+  }
+  array.mutex_.unlock();
+}
 
 std::shared_ptr<Mirror> make_mirror(std::string label, const StorageFormat& format, index_t samples,
                                     ArrayOptions options) {
@@ -41,6 +63,8 @@ Mirror::Mirror(std::string label, const StorageFormat& format, index_t samples,
     : buffers_(std::move(label), format, samples, options, wants_two_buffers()),
       record_(MirrorState::synced),
       checker_(mirror_mode() == MirrorMode::check, buffers_, record_, log_) {
+  const Guard guard(*this);
+  hasHost_ = !buffers_.separate();
   if (checker_.active() || !has(options, uninitialized)) buffers_.zero(Side::device);
   checker_.remember(Side::device);
 }
@@ -55,59 +79,135 @@ Mirror::Mirror(std::string label, const StorageFormat& format, index_t samples, 
   log_.lend(useOf(Side::device, Intent::read_write), {});
 }
 
-Mirror::~Mirror() { log_.keep({buffers_.held(Side::host), buffers_.held(Side::device)}); }
+Mirror::~Mirror() { log_.keep(buffers_.both()); }
+
+MirrorState Mirror::state() {
+  const Guard guard(*this);
+  return hasUncollectedSums() ? MirrorState::device_newer : record_.state();
+}
+
+TransferStats Mirror::stats() {
+  const Guard guard(*this);
+  return record_.stats();
+}
+
+Side Mirror::newestSlowly() {
+  return state() == MirrorState::host_newer ? Side::host : Side::device;
+}
 
 void Mirror::allocateHost() {
   const Region region("Array");
   require_kokkos("Array");  // Once Kokkos has stopped, either side is missing.
-  buffers_.allocateHost();
-  checker_.remember(Side::host);
-}
-
-void Mirror::look(Side side, bool writable) {
-  // Kernels without a stream are the usual use, and later calls can come after those for free.
-  if (gpu_build) log_.lend(useOf(side, writable ? Intent::write : Intent::read), {});
-  if (record_.stale(side)) return;
-  checker_.requireUnchanged(other(side), view_function(side), shows_stale);
-  if (writable) record_.set(newer(side));
+  checker_.waitForStreams();
+  const Guard guard(*this);
+  if (!buffers_.held(Side::host)) {
+    buffers_.allocateHost();
+    checker_.remember(Side::host);
+  }
+  hasHost_.store(true, std::memory_order_release);
 }
 
 void Mirror::prepareSlowly(const char* function, Side side, Intent intent,
                            const StreamRef& stream) {
-  if (intent == Intent::write) {
-    checker_.remember(other(side));
-  } else if (!record_.stale(side)) {
-    checker_.requireUnchanged(other(side), function, shows_stale);
-  } else if (buffers_.separate()) {
-    transfer(function, side, {0, buffers_.samples()}, stream);
-  } else {
-    record_.set(MirrorState::synced);
+  finishSums(function, stream);
+  makeCurrent(function, side, intent, stream);
+}
+
+void Mirror::makeCurrent(const char* function, Side side, Intent intent, const StreamRef& stream) {
+  const Range all{0, buffers_.samples()};
+  const auto needs_transfer = [&] {
+    const Guard guard(*this);
+    return intent != Intent::write && record_.stale(side);
+  };
+  if (buffers_.separate() && needs_transfer()) {
+    buffer(Side::host);
+    if (!stream.deferred()) log_.drainBeforeUse();
+    orderTransfer(side, all, stream);
+    const Guard guard(*this);
+    if (needs_transfer()) move(function, side, all, stream);
+  } else if (checker_.active()) {
+    checker_.waitForStreams();
+    const Guard guard(*this);
+    if (intent == Intent::write) checker_.remember(other(side));
+    if (intent != Intent::write) checker_.requireUnchanged(other(side), function, shows_stale);
   }
   log_.order(useOf(side, intent), stream);
-  if (intent != Intent::read) record_.set(newer(side));
+  const Guard guard(*this);
+  if (intent != Intent::read) {
+    record_.set(newer(side));
+  } else if (record_.stale(side)) {
+    record_.set(MirrorState::synced);  // There is one buffer.
+  }
+}
+
+void Mirror::enter(const ArrayUse& use, const StreamRef& stream) {
+  log_.note(use, stream);
+  if (!gpu_build) const Guard ends_the_quiet(*this);
+}
+
+void Mirror::writtenSlowly(Intent intent, const OutcomePtr& outcome) {
+  failures_.write(outcome, intent == Intent::write);
+  if (!gpu_build) const Guard settles_the_quiet(*this);
+}
+
+void Mirror::rethrowFailure() {
+  Outcomes doubts;
+  listDoubts(doubts);
+  rethrow_failures(doubts);
+}
+
+void Mirror::lendAfter(FunctionRef<> prepare, Side side, Intent intent, const StreamRef& stream) {
+  const bool reports_later = StreamAccess::reportsAtSync(stream);
+  Outcomes doubts;
+  if (intent != Intent::write) {
+    failures_.list(doubts, reports_later ? StreamAccess::queue(stream) : nullptr);
+  }
+  if (!reports_later) rethrow_failures(doubts);
+  prepare();
+  if (reports_later) pass_failures_on(stream, std::move(doubts));
+  if (intent == Intent::write) failures_.write(nullptr, true);
+  if (intent != Intent::read && reports_later) failures_.lend(stream);
+  log_.lend(useOf(side, intent), stream);
+  if (!gpu_build) const Guard settles_the_quiet(*this);
 }
 
 void Mirror::lendSlowly(Side side, Intent intent, const StreamRef& stream) {
   if (side == Side::host && !stream.deferred()) log_.drainBeforeUse();
-  prepareSlowly(view_function(side), side, intent, stream);
-  log_.lend(useOf(side, intent), stream);
+  lendAfter([&] { prepareSlowly(view_function(side), side, intent, stream); }, side, intent,
+            stream);
 }
 
 void Mirror::transfer(const char* function, Side to, Range range, const StreamRef& stream) {
   select_range(function, 0, buffers_.samples(), {range.begin, range.end});
+  const bool reports_later = StreamAccess::reportsAtSync(stream);
   if (!stream.deferred()) log_.drainBeforeUse();
-  move(function, to, range, stream);
+  Outcomes doubts;
+  failures_.list(doubts, reports_later ? StreamAccess::queue(stream) : nullptr);
+  if (!reports_later) rethrow_failures(doubts);
+  buffer(Side::host);
+  finishSums(function, stream);
+  orderTransfer(to, range, stream);
+  {
+    const Guard guard(*this);
+    move(function, to, range, stream);
+  }
+  if (reports_later) pass_failures_on(stream, std::move(doubts));
+}
+
+// One buffer moves nothing, but the stream takes the place in the order that it would with two.
+std::array<ArrayUse, 2> Mirror::usesOfTransfer(Side to, Range range) const {
+  return {useOf(other(to), Intent::read, range),
+          useOf(to, buffers_.separate() ? Intent::write : Intent::read, range)};
+}
+
+void Mirror::orderTransfer(Side to, Range range, const StreamRef& stream) {
+  checker_.waitForStreams();
+  for (const ArrayUse& use : usesOfTransfer(to, range)) log_.order(use, stream);
 }
 
 void Mirror::move(const char* function, Side to, Range range, const StreamRef& stream) {
   const Region region(function);
-  buffer(Side::host);
   checker_.requireUnchanged(to, function, "this transfer would overwrite the change");
-  // One buffer moves nothing, but the stream takes the place in the order that it would with two.
-  const ArrayUse reads = useOf(other(to), Intent::read, range);
-  const ArrayUse writes = useOf(to, buffers_.separate() ? Intent::write : Intent::read, range);
-  log_.order(reads, stream);
-  log_.order(writes, stream);
   if (buffers_.separate()) {
     buffers_.copyTo(to, range, stream);
     const StorageFormat& format = buffers_.format();
@@ -115,8 +215,7 @@ void Mirror::move(const char* function, Side to, Range range, const StreamRef& s
         to, static_cast<std::size_t>((range.end - range.begin) * format.cellBytes * format.rows));
   }
   if (stream.deferred()) {
-    log_.note(reads, stream);
-    log_.note(writes, stream);
+    for (const ArrayUse& use : usesOfTransfer(to, range)) log_.note(use, stream);
   }
 
   const bool whole = range.end - range.begin == buffers_.samples();
@@ -130,29 +229,12 @@ void Mirror::move(const char* function, Side to, Range range, const StreamRef& s
   if (whole) record_.set(MirrorState::synced);
 }
 
-bool Mirror::uploadEarlySlowly() {
-  const char* const function = view_function(Side::device);
-  if (!record_.stale(Side::device)) {
-    checker_.requireUnchanged(Side::host, function, shows_stale);
-  } else if (!buffers_.separate()) {
-    record_.set(MirrorState::synced);
-  } else {
-    std::optional<StreamRef> busy = log_.busyStream(useOf(Side::host, Intent::read));
-    if (!busy) busy = log_.busyStream(useOf(Side::device, Intent::write));
-    move(function, Side::device, {0, buffers_.samples()}, busy.value_or(StreamRef()));
-    earlyUpload_ = busy ? StreamAccess::recordWithoutFailure(*busy) : Event();
-  }
-  if (earlyUpload_.ready()) return false;
-  captures_may_wait = true;
-  return true;
-}
-
 void Mirror::fillHost(std::span<const std::byte> element, const StreamRef& stream) {
   if (buffers_.separate()) {
     const ArrayUse writes = useOf(Side::host, Intent::write);
     log_.order(writes, stream);
     buffers_.fillHost(element, stream);
-    if (buffers_.held(Side::host)) log_.note(writes, stream);
+    if (buffers_.held(Side::host)) enter(writes, stream);
   } else if (gpu_build) {
     log_.order(useOf(Side::host, Intent::read), stream);
   }
@@ -161,9 +243,11 @@ void Mirror::fillHost(std::span<const std::byte> element, const StreamRef& strea
 }
 
 bool Mirror::recycle(index_t samples, const StreamRef& stream) {
-  if (checker_.active() || log_.usedByOtherStream(stream)) return false;
+  if (checker_.active() || hasRounds_ || log_.usedByOtherStream(stream)) return false;
+  hasHost_ = false;
   log_.keep({buffers_.startOver(samples), nullptr});
-  record_ = SyncRecord(MirrorState::synced);
+  log_.endLoans();
+  record_.startOver();
   return true;
 }
 
@@ -171,7 +255,10 @@ std::shared_ptr<Mirror> Mirror::clone() {
   const char* const function = "Array::clone";
   const Region region(function);
   require_kokkos(function);
+  rethrowFailure();
+  finishSums(function, {});
   log_.drain();
+  const Guard guard(*this);
   checker_.requireBothUnchanged(function, "the clone's sides would differ");
   auto copy = std::make_shared<Mirror>(buffers_.label(), buffers_.format(), buffers_.samples(),
                                        buffers_.options() | uninitialized);

@@ -18,6 +18,15 @@ bool spans(const ArrayUse& a, const ArrayUse& b) {
          a.samples.end >= b.samples.end;
 }
 
+/// With more entries than this, some are merged, so that a call's time stays bounded.
+constexpr std::size_t most_logged = 32;
+
+/// A caller's instance may have ended, with its native stream, so it cannot be asked for an event.
+void fence_for_loans_to_instances() {
+  Queue::requireOutsideCallback();
+  Kokkos::fence("aether::Array: a view was lent to an instance");
+}
+
 /// Null where the work is done by the time that the call returns.
 Queue* queue_for(const ArrayUse& use, const StreamRef& stream) {
   return use.side == Side::host && !stream.deferred() ? nullptr : StreamAccess::queue(stream);
@@ -34,7 +43,7 @@ void WorkLog::forgetFinished() {
   if (thread_role().inCallback) return;  // It could not ask the events.
   drop_if(entries_, [](const Entry& entry) {
     Queue& queue = *entry.queue;
-    if (entry.loan) return *entry.loan != queue.syncs() || queue.closed();
+    if (entry.loan) return queue.closed();
     // Asking the default instance would cost an event.
     return queue.role() != Queue::Role::default_instance && queue.reached(entry.ticket);
   });
@@ -67,28 +76,42 @@ void WorkLog::orderOn(Queue* queue, const ArrayUse& use, const StreamRef& stream
     Queue& earlier = *entry.queue;
     if (queue == nullptr && earlier.isCurrent()) continue;  // That work is in order already.
     if (entry.loan && earlier.role() == Queue::Role::borrowed) {
-      settleLoansToInstances();
+      fence_for_loans_to_instances();
       continue;
     }
+    if (entry.loan && !gpu_build && earlier.idle()) continue;
     const Ticket ticket = entry.loan ? earlier.recordOwn() : entry.ticket;
     if (queue == nullptr) {
       earlier.await(ticket);
     } else {
-      queue->wait(earlier, ticket, stream.space());
+      queue->wait(earlier, ticket, StreamAccess::space(stream));
     }
   }
 }
 
-/// A caller's instance may have ended, with its native stream, so it cannot be asked for an event.
-/// Nor is its `fence` seen here, so this has to end the loan.
-void WorkLog::settleLoansToInstances() {
-  Queue::requireOutsideCallback();
-  Kokkos::fence("aether::Array: a view was lent to an instance");
+void WorkLog::endLoans() noexcept {
   const std::lock_guard lock(mutex_);
   std::erase_if(entries_, [](const Entry& entry) {
-    return entry.loan && entry.queue->role() == Queue::Role::borrowed;
+    return entry.loan && entry.queue->role() != Queue::Role::default_instance;
   });
   lentToInstance_ = false;
+}
+
+/// Needs the lock. Gives a later entry of the same kind the samples of an earlier one too.
+void WorkLog::mergeOldest() {
+  for (auto old = entries_.begin(); old != entries_.end(); ++old) {
+    const auto later = std::find_if(old + 1, entries_.end(), [&](const Entry& entry) {
+      return entry.queue == old->queue && entry.loan == old->loan &&
+             entry.use.buffer == old->use.buffer && entry.use.writes == old->use.writes;
+    });
+    if (later == entries_.end()) continue;
+    Range& samples = later->use.samples;
+    samples = {std::min(samples.begin, old->use.samples.begin),
+               std::max(samples.end, old->use.samples.end)};
+    later->ticket = std::max(later->ticket, old->ticket);
+    entries_.erase(old);
+    return;
+  }
 }
 
 void WorkLog::note(const ArrayUse& use, const StreamRef& stream) { enter(use, stream, false); }
@@ -97,13 +120,12 @@ void WorkLog::lend(const ArrayUse& use, const StreamRef& stream) { enter(use, st
 void WorkLog::enter(const ArrayUse& use, const StreamRef& stream, bool loan) {
   Queue* const queue = queue_for(use, stream);
   if (queue == nullptr) return;
-  Entry entry{use, queue->shared_from_this(), loan ? 0 : queue->latest(), std::nullopt};
-  if (loan) entry.loan = queue->syncs();
+  Entry entry{use, queue->shared_from_this(), loan ? 0 : queue->latest(), loan};
 
   const std::lock_guard lock(mutex_);
   // Whoever waits for the new entry has then waited for these too.
   std::erase_if(entries_, [&](const Entry& old) {
-    if (!spans(use, old.use) || old.loan.has_value() != loan) return false;
+    if (!spans(use, old.use) || old.loan != loan) return false;
     if (old.queue.get() != queue) return use.writes && !loan;
     return use.writes || !old.use.writes;
   });
@@ -117,17 +139,8 @@ void WorkLog::enter(const ArrayUse& use, const StreamRef& stream, bool loan) {
   }
   lentToInstance_ = lentToInstance_ || (loan && queue->role() == Queue::Role::borrowed);
   entries_.push_back(std::move(entry));
+  if (entries_.size() > most_logged) mergeOldest();
   hasWork_ = true;
-}
-
-std::optional<StreamRef> WorkLog::busyStream(const ArrayUse& use) {
-  for (const Entry& entry : conflicts(use, nullptr)) {
-    Queue& queue = *entry.queue;
-    if (queue.role() == Queue::Role::stream && !queue.isCurrent() && !queue.idle()) {
-      return StreamAccess::of(queue);
-    }
-  }
-  return std::nullopt;
 }
 
 bool WorkLog::usedByOtherStream(const StreamRef& stream) {
@@ -148,7 +161,7 @@ void WorkLog::drain() {
       lock.lock();
     }
     lock.unlock();
-    if (fence) settleLoansToInstances();
+    if (fence) fence_for_loans_to_instances();
   }
   // The default instance, passed as a stream, may have work for the host side.
   if (gpu_build) order({Side::host, true}, {});
@@ -158,12 +171,16 @@ void WorkLog::drainBeforeUse() {
   if (thread_role().queue == nullptr) drain();
 }
 
-void WorkLog::keep(const std::array<std::shared_ptr<const void>, 2>& buffers) noexcept {
+void WorkLog::keep(const Buffers::Pair& buffers) noexcept {
   std::unique_lock lock(mutex_);
   const std::vector<std::shared_ptr<Queue>> streams = streams_;
   lock.unlock();
   for (const auto& queue : streams) {
-    for (const auto& buffer : buffers) queue->keep(buffer);
+    for (const BufferPtr& buffer : buffers) {
+      if (!buffer) continue;
+      queue->keep(buffer);
+      queue->backlog().add(buffer->data(), static_cast<index_t>(buffer->bytes()), queue->latest());
+    }
   }
 }
 

@@ -4,8 +4,6 @@
 
 namespace aether::detail {
 
-std::atomic<bool> captures_may_wait = false;
-
 void FirstError::guard(FunctionRef<> work) noexcept {
   ThreadRole role = thread_role();
   role.inKernel = true;

@@ -53,11 +53,11 @@ class NativeQueue final : public Queue, Resource {
       error = std::current_exception();
     }
     std::unique_lock lock(mutex_);
-    if (error) fail(issued_ + 1, error);
+    if (error) fail(lastFallible_ = issued_ + 1, error);
     addPoint(&space, std::move(kept));
     lock.unlock();
     // A bare instance has no `sync` to report to.
-    if (role() != Role::stream) rethrow();
+    if (role() != Role::stream) faults()->rethrow();
   }
 
   void submitHost(std::function<void()> work, const DeviceExecutionSpace& space) override {
@@ -87,8 +87,22 @@ class NativeQueue final : public Queue, Resource {
   void submitCheck(std::function<void()> check, const DeviceExecutionSpace& space) override {
     reap();
     const std::lock_guard lock(mutex_);
-    checks_.push_back({std::move(check), this, issued_ + 1});
+    {
+      const std::lock_guard checking(checksMutex());
+      checks_.push_back({std::move(check), this, lastFallible_ = issued_ + 1});
+      hasChecks_ = true;
+    }
     addPoint(&space, nullptr);
+  }
+
+  /// Under its lock, so that no thread sees a ticket reached before its failure is known.
+  void runChecks(Ticket reached) override {
+    if (!hasChecks_) return;
+    const std::lock_guard checking(checksMutex());
+    for (; !checks_.empty() && checks_.front().ticket <= reached; checks_.pop_front()) {
+      HostCall::run(&checks_.front());
+    }
+    hasChecks_ = !checks_.empty();
   }
 
   void wait(Queue& other, Ticket ticket, const DeviceExecutionSpace& space) override {
@@ -116,6 +130,8 @@ class NativeQueue final : public Queue, Resource {
     const std::lock_guard lock(mutex_);
     return role() == Role::default_instance ? ++issued_ : issued_;
   }
+
+  Ticket lastFallible() override { return lastFallible_; }
 
   Ticket record(const DeviceExecutionSpace& space) override {
     reap();
@@ -148,7 +164,7 @@ class NativeQueue final : public Queue, Resource {
     } catch (...) {
       fail(0, std::current_exception());
     }
-    reportLostFailure();
+    faults()->printLost();
     std::deque<Point> left;  // Destroyed after the lock is gone, as is the instance.
     std::optional<DeviceExecutionSpace> last;
     const std::lock_guard lock(mutex_);
@@ -248,11 +264,10 @@ class NativeQueue final : public Queue, Resource {
     return nullptr;
   }
 
-  /// Needs the lock, so that no thread sees a ticket reached before its failure is known.
-  void runChecks(Ticket reached) {
-    for (; !checks_.empty() && checks_.front().ticket <= reached; checks_.pop_front()) {
-      HostCall::run(&checks_.front());
-    }
+  /// One for all queues, since a check runs those that it depends on.
+  static std::recursive_mutex& checksMutex() {
+    static auto& mutex = *new std::recursive_mutex;
+    return mutex;
   }
 
   /// Lets go of what finished work captured.
@@ -307,6 +322,8 @@ class NativeQueue final : public Queue, Resource {
   Ticket reaped_ = 0;
   std::deque<Point> points_;
   std::deque<HostCall> checks_;
+  std::atomic<bool> hasChecks_ = false;
+  std::atomic<Ticket> lastFallible_ = 0;
   /// What enqueued work uses, until its event has been recorded, which can fail.
   Objects unrecorded_;
   std::vector<NativeEvent> spare_;

@@ -2,22 +2,9 @@
 
 #include <aether/memory/thread_role.h>
 
-#include <cstdio>
 #include <limits>
 
 namespace aether::detail {
-
-void Failure::set(Ticket ticket, std::exception_ptr error) {
-  const std::lock_guard lock(mutex_);
-  if (error_ && ticket_ <= ticket) return;
-  ticket_ = ticket;
-  error_ = std::move(error);
-}
-
-std::exception_ptr Failure::upTo(Ticket ticket) const {
-  const std::lock_guard lock(mutex_);
-  return ticket_ <= ticket ? error_ : nullptr;
-}
 
 /// Known while one queue's work waits for another queue, so that a circle of waits throws.
 class Queue::Wait {
@@ -74,39 +61,6 @@ void Queue::drain() {
   requireOutsideCallback();
   const Wait wait(*this, std::numeric_limits<Ticket>::max());
   blockUntilIdle();
-}
-
-std::shared_ptr<const Failure> Queue::failure() const {
-  const std::lock_guard lock(failureMutex_);
-  return failure_;
-}
-
-void Queue::fail(Ticket ticket, std::exception_ptr error) {
-  const std::lock_guard lock(failureMutex_);
-  failure_->set(ticket, std::move(error));
-}
-
-std::exception_ptr Queue::takeFailure() {
-  const std::lock_guard lock(failureMutex_);
-  std::exception_ptr error = failure_->upTo(std::numeric_limits<Ticket>::max());
-  // Events that were recorded before keep the old one.
-  if (error) failure_ = std::make_shared<Failure>();
-  return error;
-}
-
-void Queue::rethrow() {
-  if (const std::exception_ptr error = takeFailure()) std::rethrow_exception(error);
-}
-
-void Queue::reportLostFailure() noexcept {
-  const char* const prefix = "aether::Stream: work failed and the stream was never synced";
-  try {
-    rethrow();
-  } catch (const std::exception& error) {
-    std::fprintf(stderr, "%s: %s\n", prefix, error.what());
-  } catch (...) {
-    std::fprintf(stderr, "%s\n", prefix);
-  }
 }
 
 }  // namespace aether::detail

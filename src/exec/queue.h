@@ -8,20 +8,10 @@
 #include <mutex>
 #include <vector>
 
+#include "backlog.h"
+#include "faults.h"
+
 namespace aether::detail {
-
-/// The exception of a queue's earliest work that failed between two calls of `sync`.
-class Failure {
- public:
-  void set(Ticket ticket, std::exception_ptr error);
-  /// The exception, if it came no later than `ticket`.
-  std::exception_ptr upTo(Ticket ticket) const;
-
- private:
-  mutable std::mutex mutex_;
-  Ticket ticket_ = 0;
-  std::exception_ptr error_;
-};
 
 /// Its work is numbered by tickets that rise. Events and Arrays may hold a Queue after its Stream
 /// has ended: it is then closed, and has reached every ticket.
@@ -51,6 +41,8 @@ class Queue : public std::enable_shared_from_this<Queue> {
   virtual void submitCheck(std::function<void()> check, const DeviceExecutionSpace& space) {
     submitHost(std::move(check), space);
   }
+  /// Runs the checks up to `ticket`, which another queue's check knows to have been reached.
+  virtual void runChecks(Ticket) {}
   /// Makes later work wait until `other` has reached `ticket`, without blocking the caller.
   virtual void wait(Queue& other, Ticket ticket, const DeviceExecutionSpace& space) = 0;
   /// Keeps `object` alive until the work so far has finished.
@@ -58,6 +50,8 @@ class Queue : public std::enable_shared_from_this<Queue> {
 
   /// Comes after all that Aether has enqueued.
   virtual Ticket latest() = 0;
+  /// The last work so far of which only its end will show whether it has failed.
+  virtual Ticket lastFallible() { return latest(); }
   /// Comes after kernels that were launched on the instance directly, too.
   virtual Ticket record(const DeviceExecutionSpace& space) = 0;
   /// The same on the queue's own instance, so not for a borrowed one.
@@ -71,6 +65,8 @@ class Queue : public std::enable_shared_from_this<Queue> {
 
   /// Not for a borrowed or a closed queue.
   virtual DeviceExecutionSpace space() = 0;
+  /// The user has the instance, and what they launch on it must follow the queue's work.
+  virtual void handOutSpace() {}
   /// Waits for the work and lets go of the instance.
   virtual void close() noexcept = 0;
   virtual bool closed() const = 0;
@@ -81,35 +77,28 @@ class Queue : public std::enable_shared_from_this<Queue> {
   /// Throws std::logic_error on a thread that must not call the GPU's runtime.
   static void requireOutsideCallback();
 
-  /// How often the user has synced this queue.
-  std::uint64_t syncs() const { return syncs_; }
-  void countSync() { ++syncs_; }
-
-  std::shared_ptr<const Failure> failure() const;
-  /// Throws, once, what failed since the last call.
-  void rethrow();
+  const std::shared_ptr<FaultLog>& faults() const { return faults_; }
+  Backlog& backlog() { return backlog_; }
 
  protected:
   virtual void block(Ticket ticket) = 0;
   virtual void blockUntilIdle() = 0;
 
-  void fail(Ticket ticket, std::exception_ptr error);
-  /// Says on stderr what failed, since no `sync` will.
-  void reportLostFailure() noexcept;
+  void fail(Ticket ticket, std::exception_ptr error) {
+    faults_->add(ticket, std::make_shared<Fault>(std::move(error)));
+  }
 
  private:
   class Wait;
 
-  std::exception_ptr takeFailure();
   void requireMayBlock() const;
 
   Role role_;
-  std::atomic<std::uint64_t> syncs_ = 0;
   // What this queue's work is blocked on, under Wait's lock.
   Queue* awaited_ = nullptr;
   Ticket awaitedTicket_ = 0;
-  mutable std::mutex failureMutex_;
-  std::shared_ptr<Failure> failure_ = std::make_shared<Failure>();
+  std::shared_ptr<FaultLog> faults_ = std::make_shared<FaultLog>();
+  Backlog backlog_;
 };
 
 /// std::erase_if for a condition that asks a queue, and so may throw: the others then stay whole.

@@ -24,6 +24,14 @@ detail::Queue& live(const std::shared_ptr<detail::Queue>& queue) {
   return *queue;
 }
 
+/// The queue, once it may be given more work.
+detail::Queue& paced(const std::shared_ptr<detail::Queue>& queue) {
+  detail::require_kokkos("Stream");
+  if (detail::is_free_caller()) queue->backlog().limit(*queue);
+  detail::release_foreign_owners();
+  return *queue;
+}
+
 template <class Space>
 void run_with(const Space& space, bool alone, detail::FunctionRef<const Space&> work) {
   if (!alone) return work(space);
@@ -35,13 +43,18 @@ void run_with(const Space& space, bool alone, detail::FunctionRef<const Space&> 
 
 }  // namespace
 
-bool Event::reached() const { return queue_->reached(ticket_); }
+bool Event::reached() const {
+  const bool done = queue_->reached(ticket_);
+  detail::release_foreign_owners();
+  return done;
+}
 
 void Event::sync() const {
   if (!queue_) return;
   queue_->await(ticket_);
-  if (const auto error = failure_ ? failure_->upTo(ticket_) : nullptr)
-    std::rethrow_exception(error);
+  detail::release_foreign_owners();
+  if (const auto fault = failure_ ? failure_->upTo(ticket_) : nullptr)
+    std::rethrow_exception(fault->error);
 }
 
 Stream::Stream() : Stream(new_instance()) {}
@@ -53,6 +66,7 @@ Stream::Stream(const DeviceExecutionSpace& space) {
   queue_ = {queue.get(), [queue](detail::Queue*) {
               queue->close();
               detail::free_waiting_memory();
+              detail::release_foreign_owners();
             }};
 }
 
@@ -74,44 +88,51 @@ Stream::Stream(const sycl::queue& native)
 #endif
 
 void Stream::sync() const { StreamRef(*this).sync(); }
-bool Stream::ready() const { return live(queue_).idle(); }
+bool Stream::ready() const {
+  const bool idle = live(queue_).idle();
+  detail::release_foreign_owners();
+  return idle;
+}
 Event Stream::record() const { return StreamRef(*this).record(); }
 
 void Stream::wait(const Event& event) const {
   if (!event.queue_) return;
   if constexpr (detail::gpu_build) {
-    live(queue_).wait(*event.queue_, event.ticket_, space());
+    live(queue_).wait(*event.queue_, event.ticket_, queue_->space());
   } else {
     submitHost([event] { event.sync(); });  // This passes the event's failure on, too.
   }
 }
 
-void Stream::submit(detail::Work work) const { live(queue_).submit(std::move(work), space()); }
-void Stream::submitHost(std::function<void()> work) const {
-  live(queue_).submitHost(std::move(work), space());
+void Stream::submit(detail::Work work) const {
+  detail::Queue& queue = paced(queue_);
+  queue.submit(std::move(work), queue.space());
 }
-DeviceExecutionSpace Stream::space() const { return live(queue_).space(); }
+void Stream::submitHost(std::function<void()> work) const {
+  StreamRef(*this).submitHost(std::move(work));
+}
+DeviceExecutionSpace Stream::space() const { return StreamRef(*this).space(); }
 
 StreamRef::StreamRef(const DeviceExecutionSpace& space)
     : queue_(detail::queue_of_instance(space)), space_(space) {}
 
 void StreamRef::enqueue(std::shared_ptr<const void> owner,
                         detail::FunctionRef<const DeviceExecutionSpace&> work) const {
-  live(queue_).submit([owner = std::move(owner), work](const auto& on) { work(on); }, space());
+  paced(queue_).submit([owner = std::move(owner), work](const auto& on) { work(on); }, instance());
 }
 
 void StreamRef::runHere(detail::FunctionRef<const DeviceExecutionSpace&> work) const {
-  run_with(space(), alone_, work);
+  run_with(instance(), alone_, work);
 }
 
 void StreamRef::submitHost(std::function<void()> work) const {
-  if (queue_) return live(queue_).submitHost(std::move(work), space());
+  if (queue_) return paced(queue_).submitHost(std::move(work), instance());
   finish();
   work();
 }
 
 void StreamRef::finish() const {
-  if (detail::gpu_build && !queue_) space().fence("aether::finish");
+  if (detail::gpu_build && !queue_) instance().fence("aether::finish");
 }
 
 void StreamRef::drain() const {
@@ -122,23 +143,30 @@ void StreamRef::drain() const {
 
 void StreamRef::sync() const {
   if (!queue_) return finish();
+  const detail::Ticket given = queue_->latest();
   drain();
-  queue_->countSync();
+  queue_->backlog().forgetUpTo(given);
   detail::free_waiting_memory();
-  queue_->rethrow();
+  detail::release_foreign_owners();
+  queue_->faults()->rethrow();
 }
 
 Event StreamRef::record() const {
   finish();
   Event event;
   if (!queue_) return event;
-  event.failure_ = live(queue_).failure();
-  event.ticket_ = queue_->record(space());
+  event.failure_ = live(queue_).faults()->current();
+  event.ticket_ = queue_->record(instance());
   event.queue_ = queue_->shared_from_this();
   return event;
 }
 
 DeviceExecutionSpace StreamRef::space() const {
+  if (queue_) live(queue_).handOutSpace();
+  return instance();
+}
+
+DeviceExecutionSpace StreamRef::instance() const {
   if (space_) return *space_;
   return queue_ ? live(queue_).space() : detail::default_instance<DeviceExecutionSpace>();
 }
@@ -168,6 +196,16 @@ StreamRef StreamAccess::of(Queue& queue) {
   return stream;
 }
 
+Ticket StreamAccess::latest(const StreamRef& stream) { return stream.queue_->latest(); }
+
+void StreamAccess::holds(const StreamRef& stream, const void* address, index_t bytes) {
+  if (stream.queue_) stream.queue_->backlog().add(address, bytes, stream.queue_->latest());
+}
+
+void StreamAccess::keep(const StreamRef& stream, const std::shared_ptr<const void>& owner) {
+  if (stream.queue_ && owner) stream.queue_->keep(owner);
+}
+
 Event StreamAccess::recordWithoutFailure(const StreamRef& stream) {
   Event event = stream.record();
   event.failure_.reset();
@@ -176,22 +214,22 @@ Event StreamAccess::recordWithoutFailure(const StreamRef& stream) {
 
 void StreamAccess::wait(const StreamRef& stream, const Event& event) {
   if (event.queue_ && event.queue_.get() != stream.queue_.get()) {
-    live(stream.queue_).wait(*event.queue_, event.ticket_, stream.space());
+    live(stream.queue_).wait(*event.queue_, event.ticket_, stream.instance());
   }
 }
 
 void StreamAccess::settle(const StreamRef& stream) {
   if (!stream.queue_) return;
   stream.drain();
-  stream.queue_->rethrow();
+  stream.queue_->faults()->rethrow();
 }
 
 void StreamAccess::submitOwnHost(const StreamRef& stream, std::function<void()> work) {
-  live(stream.queue_).submitOwnHost(std::move(work), stream.space());
+  paced(stream.queue_).submitOwnHost(std::move(work), stream.instance());
 }
 
 void StreamAccess::submitCheck(const StreamRef& stream, std::function<void()> check) {
-  live(stream.queue_).submitCheck(std::move(check), stream.space());
+  live(stream.queue_).submitCheck(std::move(check), stream.instance());
 }
 
 void StreamAccess::runHereOnHost(const StreamRef& stream,

@@ -14,6 +14,9 @@
 namespace aether::detail {
 namespace {
 
+/// Beyond so many unfinished entries, their caller waits for half of them.
+constexpr Ticket most_entries = Ticket{1} << 20;
+
 class WorkerQueue final : public Queue, Resource {
  public:
   explicit WorkerQueue(const DeviceExecutionSpace& space)
@@ -36,6 +39,7 @@ class WorkerQueue final : public Queue, Resource {
   }
 
   void keep(std::shared_ptr<const void> object) override {
+    if (inherited_) return;
     const std::lock_guard lock(mutex_);
     if (finished_ == issued_) return;
     entries_.push_back({[kept = std::move(object)](const DeviceExecutionSpace&) {}, false});
@@ -55,11 +59,20 @@ class WorkerQueue final : public Queue, Resource {
   bool idle() override { return cleared_ == issued_; }
 
   DeviceExecutionSpace space() override {
+    requireWorker();
     const std::lock_guard lock(mutex_);
     return space_.value();
   }
 
+  /// Kokkos launches at once, so only a queue that is always empty stays ahead of that.
+  void handOutSpace() override {
+    if (isCurrent()) return;
+    inStep_ = true;
+    drain();
+  }
+
   void close() noexcept override {
+    if (inherited_) return;
     delist();
     std::unique_lock lock(mutex_);
     if (std::exchange(closing_, true)) return;
@@ -76,12 +89,24 @@ class WorkerQueue final : public Queue, Resource {
     bool launchesKernels;
   };
 
+  void requireWorker() const {
+    if (!inherited_) return;
+    throw std::logic_error("aether::Stream: its thread did not survive fork; make a new Stream");
+  }
+
   void push(Entry entry) {
-    const std::lock_guard lock(mutex_);
+    requireWorker();
+    std::unique_lock lock(mutex_);
     if (closed_) throw std::logic_error("aether::Stream: the stream has ended");
     entries_.push_back(std::move(entry));
-    ++issued_;
+    const Ticket ticket = ++issued_;
     changed_.notify_all();
+    lock.unlock();
+    if (inStep_ && thread_role().queue == nullptr && !thread_role().inKernel) {
+      await(ticket);
+    } else if (ticket > finished_ + most_entries && is_free_caller()) {
+      await(ticket - most_entries / 2);
+    }
   }
 
   void serve() {
@@ -102,7 +127,7 @@ class WorkerQueue final : public Queue, Resource {
     closed_ = true;
     const auto last = std::exchange(space_, std::nullopt);
     lock.unlock();
-    reportLostFailure();
+    faults()->printLost();
   }
 
   void run(const Entry& entry) noexcept {
@@ -124,18 +149,23 @@ class WorkerQueue final : public Queue, Resource {
   }
 
   void block(Ticket ticket) override {
+    requireWorker();
     std::unique_lock lock(mutex_);
     progressed_.wait(lock, [&] { return reached(ticket); });
   }
 
   void blockUntilIdle() override {
     if (idle()) return;
+    requireWorker();
     std::unique_lock lock(mutex_);
     progressed_.wait(lock, [&] { return idle(); });
   }
 
   void release() noexcept override { close(); }
   bool busy() const override { return launching_ && !isCurrent(); }
+  bool atWork() const override { return cleared_ != issued_; }
+  /// The worker's share keeps this from ever being destroyed, which would wait for that thread.
+  void inheritAfterFork() noexcept override { inherited_ = true; }
 
   std::mutex mutex_;
   std::condition_variable changed_;
@@ -147,6 +177,8 @@ class WorkerQueue final : public Queue, Resource {
   std::atomic<Ticket> cleared_ = 0;
   std::atomic<bool> launching_ = false;
   std::atomic<bool> closed_ = false;
+  std::atomic<bool> inStep_ = false;
+  bool inherited_ = false;
   bool closing_ = false;
   bool teamWatched_ = false;
   std::optional<DeviceExecutionSpace> space_;

@@ -123,7 +123,7 @@ void submit_sweep(const ErasedAssignKernel& kernel, const SweepPlan& plan,
     StreamAccess::runHereOnHost(
         stream, [&](const HostExecutionSpace& space) { sweep(kernel, plan, space); });
   } else {
-    kernel.onDevice(kernel.kernel, plan, stream.space());
+    kernel.onDevice(kernel.kernel, plan, StreamAccess::space(stream));
   }
 }
 
@@ -165,7 +165,10 @@ void launch_assignment(const Assignment& assignment, const std::optional<Detour>
   launch("assign", {operands, end}, stream, [&] {
     for_each_sweep(assignment.views, kernel.flat, assignment.scratch.strides,
                    [&](const SweepPlan& plan) { submit_sweep(kernel, plan, detour, stream); });
-    if (detour) copy_back(assignment, *detour, stream);
+    if (!detour) return;
+    copy_back(assignment, *detour, stream);
+    const Buffer& temporary = *detour->buffer;
+    StreamAccess::holds(stream, temporary.data(), static_cast<index_t>(temporary.bytes()));
   });
 }
 

@@ -14,11 +14,14 @@ ArrayLink* append_links(std::span<ArrayLink> links, ArrayLink* out) {
 }
 
 Operand* list_operands(const char* function, const Reads& reads, Operand* out) {
-  if (reads.views.size() > reads.arrays.size()) {
+  if (reads.views.size() > reads.arrays.size() ||
+      !std::ranges::all_of(reads.arrays, &ArrayLink::operator bool)) {
     for (const Footprint& view : reads.views) *out++ = {.elements = &view, .role = "view"};
   }
-  for (const ArrayLink& link : reads.arrays)
-    *out++ = {.array = &link.checked(function, since_built)};
+  for (const ArrayLink& link : reads.arrays) {
+    *out++ = {.array = link.checked(function, since_built),
+              .owner = link ? nullptr : &link.memory()};
+  }
   return out;
 }
 

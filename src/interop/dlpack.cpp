@@ -11,9 +11,9 @@ constexpr const char* importer = "from_dlpack";
 template <class Managed>
 std::shared_ptr<const void> take_ownership(Managed* managed) {
   if (managed == nullptr) refuse(importer, {"the tensor is null"});
-  return std::shared_ptr<Managed>(managed, [](Managed* owned) {
+  return detail::foreign_owner(std::shared_ptr<Managed>(managed, [](Managed* owned) {
     if (owned->deleter != nullptr) owned->deleter(owned);
-  });
+  }));
 }
 
 Device read_device(const DLDevice& foreign) {

@@ -17,6 +17,9 @@ constexpr index_t most_buffered = index_t{32} << 20;
 constexpr index_t least_memory_run = 2048;
 /// Shorter runs would spend more on system calls than the buffer costs.
 constexpr index_t least_direct_run = index_t{256} << 10;
+/// What a File is given at once.
+constexpr index_t most_listed_bytes = index_t{1} << 30;
+constexpr std::size_t most_listed_runs = 1 << 16;
 
 using Sizes = Shape<max_rank>;
 
@@ -45,18 +48,6 @@ void for_each_box(const Sizes& whole, const Sizes& box, std::span<const std::siz
     if (axis == axes.end()) return;
     corner[*axis] += box[*axis];
   }
-}
-
-void reverse_bytes(std::span<std::byte> bytes, index_t width) {
-  const auto reverse_words = [&]<class Word>(Word) {
-    for (Word& word :
-         std::span(reinterpret_cast<Word*>(bytes.data()), bytes.size() / sizeof(Word))) {
-      word = Kokkos::byteswap(word);
-    }
-  };
-  if (width == 2) reverse_words(std::uint16_t{});
-  if (width == 4) reverse_words(std::uint32_t{});
-  if (width == 8) reverse_words(std::uint64_t{});
 }
 
 class FileTransfer {
@@ -152,14 +143,26 @@ class FileTransfer {
     const Sizes run = runOf(part);
     const index_t size = stored_.elementSize;
     auto* const data = static_cast<std::byte*>(const_cast<void*>(part.data));
+    std::vector<FileRun> runs;
+    index_t listed = 0;
+    const auto move_listed = [&] {
+      writes_ ? file_.write(runs) : file_.read(runs);
+      for (const FileRun& one : runs) reverse_bytes(one.bytes, stored_.swapWidth);
+      runs.clear();
+      listed = 0;
+    };
     for_each_box(part.extents, run, fileOrder_, [&](const Sizes& corner) {
       const index_t offset = stored_.offset + (first + offset_at(corner, stored_.strides)) * size;
-      const std::span bytes(data + offset_at(corner, part.strides) * size,
-                            static_cast<std::size_t>(bytesOf(run)));
-      if (writes_) return file_.write(offset, bytes);
-      file_.read(offset, bytes);
-      reverse_bytes(bytes, stored_.swapWidth);
+      std::byte* const start = data + offset_at(corner, part.strides) * size;
+      for (index_t done = 0, total = bytesOf(run); done < total;) {
+        const index_t length = std::min(total - done, most_listed_bytes - listed);
+        runs.push_back({offset + done, {start + done, static_cast<std::size_t>(length)}});
+        done += length;
+        listed += length;
+        if (listed == most_listed_bytes || runs.size() == most_listed_runs) move_listed();
+      }
     });
+    if (!runs.empty()) move_listed();
   }
 
   void movePiece(const Sizes& corner, const Sizes& box, const BufferPtr& buffer, bool alone) const {
@@ -201,6 +204,18 @@ class FileTransfer {
 };
 
 }  // namespace
+
+void reverse_bytes(std::span<std::byte> bytes, index_t width) {
+  const auto reverse_words = [&]<class Word>(Word) {
+    for (Word& word :
+         std::span(reinterpret_cast<Word*>(bytes.data()), bytes.size() / sizeof(Word))) {
+      word = Kokkos::byteswap(word);
+    }
+  };
+  if (width == 2) reverse_words(std::uint16_t{});
+  if (width == 4) reverse_words(std::uint32_t{});
+  if (width == 8) reverse_words(std::uint64_t{});
+}
 
 void write_elements(const CopySide& source, const File& file, const StoredElements& stored,
                     const StreamRef& stream) {

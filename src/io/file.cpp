@@ -4,7 +4,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include <random>
+#include <chrono>
 #include <system_error>
 
 namespace aether::detail {
@@ -41,6 +41,13 @@ index_t SystemFile::size() const {
   return status.st_size;
 }
 
+index_t SystemFile::time() const {
+  const auto written = std::filesystem::last_write_time(name()).time_since_epoch();
+  return std::chrono::duration_cast<std::chrono::nanoseconds>(written).count();
+}
+
+bool SystemFile::isCurrent() const { return names_descriptor(name(), descriptor); }
+
 void SystemFile::read(index_t offset, std::span<std::byte> bytes) const {
   while (!bytes.empty()) {
     const auto count = ::pread(descriptor, bytes.data(), bytes.size(), offset);
@@ -62,46 +69,19 @@ void SystemFile::write(index_t offset, std::span<const std::byte> bytes) const {
   }
 }
 
-void SystemFile::close(bool to_disk) {
-  if (to_disk) check(::fsync(descriptor) == 0, "write");
-  check(::close(std::exchange(descriptor, -1)) == 0, "write");
+void SystemFile::read(std::span<const FileRun> runs) const {
+  for (const FileRun& run : runs) read(run.offset, run.bytes);
 }
 
-Replacement::Replacement(const char* function, const std::filesystem::path& path)
-    : SystemFile(function, path, Unopened{}) {
-  struct stat old{};
-  const bool exists = ::stat(path.c_str(), &old) == 0;
-  check(exists ? ::access(path.c_str(), W_OK) == 0 : errno == ENOENT && !path.empty(), "write");
-  if (exists && !S_ISREG(old.st_mode)) {
-    refuse({"is a folder, a pipe or a device, not an ordinary file"});
-  }
-  target_ = absolute(path);
-  while (is_symlink(target_)) target_ = target_.parent_path() / read_symlink(target_);
-
-  std::random_device random;
-  auto temporary = target_.parent_path() / join({".aether-", random(), random(), ".partial"});
-  descriptor = ::open(temporary.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC,
-                      exists ? (old.st_mode & 0777) | S_IRUSR | S_IWUSR : 0666);
-  check(descriptor >= 0, "write");
-  temporary_ = std::move(temporary);
-  // Restores what the umask took. A file system without permissions may refuse.
-  if (exists) ::fchmod(descriptor, (old.st_mode & 0777) | S_IRUSR | S_IWUSR);
+void SystemFile::write(std::span<const FileRun> runs) const {
+  for (const FileRun& run : runs) write(run.offset, run.bytes);
 }
 
-Replacement::~Replacement() {
-  if (!temporary_.empty()) ::unlink(temporary_.c_str());
-}
-
-void Replacement::commit(bool to_disk) {
-  close(to_disk);
-  // The new name is part of its folder.
-  if (to_disk)
-    descriptor = ::open(target_.parent_path().c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-  check(!to_disk || descriptor >= 0, "write");
-  check(::rename(temporary_.c_str(), target_.c_str()) == 0, "write");
-  temporary_.clear();
-  // Some file systems cannot sync a folder, and say EINVAL.
-  check(!to_disk || ::fsync(descriptor) == 0 || errno == EINVAL, "sync the folder of");
+bool names_descriptor(const std::filesystem::path& path, int descriptor) {
+  struct stat named{};
+  struct stat open{};
+  return ::stat(path.c_str(), &named) == 0 && ::fstat(descriptor, &open) == 0 &&
+         named.st_dev == open.st_dev && named.st_ino == open.st_ino;
 }
 
 }  // namespace aether::detail

@@ -87,6 +87,7 @@ std::vector<index_t> npy_shape_for(const File& file, const NpyHeader& header,
 
 void read_npy_samples(const File& file, const NpyHeader& header, index_t first, NpyOptions options,
                       const NpyDestination& destination, const StreamRef& stream) {
+  StreamAccess::settle(stream);  // Its failure must leave the destination as it is.
   const Samples samples = destination.commit();
   launch_and_wait(file.function(), std::array{samples.checked("destination")}, stream, [&] {
     read_elements(file, stored_from(header, first, options), *destination.moversFrom(header.dtype),
@@ -109,7 +110,9 @@ void load_npy(const std::filesystem::path& path, const NpyDestination& destinati
   const Region region("load_npy");
   const SystemFile file("load_npy", path);
   const NpyHeader header = read_npy_header(file);
-  destination.prepare(npy_shape_for(file, header, destination, options, true));
+  const std::vector<index_t> shape = npy_shape_for(file, header, destination, options, true);
+  require_values_fit(file, header, destination);
+  destination.prepare(shape);
   read_npy_samples(file, header, 0, options, destination, stream);
 }
 

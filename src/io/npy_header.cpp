@@ -17,6 +17,31 @@ struct NpyKind {
 constexpr std::array<NpyKind, 5> npy_kinds{
     {{'b', kDLBool}, {'i', kDLInt}, {'u', kDLUInt}, {'f', kDLFloat}, {'c', kDLComplex}}};
 
+/// NumPy's other spellings of a type, such as "d" for "f8". C's `long` has 64 bits.
+std::string_view sized_spelling(std::string_view name) {
+  constexpr std::array<std::pair<std::string_view, std::string_view>, 14> spellings{{
+      {"b1", " ? bool bool_ "},
+      {"i1", " b byte int8 "},
+      {"u1", " B ubyte uint8 "},
+      {"i2", " h short int16 "},
+      {"u2", " H ushort uint16 "},
+      {"i4", " i intc int32 "},
+      {"u4", " I uintc uint32 "},
+      {"i8", " l q n p int int_ intp long longlong int64 "},
+      {"u8", " L Q N P uint uintp ulong ulonglong uint64 "},
+      {"f2", " e half float16 "},
+      {"f4", " f single float32 "},
+      {"f8", " d double float float64 "},
+      {"c8", " F csingle complex64 "},
+      {"c16", " D cdouble complex complex128 "},
+  }};
+  if (name.find(' ') != std::string_view::npos) return name;
+  for (const auto& [sized, others] : spellings) {
+    if (others.find(join({" ", name, " "})) != std::string_view::npos) return sized;
+  }
+  return name;
+}
+
 /// A short piece of a file, safe to print.
 std::string printable(std::string_view text) {
   std::string shown(text.substr(0, 24));
@@ -27,7 +52,7 @@ std::string printable(std::string_view text) {
 /// Reads the few Python literals that a header holds. It evaluates nothing.
 class HeaderParser {
  public:
-  HeaderParser(const File& file, std::string_view text) : file_(file), rest_(text) {}
+  HeaderParser(const SystemFile& file, std::string_view text) : file_(file), rest_(text) {}
 
   NpyHeader parse() {
     NpyHeader header;
@@ -78,6 +103,7 @@ class HeaderParser {
   }
 
   std::string_view quoted() {
+    accept("u");  // Python 2 wrote it.
     const bool opens = comes("'") || comes("\"");
     const std::size_t end = opens ? rest_.find(rest_[0], 1) : std::string_view::npos;
     if (end == std::string_view::npos) expected("a string");
@@ -106,7 +132,7 @@ class HeaderParser {
     if (comes("[")) refuseType("a structured type; save each field as a file of its own");
     const std::string_view whole = quoted();
     const bool ordered = whole.find_first_of("<>|=") == 0;
-    const std::string_view name = whole.substr(ordered ? 1 : 0);
+    const std::string_view name = sized_spelling(whole.substr(ordered ? 1 : 0));
     if (name.starts_with('O')) refuseType("Python objects, which would have to be unpickled");
     if (name.starts_with('V')) refuseType("a structured or void type");
     if (name.find_first_of("SU") == 0) refuseType("strings");
@@ -126,18 +152,18 @@ class HeaderParser {
   }
   [[noreturn]] void refuseType(std::string_view what) const { file_.refuse({"holds ", what}); }
 
-  const File& file_;
+  const SystemFile& file_;
   std::string_view rest_;
 };
 
 /// As much of some bytes as the file has.
-std::string text_at(const File& file, index_t size, index_t offset, index_t count) {
+std::string text_at(const SystemFile& file, index_t size, index_t offset, index_t count) {
   std::string text(static_cast<std::size_t>(std::min(count, size - offset)), '\0');
   file.read(offset, std::as_writable_bytes(std::span(text)));
   return text;
 }
 
-void require_exact_size(const File& file, index_t size, const NpyHeader& header) {
+void require_exact_size(const SystemFile& file, index_t size, const NpyHeader& header) {
   const std::span<const index_t> shape = header.shape;
   if (shape.size() > max_rank) {
     file.refuse({"has ", shape.size(), " axes, and the highest rank is ", max_rank});
@@ -162,7 +188,7 @@ void require_exact_size(const File& file, index_t size, const NpyHeader& header)
 
 }  // namespace
 
-NpyHeader read_npy_header(const File& file) {
+NpyHeader read_npy_header(const SystemFile& file) {
   const index_t size = file.size();
   const std::string start = text_at(file, size, 0, 12);
   if (start.empty()) file.refuse({"is empty"});

@@ -21,6 +21,8 @@ struct Waiting {
   Objects allocations;
   Objects captures;
   std::size_t bytes = 0;
+  Objects foreign;
+  std::atomic<bool> anyForeign = false;
   std::atomic<bool> any = false;
   /// Frees on behalf of a parallel region that would otherwise exhaust the memory.
   std::future<void> sweeper;
@@ -70,6 +72,26 @@ void dispose_of_captures(std::shared_ptr<const void> captures) noexcept {
   if (waiting().captures.size() > most_waiting_captures && !must_not_free()) {
     too_many.swap(waiting().captures);
   }
+}
+
+std::shared_ptr<const void> foreign_owner(std::shared_ptr<const void> owner) {
+  release_foreign_owners();
+  if (owner.use_count() == 0) return owner;
+  const void* const address = owner.get();
+  return {address, [held = std::move(owner)](const void*) mutable {
+            if (thread_role().queue == nullptr) return held.reset();
+            const std::lock_guard lock(waiting().mutex);
+            waiting().foreign.push_back(std::move(held));
+            waiting().anyForeign = true;
+          }};
+}
+
+void release_foreign_owners() noexcept {
+  if (!waiting().anyForeign || !is_free_caller()) return;
+  Objects released;
+  const std::lock_guard lock(waiting().mutex);
+  released.swap(waiting().foreign);
+  waiting().anyForeign = false;
 }
 
 void free_waiting_memory() noexcept {

@@ -4,10 +4,12 @@
 #include <aether/memory/thread_role.h>
 
 #include <dlfcn.h>
+#include <pthread.h>
 
 #include <algorithm>
 #include <cstdlib>
 #include <mutex>
+#include <thread>
 #include <unordered_set>
 
 namespace aether::detail {
@@ -36,7 +38,38 @@ void release_everything() {
       resource->release();
     }
   }
+  release_foreign_owners();
   force_waiting_memory_free();
+}
+
+/// Null, or why this forked child cannot use Kokkos.
+const char* spoilt_by_fork = nullptr;
+
+std::unordered_set<Resource*>& live_queues() {
+  return registry().live[static_cast<std::size_t>(Resource::Kind::queue)];
+}
+
+/// A stream's thread may still be tidying up after work that the caller has waited for.
+void before_fork() {
+  const auto deadline = std::chrono::steady_clock::now() + std::chrono::milliseconds(100);
+  std::unique_lock lock(registry().mutex);
+  while (std::ranges::any_of(live_queues(), &Resource::atWork) &&
+         std::chrono::steady_clock::now() < deadline) {
+    lock.unlock();
+    std::this_thread::yield();
+    lock.lock();
+  }
+  lock.release();
+}
+
+void after_fork_in_child() {
+  if (gpu_build) spoilt_by_fork = "a GPU cannot be used after fork";
+  if (std::ranges::any_of(live_queues(), &Resource::atWork)) {
+    spoilt_by_fork = "a Stream was at work during fork; sync it beforehand";
+  }
+  for (Resource* queue : std::exchange(live_queues(), {})) queue->inheritAfterFork();
+  continue_after_fork(spoilt_by_fork != nullptr);
+  registry().mutex.unlock();
 }
 
 /// Kokkos will call back into this code when it stops, so a plug-in that holds it must stay mapped.
@@ -64,6 +97,7 @@ void start(const char* function) {
     if (exiting_from_work()) skip_teardown_if_stuck();
   });
   install_exit_watch();
+  pthread_atfork(before_fork, [] { registry().mutex.unlock(); }, after_fork_in_child);
   Kokkos::push_finalize_hook(release_everything);
 }
 
@@ -71,13 +105,15 @@ void start(const char* function) {
 
 void require_kokkos(const char* function) {
   if (Kokkos::is_finalized()) throw_finalized(function);
+  if (spoilt_by_fork != nullptr) {
+    throw std::logic_error(join({"aether::", function, ": ", spoilt_by_fork}));
+  }
   [[maybe_unused]] static const bool started = (start(function), true);
 }
 
 bool any_queue_busy() {
   const std::lock_guard lock(registry().mutex);
-  return std::ranges::any_of(registry().live[static_cast<std::size_t>(Resource::Kind::queue)],
-                             &Resource::busy);
+  return std::ranges::any_of(live_queues(), &Resource::busy);
 }
 
 std::string label_at(const volatile void* address) {

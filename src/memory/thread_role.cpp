@@ -23,6 +23,8 @@ struct ThreadState {
 
 constinit thread_local ThreadState thread_state;
 
+bool stranded_by_fork = false;
+
 void notice_exit() {
   thread_state.exiting = in_parallel_code() || thread_state.role.queue != nullptr;
   thread_state.ending = false;
@@ -59,6 +61,16 @@ RoleScope::~RoleScope() { thread_state.role = outer_; }
 
 bool in_parallel_code() { return thread_state.role.inKernel || openmp_level() > 0; }
 
+bool is_free_caller() {
+  const ThreadRole& role = thread_state.role;
+  return role.queue == nullptr && !role.inKernel && !role.holdsArray;
+}
+
+void continue_after_fork(bool work_was_cut_off) {
+  thread_state.role.alone = true;
+  stranded_by_fork = work_was_cut_off;
+}
+
 bool may_nest_threads() {
 #ifdef KOKKOS_ENABLE_OPENMP
   return !thread_state.role.inKernel && omp_get_level() == 1 && omp_get_max_active_levels() > 1;
@@ -84,12 +96,12 @@ void install_exit_watch() {
 }
 
 bool exiting_from_work() {
-  return thread_state.exiting ||
+  return thread_state.exiting || stranded_by_fork ||
          (thread_state.ending && !thread_state.role.inKernel && openmp_level() > 0);
 }
 
 void skip_teardown_if_stuck() {
-  if (!in_parallel_code() && !thread_state.role.inCallback) return;
+  if (!stranded_by_fork && !in_parallel_code() && !thread_state.role.inCallback) return;
   std::cout.flush();
   std::fflush(nullptr);
   std::_Exit(thread_state.exitStatus);

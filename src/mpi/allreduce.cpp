@@ -1,53 +1,91 @@
 #include <aether/mpi/allreduce.h>
 
 #include <cmath>
+#include <cstring>
 
-#include "messages.h"
+#include "ballot.h"
 
 namespace aether::mpi::detail {
 namespace {
 
-constexpr const char* allreduce_name = "mpi::allreduce";
+/// Room for words, which a few need not allocate.
+template <class Word>
+class Words {
+ public:
+  explicit Words(std::size_t count)
+      : many_(count > Figures::most ? count : 0),
+        all(many_.empty() ? few_.data() : many_.data(), count) {}
 
-/// Checks that all ranks ask for the same, then combines what they hold.
-template <class T>
-void combine(const std::string& what, std::vector<T>& values, MPI_Datatype type, MPI_Op operation,
-             Reduction reduction, MPI_Comm original) {
-  const char* const name = reduction == Reduction::sum   ? "the sum of "
-                           : reduction == Reduction::min ? "the minimum of "
-                                                         : "the maximum of ";
-  const auto communicator = Communicator::of(allreduce_name, original);
-  communicator->agree(allreduce_name, name + what);
-  complete(MPI_Iallreduce, MPI_IN_PLACE, values.data(), static_cast<int>(values.size()), type,
-           operation, communicator->handle());
+ private:
+  std::array<Word, Figures::most> few_{};
+  std::vector<Word> many_;
+
+ public:
+  const std::span<Word> all;
+};
+
+/// Checks that all ranks ask for the same, and combines what they hold: a few words with the vote.
+template <class Word>
+void combine(const Combination& call, std::span<Word> words) {
+  constexpr bool real = std::is_same_v<Word, double>;
+  const auto how = static_cast<std::size_t>(call.reduction);
+  const Communicator& communicator = *Communicator::of(call.own.function, call.communicator);
+  const bool few = words.size() <= Figures::most;
+  Figures figures;
+  if (few && !words.empty()) {
+    using enum Figures::Kind;
+    figures.kind =
+        (real ? std::array{real_sum, real_min, real_max} : std::array{sum, min, max})[how];
+    std::memcpy(figures.words.data(), words.data(), words.size_bytes());
+  }
+  Motion motion(communicator.ballot(), Motion::blocking, call.own.function, call.what,
+                call.own.failure, figures);
+  motion.wait();
+  const Figures& combined = motion.conclude();
+  if (!few) {
+    complete(MPI_Iallreduce, MPI_IN_PLACE, words.data(), static_cast<int>(words.size()),
+             real ? MPI_DOUBLE : MPI_INT64_T, std::array{MPI_SUM, MPI_MIN, MPI_MAX}[how],
+             communicator.handle());
+  } else if (!words.empty()) {
+    std::memcpy(words.data(), combined.words.data(), words.size_bytes());
+  }
 }
 
-MPI_Op operation_of(Reduction reduction) {
-  if (reduction == Reduction::sum) return MPI_SUM;
-  return reduction == Reduction::min ? MPI_MIN : MPI_MAX;
+/// For a minimum or a maximum, each value has a flag: 0, or this for NaN, which wins, or its
+/// negative for no value at all.
+int winning_flag(Reduction reduction) { return reduction == Reduction::max ? 1 : -1; }
+
+void require_value(const Combination& call, bool all_empty) {
+  if (all_empty)
+    refuse(call.own.function, {"the input is empty on all ranks, so it has no extreme"});
 }
 
 /// Integers travel as signed words. Flipping its top bit keeps an unsigned one in order.
 template <class T>
-void combine_integers(const std::string& what, std::vector<T>& values, Reduction reduction,
-                      MPI_Comm communicator) {
+void combine_integers(const Combination& call, std::span<T> values) {
   const std::size_t count = values.size();
-  const bool sums = reduction == Reduction::sum;
+  const bool sums = call.reduction == Reduction::sum;
   constexpr T sign = std::is_signed_v<T> ? T{0} : T{1} << 63;
   // The halves of the values are summed apart. Neither can overflow, so the total's overflow shows.
-  std::vector<std::int64_t> words(sums ? 2 * count : count);
+  Words<std::int64_t> room(sums ? 2 * count : count + 1);
+  const std::span words = room.all;
   for (std::size_t k = 0; k < count; ++k) {
     words[k] = static_cast<std::int64_t>(sums ? values[k] >> 32 : values[k] ^ sign);
     if (sums) words[count + k] = static_cast<std::int64_t>(values[k] & 0xffffffff);
   }
-  combine(what, words, MPI_INT64_T, operation_of(reduction), reduction, communicator);
+  if (call.own.isEmpty) {
+    using Limits = std::numeric_limits<std::int64_t>;
+    std::ranges::fill(words, call.reduction == Reduction::min ? Limits::max() : Limits::min());
+  }
+  combine(call, words);
+  require_value(call, !sums && words.back() != 0);
   for (std::size_t k = 0; k < count; ++k) {
     if (!sums) {
       values[k] = static_cast<T>(words[k]) ^ sign;
     } else if (__builtin_mul_overflow(words[k] + (words[count + k] >> 32), std::int64_t{1} << 32,
                                       &values[k])) {
       throw std::overflow_error(
-          join({"aether::", allreduce_name, ": the sum does not fit ", what}));
+          join({"aether::", call.own.function, ": ", call.what, " does not fit that type"}));
     } else {
       values[k] += static_cast<T>(words[count + k] & 0xffffffff);
     }
@@ -56,35 +94,37 @@ void combine_integers(const std::string& what, std::vector<T>& values, Reduction
 
 }  // namespace
 
-void allreduce(const std::string& what, std::vector<double>& values, Reduction reduction,
-               MPI_Comm communicator) {
-  if (reduction == Reduction::sum) {
-    return combine(what, values, MPI_DOUBLE, MPI_SUM, reduction, communicator);
-  }
-  // MPI does not say what MIN and MAX make of NaN, so each value has a flag that wins.
+std::string describe_combination(Reduction reduction, const std::string& type,
+                                 std::span<const index_t> shape) {
+  const std::array names{"the sum of ", "the minimum of ", "the maximum of "};
+  return join({names.at(static_cast<std::size_t>(reduction)), type, " of shape ", shape});
+}
+
+void allreduce(const Combination& call, std::span<double> values) {
+  if (call.reduction == Reduction::sum) return combine(call, values);
+  // MPI does not say what MIN and MAX make of NaN.
   const std::size_t count = values.size();
-  const double wins = reduction == Reduction::max ? 1 : -1;
-  values.resize(2 * count);
+  const double wins = winning_flag(call.reduction);
+  Words<double> room(2 * count);
+  const std::span words = room.all;
   for (std::size_t k = 0; k < count; ++k) {
-    if (!std::isnan(values[k])) continue;
-    values[k] = 0;
-    values[count + k] = wins;
+    words[k] = std::isnan(values[k]) ? 0 : values[k];
+    words[count + k] = std::isnan(values[k]) ? wins : 0;
   }
-  combine(what, values, MPI_DOUBLE, operation_of(reduction), reduction, communicator);
+  if (call.own.isEmpty) std::ranges::fill(words, -wins * std::numeric_limits<double>::infinity());
+  combine(call, words);
   for (std::size_t k = 0; k < count; ++k) {
-    if (values[count + k] == wins) values[k] = std::numeric_limits<double>::quiet_NaN();
+    require_value(call, std::isinf(words[count + k]));
+    values[k] = words[count + k] == wins ? std::numeric_limits<double>::quiet_NaN() : words[k];
   }
-  values.resize(count);
 }
 
-void allreduce(const std::string& what, std::vector<std::int64_t>& values, Reduction reduction,
-               MPI_Comm communicator) {
-  combine_integers(what, values, reduction, communicator);
+void allreduce(const Combination& call, std::span<std::int64_t> values) {
+  combine_integers(call, values);
 }
 
-void allreduce(const std::string& what, std::vector<std::uint64_t>& values, Reduction reduction,
-               MPI_Comm communicator) {
-  combine_integers(what, values, reduction, communicator);
+void allreduce(const Combination& call, std::span<std::uint64_t> values) {
+  combine_integers(call, values);
 }
 
 }  // namespace aether::mpi::detail

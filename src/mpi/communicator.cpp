@@ -1,6 +1,18 @@
 #include <aether/mpi/collectively.h>
 
-#include "messages.h"
+#include <bit>
+
+#include "ballot.h"
+
+// Each MPI declares these in a header of its own, or lacks them.
+// NOLINTBEGIN(readability-identifier-naming,readability-redundant-declaration)
+extern "C" {
+[[gnu::weak]] int MPIX_Query_cuda_support();
+[[gnu::weak]] int MPIX_Query_hip_support();
+[[gnu::weak]] int MPIX_Query_rocm_support();
+[[gnu::weak]] int MPIX_Query_ze_support();
+}
+// NOLINTEND(readability-identifier-naming,readability-redundant-declaration)
 
 namespace aether::mpi {
 namespace detail {
@@ -8,7 +20,7 @@ namespace {
 
 using SharedCommunicator = std::shared_ptr<const Communicator>;
 
-/// The attribute under which a user's communicator keeps its duplicate.
+/// The attribute under which a user's communicator keeps its Communicator.
 int duplicate_key() {
   static const int key = [] {
     const auto forget = [](MPI_Comm, int, void* value, void*) {
@@ -22,76 +34,89 @@ int duplicate_key() {
   return key;
 }
 
+bool mpi_takes_device_buffers() {
+  const auto says = [](int (*query)()) { return query != nullptr && query() == 1; };
+  switch (Device::current().type()) {
+    case kDLCUDA:
+      return says(MPIX_Query_cuda_support);
+    case kDLROCM:
+      return says(MPIX_Query_hip_support) || says(MPIX_Query_rocm_support);
+    case kDLOneAPI:
+      return says(MPIX_Query_ze_support);
+    default:
+      return false;
+  }
+}
+
+/// The tags that this MPI has, rounded down to a power of two.
+int tag_count() {
+  int* highest = nullptr;
+  int found = 0;
+  check_mpi(MPI_Comm_get_attr(MPI_COMM_WORLD, MPI_TAG_UB, static_cast<void*>(&highest), &found));
+  return static_cast<int>(std::min(std::bit_floor(static_cast<unsigned>(*highest) + 1), 1U << 30));
+}
+
 }  // namespace
 
 Communicator::Communicator(const char* function, MPI_Comm original) {
   int inter = 0;
   check_mpi(MPI_Comm_test_inter(original, &inter));
   if (inter != 0) refuse(function, {"an intercommunicator is not supported; merge it first"});
-  complete(MPI_Comm_idup, original, &handle_);
-  MPI_Comm_set_errhandler(handle_, MPI_ERRORS_RETURN);
-  MPI_Comm_rank(handle_, &rank_);
-  MPI_Comm_size(handle_, &size_);
+  ballot_ = Ballot::open(original);
+  MPI_Comm_rank(handle(), &rank_);
+  MPI_Comm_size(handle(), &size_);
+  if (!gpu_build) return;
+  require_kokkos(function);
+  int takes = mpi_takes_device_buffers() ? 1 : 0;
+  complete(MPI_Iallreduce, MPI_IN_PLACE, &takes, 1, MPI_INT, MPI_MIN, handle());
+  takesDeviceBuffers = takes == 1;
 }
 
 Communicator::~Communicator() {
-  if (!mpi_finalized()) MPI_Comm_free(&handle_);
+  if (!mpi_finalized()) failure_of([&] { ballot_->leave(); });
 }
 
-SharedCommunicator Communicator::of(const char* function, MPI_Comm original) {
+MPI_Comm Communicator::handle() const { return ballot_->handle(); }
+
+const SharedCommunicator& Communicator::of(const char* function, MPI_Comm original) {
   require_mpi(function);
   if (original == MPI_COMM_NULL) refuse(function, {"the communicator is MPI_COMM_NULL"});
   SharedCommunicator* kept = nullptr;
   int found = 0;
   check_mpi(MPI_Comm_get_attr(original, duplicate_key(), static_cast<void*>(&kept), &found));
   if (found != 0) return *kept;
-  auto duplicate = std::make_shared<const Communicator>(function, original);
-  check_mpi(MPI_Comm_set_attr(original, duplicate_key(), new SharedCommunicator(duplicate)));
-  return duplicate;
+  kept = new SharedCommunicator(std::make_shared<const Communicator>(function, original));
+  check_mpi(MPI_Comm_set_attr(original, duplicate_key(), kept));
+  return *kept;
 }
 
 std::string Communicator::textOf(int root, std::string text) const {
   auto length = static_cast<int>(text.size());
-  complete(MPI_Ibcast, &length, 1, MPI_INT, root, handle_);
+  complete(MPI_Ibcast, &length, 1, MPI_INT, root, handle());
   text.resize(static_cast<std::size_t>(length));
-  complete(MPI_Ibcast, text.data(), length, MPI_CHAR, root, handle_);
+  complete(MPI_Ibcast, text.data(), length, MPI_CHAR, root, handle());
   return text;
 }
 
-MPI_Request Communicator::startVote(const char* function, const std::string& arguments,
-                                    const std::exception_ptr& failure, Vote& vote) const {
-  // Every call starts with this same message, so it is safe whatever the other ranks are calling.
-  const std::int64_t call = fingerprint(join({function, " with ", arguments}));
-  vote.least = {call, -call, failure ? rank_ : size_};
-  MPI_Request request = MPI_REQUEST_NULL;
-  check_mpi(
-      MPI_Iallreduce(MPI_IN_PLACE, vote.least.data(), 3, MPI_INT64_T, MPI_MIN, handle_, &request));
-  return request;
-}
-
-void Communicator::conclude(const char* function, const std::string& arguments,
-                            const std::exception_ptr& failure, const Vote& vote) const {
-  if (!vote.unanimous()) {
-    const std::string call = join({function, " with ", arguments});
-    const std::string first = textOf(0, call);
-    int other = call == first ? size_ : rank_;
-    complete(MPI_Iallreduce, MPI_IN_PLACE, &other, 1, MPI_INT, MPI_MIN, handle_);
-    refuse(function, {"the ranks disagree: rank 0 calls ", first, ", but rank ", other, " calls ",
-                      textOf(other, call)});
-  }
-  const auto failed = static_cast<int>(vote.least[2]);
-  if (failed == size_) return;
-  throw_encoded(textOf(failed, rank_ == failed ? encode_failure(failure) : ""), failed, size_);
-}
-
-void Communicator::agree(const char* function, const std::string& arguments,
+void Communicator::agree(const char* function, std::string_view arguments,
                          const std::function<void()>& prepare) const {
   require_mpi(function);
-  const std::exception_ptr failure = prepare ? failure_of(prepare) : nullptr;
-  Vote vote;
-  MPI_Request request = startVote(function, arguments, failure, vote);
-  wait_all({&request, 1});
-  conclude(function, arguments, failure, vote);
+  Motion motion(*ballot_, Motion::blocking, function, arguments,
+                prepare ? failure_of(prepare) : nullptr);
+  motion.wait();
+  motion.conclude();
+}
+
+// No tag is given out twice, so that a message which nobody took meets no later Halo.
+Channel Communicator::newChannel() const {
+  const int tags = std::min(1 << 16, tag_count() / 64);
+  Channel next{lastChannel_.communicator, lastChannel_.firstTag + tags, tags,
+               lastChannel_.number + 1};
+  if (!next.communicator || next.firstTag == tag_count()) {
+    next.communicator = std::make_shared<const Duplicate>(handle());
+    next.firstTag = 0;
+  }
+  return lastChannel_ = next;
 }
 
 }  // namespace detail

@@ -21,7 +21,7 @@ void require_below(const char* function, const char* what, std::span<const index
 
 /// In place of no stream, a GPU's default instance, for whose transfers the host does not wait.
 StreamRef without_waiting(const StreamRef& stream) {
-  return gpu_build && !stream.deferred() ? StreamRef(stream.space()) : stream;
+  return gpu_build && !stream.deferred() ? StreamRef(StreamAccess::space(stream)) : stream;
 }
 
 /// Agrees on the arguments, and returns the format of the Halo's own type.
@@ -53,12 +53,14 @@ void check_destinations(const char* function, std::span<const Footprint> fields)
 
 Exchange::Exchange(const Partition& partition, std::span<const index_t> needed,
                    const Settings& settings)
-    : route_(settings.route), reach_(settings.reach), ownedSamples_(partition.localSamples()) {
+    : communicator_(communicator_of(partition)),
+      route_(settings.route),
+      reach_(settings.reach),
+      ownedSamples_(partition.localSamples()) {
   const Region region(halo_name);
-  const Communicator& shared = communicator_of(partition);
   // Each owner is told which of its samples to send, by their local indices.
   std::vector<index_t> at_owner;
-  ownFormat_ = agree_on_halo(shared, halo_name, describe(partition), settings, [&] {
+  ownFormat_ = agree_on_halo(*communicator_, halo_name, describe(partition), settings, [&] {
     require_below(halo_name, "index", needed, partition.globalSamples(), "samples");
     std::vector<index_t> owners;
     for (const index_t global : needed) owners.push_back(partition.owner(global));
@@ -68,7 +70,7 @@ Exchange::Exchange(const Partition& partition, std::span<const index_t> needed,
     }
     ghosts_ = {list.peers, positions_of(list), {}};
   });
-  connect(shared, ghosts_.peers, at_owner, [&](const std::vector<Arrival>& arrivals) {
+  connect(ghosts_.peers, at_owner, [&](const std::vector<Arrival>& arrivals) {
     index_t end = 0;
     for (const auto& [rank, bytes] : arrivals) {
       const index_t begin = std::exchange(end, end + std::ssize(bytes) / index_t{sizeof(index_t)});
@@ -85,17 +87,17 @@ Exchange::Exchange(index_t owned, std::span<const index_t> samples, std::span<co
     : route_(settings.route), reach_(settings.reach), ownedSamples_(owned) {
   const char* const function = "mpi::Halo::fromSends";
   const Region region(function);
-  const auto shared = Communicator::of(function, communicator);
+  communicator_ = Communicator::of(function, communicator);
   // Each peer is told how many samples will come.
   std::vector<Peer> told;
   std::vector<index_t> counts;
-  ownFormat_ = agree_on_halo(*shared, function, "samples", settings, [&] {
+  ownFormat_ = agree_on_halo(*communicator_, function, "samples", settings, [&] {
     if (owned < 0) refuse(function, {"the number of owned samples, ", owned, ", is negative"});
     if (samples.size() != ranks.size()) {
       refuse(function, {"there are ", ranks.size(), " ranks for ", samples.size(), " samples"});
     }
     require_below(function, "index", samples, owned, "samples");
-    require_below(function, "rank", ranks, shared->size(), "ranks");
+    require_below(function, "rank", ranks, communicator_->size(), "ranks");
     const ByRank list = group_by_rank(ranks);
     for (const auto& [rank, run] : list.peers) {
       told.push_back({rank, {std::ssize(counts), std::ssize(counts) + 1}});
@@ -103,7 +105,7 @@ Exchange::Exchange(index_t owned, std::span<const index_t> samples, std::span<co
     }
     owned_ = {list.peers, positions_of(list, samples), {}};
   });
-  connect(*shared, told, counts, [&](const std::vector<Arrival>& arrivals) {
+  connect(told, counts, [&](const std::vector<Arrival>& arrivals) {
     index_t end = 0;
     for (const auto& [rank, bytes] : arrivals) {
       index_t count = 0;
@@ -115,9 +117,12 @@ Exchange::Exchange(index_t owned, std::span<const index_t> samples, std::span<co
   });
 }
 
-void Exchange::connect(const Communicator& shared, std::span<const Peer> peers,
-                       std::span<const index_t> told,
+void Exchange::connect(std::span<const Peer> peers, std::span<const index_t> told,
                        FunctionRef<const std::vector<Arrival>&> learn) {
+  const Communicator& shared = *communicator_;
+  if (route_ == Route::automatic) {
+    route_ = shared.takesDeviceBuffers ? Route::gpu_aware : Route::through_host;
+  }
   std::exception_ptr failure;
   const auto arrivals = exchange_with_peers(shared, peers, told.data(), sizeof(index_t), failure);
   shared.agree(halo_name, "its buffers", [&] {
@@ -130,17 +135,21 @@ void Exchange::connect(const Communicator& shared, std::span<const Peer> peers,
       handedBuffer(*border, ownFormat_.bytes());
     }
   });
-  communicator_.emplace(halo_name, shared.handle());
+  channel_ = shared.newChannel();
+  if (reach_ != Reach::neighbours) return;
+  for (const Border* border : {&owned_, &ghosts_}) {
+    for (const Peer& peer : border->peers) shared.ballot().notices().addNeighbour(peer.rank);
+  }
 }
 
 Exchange::~Exchange() {
   if (round_ && !mpi_finalized()) failure_of([&] { round_->wait(); });
 }
 
-std::byte* Exchange::handedBuffer(Border& border, index_t record_bytes) const {
+const BufferPtr& Exchange::handedBuffer(Border& border, index_t record_bytes) const {
   const index_t bytes = checked_product(halo_name, border.positions.extent(0), record_bytes);
   if (border.buffer.extent(0) != bytes) border.buffer.resize(bytes);
-  return ArrayAccess::mirror(border.buffer)->buffer(handedSide())->data();
+  return ArrayAccess::mirror(border.buffer)->buffer(handedSide());
 }
 
 void Exchange::checkShapes(Way way, std::span<const index_t> components, const Footprint& from,
@@ -167,11 +176,14 @@ void Exchange::begin(Way way, const RecordFormat& format, const Packer& pack,
   if (round_) refuse(function, {"an exchange is pending; call end first"});
   Border& from = way == Way::fetch ? owned_ : ghosts_;
   Border& to = way == Way::fetch ? ghosts_ : owned_;
-  std::byte* outbox = nullptr;
+  BufferPtr outbox;
   std::byte* inbox = nullptr;
   std::exception_ptr failure = failure_of([&] {
+    if (outOfStep_) {
+      refuse(function, {"an earlier exchange was not begun by all ranks; build the Halo again"});
+    }
     // MPI writes this buffer next, which the last unpacking may still be reading.
-    std::byte* const room = handedBuffer(to, format.bytes());
+    std::byte* const room = handedBuffer(to, format.bytes())->data();
     ArrayAccess::mirror(to.buffer)->prepare(function, handedSide(), Intent::write, stream);
     inbox = room;
     if (way == Way::add && !ownedInOrder_) ownedInOrder_ = argsort(owned_.positions, stream);
@@ -188,8 +200,8 @@ void Exchange::begin(Way way, const RecordFormat& format, const Packer& pack,
   if (!failure) failure = late;
   // A rank that failed still sends and receives, so the others finish, and then learn of it.
   way_ = way;
-  round_ = std::make_unique<Round>(*communicator_, function, format.description(), rounds_++,
-                                   reach_, failure);
+  round_ = std::make_unique<Round>(*communicator_, channel_, function, format.description(),
+                                   rounds_++, reach_, failure);
   round_->receive(to.peers, inbox, format.bytes());
   round_->send(from.peers, outbox, format.bytes());
 }
@@ -204,6 +216,7 @@ void Exchange::end(const StreamRef& stream) {
   require_mpi("mpi::Halo::end");
   if (!round_) refuse("mpi::Halo::end", {"no exchange is pending; call begin first"});
   round_->wait();
+  outOfStep_ = outOfStep_ || round_->abandoned();
   const Unpacker unpack = std::exchange(unpack_, {});
   std::exchange(round_, nullptr)->conclude();
   Border& arrived = way_ == Way::fetch ? ghosts_ : owned_;

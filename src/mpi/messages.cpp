@@ -49,14 +49,23 @@ void check_mpi(int status, std::string_view what) {
   throw std::runtime_error(join({what, ": ", text.data()}));
 }
 
+Duplicate::Duplicate(MPI_Comm original) {
+  complete(MPI_Comm_idup, original, &handle_);
+  MPI_Comm_set_errhandler(handle_, MPI_ERRORS_RETURN);
+}
+
+Duplicate::~Duplicate() {
+  if (!mpi_finalized()) MPI_Comm_free(&handle_);
+}
+
 MPI_Request post_bytes(Post post, std::byte* data, index_t bytes, int peer, int tag,
-                       const Communicator& communicator) {
+                       MPI_Comm communicator) {
   const bool is_long = bytes > max_count;
   MPI_Datatype type = is_long ? type_of_bytes(bytes) : MPI_BYTE;
   const int count = is_long ? 1 : static_cast<int>(bytes);
   MPI_Request request = MPI_REQUEST_NULL;
   const auto start = [&](const auto& call) {
-    check_mpi(call(data, count, type, peer, tag, communicator.handle(), &request));
+    check_mpi(call(data, count, type, peer, tag, communicator, &request));
   };
   if (post == Post::receive) {
     start(MPI_Irecv);
@@ -67,25 +76,24 @@ MPI_Request post_bytes(Post post, std::byte* data, index_t bytes, int peer, int 
   return request;
 }
 
-std::optional<Envelope> probe(int peer, int tag, const Communicator& communicator) {
+std::optional<Envelope> probe(int peer, int tag, MPI_Comm communicator) {
   int found = 0;
   MPI_Status status;
-  check_mpi(MPI_Iprobe(peer, tag, communicator.handle(), &found, &status));
+  check_mpi(MPI_Iprobe(peer, tag, communicator, &found, &status));
   if (found == 0) return std::nullopt;
   MPI_Count bytes = 0;
   check_mpi(MPI_Get_elements_x(&status, MPI_BYTE, &bytes));
   return Envelope{status.MPI_SOURCE, status.MPI_TAG, bytes};
 }
 
-void discard(const Envelope& message, const Communicator& communicator) {
+void discard(const Envelope& message, MPI_Comm communicator) {
   // The receive ends the message, and the error that it is truncated is what was asked for. Into a
   // type without gaps, an MPI may copy the whole message before it looks at the length.
   std::array<std::byte, 3> room{};
   MPI_Datatype gapped = MPI_DATATYPE_NULL;
   check_mpi(MPI_Type_vector(2, 1, 2, MPI_BYTE, &gapped));
   check_mpi(MPI_Type_commit(&gapped));
-  MPI_Recv(room.data(), 1, gapped, message.peer, message.tag, communicator.handle(),
-           MPI_STATUS_IGNORE);
+  MPI_Recv(room.data(), 1, gapped, message.peer, message.tag, communicator, MPI_STATUS_IGNORE);
   MPI_Type_free(&gapped);
 }
 
@@ -97,16 +105,38 @@ bool test_all(std::span<MPI_Request> requests) {
   });
 }
 
+bool cancel_receive(MPI_Request& request) {
+  MPI_Status status;
+  int cancelled = 0;
+  check_mpi(MPI_Cancel(&request));
+  check_mpi(MPI_Wait(&request, &status));
+  check_mpi(MPI_Test_cancelled(&status, &cancelled));
+  return cancelled != 0;
+}
+
+void Patience::rest() {
+  if (polls_ > eager_polls) return std::this_thread::yield();
+  ++polls_;
+}
+
+bool Patience::overdue() {
+  const auto now = std::chrono::steady_clock::now();
+  if (since_ && now - *since_ < std::chrono::seconds(1)) return false;
+  return std::exchange(since_, now).has_value();
+}
+
 void wait_all(std::span<MPI_Request> requests) {
+  Patience patience;
   for (MPI_Request& request : requests) {
-    while (!test_all({&request, 1})) std::this_thread::yield();
+    while (!test_all({&request, 1})) patience.rest();
   }
 }
 
-std::int64_t fingerprint(std::string_view text) {
-  std::uint64_t hash = 0xcbf29ce484222325;
+std::uint64_t fingerprint(std::string_view text, std::uint64_t earlier) {
+  std::uint64_t hash = earlier;
   for (const char letter : text) hash = (hash ^ static_cast<unsigned char>(letter)) * 0x100000001b3;
-  return static_cast<std::int64_t>(hash >> 1);
+  // Its last letters have hardly reached the high bits.
+  return (hash ^ hash >> 32) * 0x9e3779b97f4a7c15;
 }
 
 // A letter for its type, then its message.
@@ -133,6 +163,12 @@ void throw_encoded(std::string_view text, int rank, int ranks) {
   if (text[0] == 'l') throw std::length_error(message);
   if (text[0] == 'a') throw_bad_alloc(message);
   throw std::runtime_error(message);
+}
+
+void throw_deserted(const char* function, int rank) {
+  throw std::runtime_error(
+      join({"aether::", function, ": rank ", rank, " has left, through ",
+            "MPI_Finalize or by freeing the communicator, without this call"}));
 }
 
 }  // namespace aether::mpi::detail

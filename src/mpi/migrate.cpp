@@ -3,6 +3,8 @@
 #include <aether/mpi/migrate.h>
 #include <aether/mpi/peers.h>
 
+#include <cstring>
+
 #include "messages.h"
 
 namespace aether::mpi::detail {
@@ -42,40 +44,81 @@ class Migrator {
                                 checked_product(migrate_name, std::ssize(leavers), recordBytes_));
     job_.pack({records_, positions_of(list, leavers)});
     StreamAccess::settle(stream_);
-    outbox_ = records_.hostView(read).data();
+    onDevice() ? stream_.finish() : records_.download();
   }
 
+  /// Records on the device travel only once there is one buffer for all, so first their numbers do.
   std::exception_ptr exchange() {
     std::exception_ptr failure;
-    arrivals_ = exchange_with_peers(communicator_, peers_, outbox_, recordBytes_, failure);
+    std::vector<Peer> told;
+    std::vector<index_t> counts;
+    for (const auto& [rank, run] : onDevice() ? peers_ : std::vector<Peer>()) {
+      told.push_back({rank, {std::ssize(counts), std::ssize(counts) + 1}});
+      counts.push_back(run.end - run.begin);
+    }
+    arrivals_ =
+        onDevice()
+            ? exchange_with_peers(communicator_, told, counts.data(), sizeof(index_t), failure)
+            : exchange_with_peers(communicator_, peers_, records_.hostView(read).data(),
+                                  recordBytes_, failure);
     return failure;
   }
 
   void makeRoom() {
     index_t bytes = 0;
-    for (const Arrival& arrival : arrivals_) bytes += std::ssize(arrival.bytes);
-    records_ = Array<std::byte>(records_.label(), bytes, uninitialized);
-    std::byte* next = records_.hostView(write).data();
-    for (const Arrival& arrival : std::exchange(arrivals_, {})) {
-      next = std::ranges::copy(arrival.bytes, next).out;
+    for (const Arrival& arrival : arrivals_) bytes += bytesOf(arrival);
+    if (!onDevice()) records_ = {};
+    arrived_ = Array<std::byte>("aether::mpi::migrate::records", bytes, uninitialized);
+    if (!onDevice()) {
+      std::byte* next = arrived_.hostView(write).data();
+      for (const Arrival& arrival : std::exchange(arrivals_, {})) {
+        next = std::ranges::copy(arrival.bytes, next).out;
+      }
+      arrived_.upload();
     }
-    records_.upload();
     places_ = consecutive_positions(staying_, bytes / recordBytes_);
     Mirror::prepareResize(migrate_name, fields_, staying_ + places_.extent(0));
     erasure_.emplace(migrate_name, fields_, keep_, stream_);
   }
 
   std::size_t commit() {
+    if (onDevice()) moveOnDevice();
     erasure_->apply();
     if (places_.empty()) return 0;
     Mirror::resize(migrate_name, fields_, staying_ + places_.extent(0));
-    job_.unpack({records_, places_});
+    job_.unpack({arrived_, places_});
     StreamAccess::settle(stream_);
     stream_.finish();
     return places_.samples();
   }
 
  private:
+  bool onDevice() const { return communicator_.takesDeviceBuffers; }
+
+  index_t bytesOf(const Arrival& arrival) const {
+    if (!onDevice()) return std::ssize(arrival.bytes);
+    index_t count = 0;
+    std::memcpy(&count, arrival.bytes.data(), sizeof(count));
+    return checked_product(migrate_name, count, recordBytes_);
+  }
+
+  void moveOnDevice() {
+    std::vector<MPI_Request> requests;
+    const auto post = [&](Post way, std::byte* data, index_t bytes, int rank) {
+      requests.push_back(post_bytes(way, data, bytes, rank, samples_tag, communicator_.handle()));
+    };
+    std::byte* next = arrived_.deviceView(write).data();
+    for (const Arrival& arrival : arrivals_) {
+      post(Post::receive, next, bytesOf(arrival), arrival.rank);
+      next += bytesOf(arrival);
+    }
+    for (const auto& [rank, run] : peers_) {
+      post(Post::send, ArrayAccess::deviceView(records_).data() + run.begin * recordBytes_,
+           (run.end - run.begin) * recordBytes_, rank);
+    }
+    wait_all(requests);
+  }
+
   const Migration& job_;
   const Communicator& communicator_;
   const StreamRef& stream_;
@@ -84,9 +127,9 @@ class Migrator {
   Array<std::uint8_t> keep_;
   index_t staying_ = 0;
   std::vector<Peer> peers_;
-  /// First of those that leave, then of those that have come.
+  /// Of those that leave, and of those that have come.
   Array<std::byte> records_;
-  const std::byte* outbox_ = nullptr;
+  Array<std::byte> arrived_;
   std::vector<Arrival> arrivals_;
   Array<index_t> places_;
   std::optional<Erasure> erasure_;

@@ -6,17 +6,15 @@
 
 namespace aether::mpi {
 
-const detail::Communicator& detail::communicator_of(const Partition& partition) {
-  return *partition.communicator_;
+const std::shared_ptr<const detail::Communicator>& detail::communicator_of(
+    const Partition& partition) {
+  return partition.communicator_;
 }
 
 std::string detail::describe(const Partition& partition) {
   if (!partition.starts_) return join({partition.globalSamples(), " samples"});
-  const std::vector<index_t>& starts = *partition.starts_;
-  const std::string_view bytes(reinterpret_cast<const char*>(starts.data()),
-                               starts.size() * sizeof(index_t));
   return join({partition.globalSamples(), " samples in uneven runs (fingerprint ",
-               fingerprint(bytes), ")"});
+               partition.startsPrint_, ")"});
 }
 
 Partition::Partition(std::shared_ptr<const detail::Communicator> communicator,
@@ -37,6 +35,8 @@ Partition::Partition(std::shared_ptr<const detail::Communicator> communicator,
   bool even = true;
   for (int other = 0; other < ranks(); ++other)
     even = even && starts[other] == rangeOf(other).begin;
+  startsPrint_ = detail::fingerprint(
+      {reinterpret_cast<const char*>(starts.data()), starts.size() * sizeof(index_t)});
   if (!even) starts_ = std::make_shared<const std::vector<index_t>>(std::move(starts));
   local_ = rangeOf(rank());
 }

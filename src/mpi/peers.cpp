@@ -9,9 +9,6 @@
 namespace aether::mpi::detail {
 namespace {
 
-/// Scatters and gathers, which share the communicator, use 0.
-constexpr int unannounced_tag = 1;
-
 Array<index_t> uploaded_positions(index_t count, FunctionRef<std::span<index_t>> fill) {
   Array<index_t> positions("aether::mpi::positions", count, uninitialized);
   fill({positions.hostView(write).data(), positions.samples()});
@@ -59,21 +56,21 @@ std::vector<Arrival> exchange_with_peers(const Communicator& communicator,
   for (const auto& [rank, run] : peers) {
     sends.push_back(post_bytes(Post::synchronous_send, bytes + run.begin * entry_bytes,
                                (run.end - run.begin) * entry_bytes, rank, unannounced_tag,
-                               communicator));
+                               communicator.handle()));
   }
   std::vector<Arrival> arrivals;
   std::vector<MPI_Request> receives;
   std::optional<MPI_Request> barrier;
   while (!barrier || !test_all({&*barrier, 1})) {
-    if (const auto message = probe(MPI_ANY_SOURCE, unannounced_tag, communicator)) {
+    if (const auto message = probe(MPI_ANY_SOURCE, unannounced_tag, communicator.handle())) {
       const auto lacks_room = failure_of(
           [&] { arrivals.push_back({message->peer, std::vector<std::byte>(message->bytes)}); });
       if (lacks_room) {
         failure = lacks_room;
-        discard(*message, communicator);
+        discard(*message, communicator.handle());
       } else {
         receives.push_back(post_bytes(Post::receive, arrivals.back().bytes.data(), message->bytes,
-                                      message->peer, unannounced_tag, communicator));
+                                      message->peer, unannounced_tag, communicator.handle()));
       }
     } else if (!barrier && test_all(sends)) {
       check_mpi(MPI_Ibarrier(communicator.handle(), &barrier.emplace(MPI_REQUEST_NULL)));

@@ -1,108 +1,170 @@
 #include "round.h"
 
-#include <thread>
+#include <mutex>
 
 namespace aether::mpi::detail {
 namespace {
 
-constexpr int failure_tag = 0;
-
-int highest_tag() {
-  int* highest = nullptr;
-  int found = 0;
-  check_mpi(MPI_Comm_get_attr(MPI_COMM_WORLD, MPI_TAG_UB, static_cast<void*>(&highest), &found));
-  return *highest;
+/// MPI may read a send's memory for as long as it runs, if no receive ever comes.
+void keep_for_good(std::shared_ptr<const void> memory) {
+  static std::mutex mutex;
+  static auto& kept = *new std::vector<std::shared_ptr<const void>>;
+  const std::lock_guard lock(mutex);
+  kept.push_back(std::move(memory));
 }
 
 }  // namespace
 
-Round::Round(const Communicator& communicator, const char* function, const std::string& arguments,
-             index_t number, Reach reach, const std::exception_ptr& failure)
+Round::Round(const Communicator& communicator, const Channel& channel, const char* function,
+             std::string arguments, index_t number, Reach reach, const std::exception_ptr& failure)
     : communicator_(communicator),
+      channel_(channel),
       function_(function),
-      arguments_(arguments),
-      tag_(static_cast<int>(1 + (fingerprint(function + arguments) / 2 + number) % highest_tag())),
+      arguments_(std::move(arguments)),
+      name_(channel.number << 20 | (number & 0xfffff)),
+      tag_(channel.firstTag + 1 +
+           static_cast<int>((fingerprint(arguments_, fingerprint(function)) / 2 + number) %
+                            (channel.tags - 1))),
       failure_(failure),
-      failureText_(failure ? encode_failure(failure) : "") {
-  if (reach == Reach::neighbours) return;
-  voting_ = communicator.startVote(function, arguments, failure, vote_.emplace());
+      failureText_(failure ? std::make_shared<std::string>(encode_failure(failure)) : nullptr) {
+  if (reach == Reach::neighbours) {
+    communicator.ballot().notices().pending.insert(name_);
+  } else {
+    motion_.emplace(communicator.ballot(), channel.number, function, arguments_, failure);
+  }
+}
+
+Round::~Round() {
+  if (!motion_) communicator_.ballot().notices().pending.erase(name_);
 }
 
 void Round::receive(std::span<const Peer> peers, std::byte* data, index_t entry_bytes) {
   for (const auto& [rank, run] : peers) {
     awaited_.push_back({rank});
     if (data == nullptr) continue;
-    awaited_.back().request =
-        post_bytes(Post::receive, data + run.begin * entry_bytes,
-                   (run.end - run.begin) * entry_bytes, rank, tag_, communicator_);
+    awaited_.back().request = post_bytes(Post::receive, data + run.begin * entry_bytes,
+                                         (run.end - run.begin) * entry_bytes, rank, tag_, handle());
   }
 }
 
-void Round::send(std::span<const Peer> peers, std::byte* data, index_t entry_bytes) {
+void Round::send(std::span<const Peer> peers, const BufferPtr& buffer, index_t entry_bytes) {
+  outbox_ = buffer;
   for (const auto& [rank, run] : peers) {
-    addressed_.push_back(rank);
     sends_.push_back(
-        failure_ ? post_bytes(Post::send, reinterpret_cast<std::byte*>(failureText_.data()),
-                              std::ssize(failureText_), rank, failure_tag, communicator_)
-                 : post_bytes(Post::send, data + run.begin * entry_bytes,
-                              (run.end - run.begin) * entry_bytes, rank, tag_, communicator_));
+        {rank, failure_ ? post_bytes(Post::send, reinterpret_cast<std::byte*>(failureText_->data()),
+                                     std::ssize(*failureText_), rank, failureTag(), handle())
+                        : post_bytes(Post::send, buffer->data() + run.begin * entry_bytes,
+                                     (run.end - run.begin) * entry_bytes, rank, tag_, handle())});
   }
 }
 
 /// Ranks that disagree may be sending opposite ways. With one message each way between all peers,
 /// none is left over.
 void Round::pairUp() {
-  for (const Awaited& awaited : awaited_) {
-    if (std::ranges::count(addressed_, awaited.rank) > 0) continue;
-    sends_.push_back(post_bytes(Post::send, nullptr, 0, awaited.rank, failure_tag, communicator_));
+  for (const Message& awaited : awaited_) {
+    if (std::ranges::count(sends_, awaited.rank, &Message::rank) > 0) continue;
+    sends_.push_back(
+        {awaited.rank, post_bytes(Post::send, nullptr, 0, awaited.rank, failureTag(), handle())});
   }
-  for (const int rank : addressed_) {
-    if (std::ranges::count(awaited_, rank, &Awaited::rank) == 0) awaited_.push_back({rank});
+  for (const Message& sent : sends_) {
+    if (std::ranges::count(awaited_, sent.rank, &Message::rank) == 0)
+      awaited_.push_back({sent.rank});
   }
 }
 
-void Round::advance(Awaited& awaited) {
+std::optional<Envelope> Round::unexpected(int peer) const {
+  const auto first = probe(peer, MPI_ANY_TAG, handle());
+  const int end = channel_.firstTag + channel_.tags;
+  if (!first || (first->tag >= channel_.firstTag && first->tag < end)) return first;
+  // That is another Halo's, and ours may lie behind it.
+  for (const int likely : {tag_, failureTag()}) {
+    if (const auto found = probe(peer, likely, handle())) return found;
+  }
+  for (int tag = channel_.firstTag; overdue_ && tag < end; ++tag) {
+    if (const auto found = probe(peer, tag, handle())) return found;
+  }
+  return std::nullopt;
+}
+
+void Round::advance(Message& awaited) {
   const bool posted = awaited.request != MPI_REQUEST_NULL;
   awaited.ended = posted && test_all({&awaited.request, 1});
-  const auto other = awaited.ended ? std::nullopt : probe(awaited.rank, MPI_ANY_TAG, communicator_);
+  const auto other = awaited.ended ? std::nullopt : unexpected(awaited.rank);
   if (!other) return;
   awaited.ended = true;
-  if (posted) {
-    // A receive that cannot be cancelled has its message, and the other is for a later round.
-    MPI_Status status;
-    int cancelled = 0;
-    check_mpi(MPI_Cancel(&awaited.request));
-    check_mpi(MPI_Wait(&awaited.request, &status));
-    check_mpi(MPI_Test_cancelled(&status, &cancelled));
-    if (cancelled == 0) return;
-  }
+  // A receive that cannot be cancelled has its message, and the other is for a later round.
+  if (posted && !cancel_receive(awaited.request)) return;
   std::string text;
-  if (other->tag == failure_tag) {
+  if (other->tag == failureTag()) {
     text.resize(static_cast<std::size_t>(other->bytes));
     complete(MPI_Irecv, text.data(), static_cast<int>(text.size()), MPI_BYTE, awaited.rank,
-             failure_tag, communicator_.handle());
+             failureTag(), handle());
   } else {
-    discard(*other, communicator_);
+    discard(*other, handle());
   }
   if (!fault_ || awaited.rank < fault_->first) fault_ = {awaited.rank, text};
 }
 
-bool Round::advance() {
-  if (voting_ != MPI_REQUEST_NULL && test_all({&voting_, 1}) && !vote_->unanimous()) pairUp();
-  for (Awaited& awaited : awaited_) {
+/// A peer that has ended this round looks absent too, so it must stay so until the next look, by
+/// when its last messages have long come.
+void Round::lookForAbsentPeer() {
+  const std::optional<int> before = std::exchange(absent_, std::nullopt);
+  for (const auto* messages : {&awaited_, &sends_}) {
+    for (const Message& message : *messages) {
+      if (message.ended || !communicator_.ballot().isHeldUp(message.rank, name_)) continue;
+      absent_ = message.rank;
+      if (absent_ == before) abandon();
+      return;
+    }
+  }
+}
+
+void Round::abandon() {
+  abandoned_ = true;
+  for (Message& awaited : awaited_) {
+    if (awaited.request != MPI_REQUEST_NULL) cancel_receive(awaited.request);
+  }
+  for (Message& sent : sends_) {
+    if (test_all({&sent.request, 1})) continue;
+    check_mpi(MPI_Request_free(&sent.request));
+    keep_for_good(failure_ ? std::shared_ptr<const void>(failureText_) : outbox_);
+  }
+}
+
+bool Round::advanceMessages() {
+  if (motion_ && motion_->unmatched() && !abandoned_) abandon();
+  if (abandoned_) return true;
+  if (motion_ && motion_->contested() && !std::exchange(paired_, true)) pairUp();
+  for (Message& awaited : awaited_) {
     if (!awaited.ended) advance(awaited);
   }
-  return test_all(sends_) && voting_ == MPI_REQUEST_NULL &&
-         std::ranges::all_of(awaited_, &Awaited::ended);
+  for (Message& sent : sends_) sent.ended = sent.ended || test_all({&sent.request, 1});
+  if (std::ranges::all_of(awaited_, &Message::ended) &&
+      std::ranges::all_of(sends_, &Message::ended))
+    return true;
+  if (overdue_ && !motion_) lookForAbsentPeer();
+  overdue_ = patience_.overdue();
+  return abandoned_;
+}
+
+bool Round::advance() {
+  const bool decided = !motion_ || motion_->advance(Vote::Stance::asks);
+  return advanceMessages() && decided;
 }
 
 void Round::wait() {
-  while (!advance()) std::this_thread::yield();
+  if (motion_) motion_->wait();
+  while (!advanceMessages()) patience_.rest();
 }
 
 void Round::conclude() const {
-  if (vote_) return communicator_.conclude(function_, arguments_, failure_, *vote_);
-  if (failure_) throw_encoded(failureText_, communicator_.rank(), communicator_.size());
+  if (motion_) motion_->conclude();
+  if (failure_) throw_encoded(*failureText_, communicator_.rank(), communicator_.size());
+  if (abandoned_ && absent_) {
+    if (communicator_.ballot().notices().hasLeft(*absent_)) throw_deserted(function_, *absent_);
+    refuse(function_, {"the ranks disagree: rank ", communicator_.rank(), " calls ", function_,
+                       " with ", arguments_, ", but rank ", *absent_, " waits in another call"});
+  }
   if (!fault_) return;
   const auto& [rank, text] = *fault_;
   if (!text.empty()) throw_encoded(text, rank, communicator_.size());

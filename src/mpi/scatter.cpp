@@ -10,7 +10,9 @@ CopySide run_of(CopySide side, Range run) {
   return side;
 }
 
-index_t longest_run(const Partition& partition) {
+/// Of those that this rank carries.
+index_t longest_run(const Partition& partition, int root) {
+  if (partition.rank() != root) return partition.localSamples();
   index_t longest = 0;
   for (int rank = 0; rank < partition.ranks(); ++rank) {
     longest = std::max(longest, partition.rangeOf(rank).end - partition.rangeOf(rank).begin);
@@ -30,29 +32,39 @@ class Courier {
         piece_(std::max<index_t>(1, (index_t{64} << 20) / std::max<index_t>(1, sampleBytes_))),
         staging_(allocate_bytes(
             job.function, Device::host(),
-            static_cast<std::size_t>(std::min(piece_, longest_run(job.partition)) * sampleBytes_),
+            static_cast<std::size_t>(std::min(piece_, longest_run(job.partition, job.root)) *
+                                     sampleBytes_),
             "aether::mpi::staging")) {}
 
-  /// Sends the samples `run` to `peer`, or receives them from it.
-  void carry(bool sends, const CopySide& samples, Range run, int peer) const {
+  /// Sends the samples `run` to `peer`, or receives them from it. The root asks for each piece, so
+  /// that it is never sent those of all ranks at once.
+  void carry(bool sends, const CopySide& samples, Range run, int peer) {
     for (index_t begin = run.begin; begin < run.end; begin += piece_) {
       const index_t count = std::min(run.end - begin, piece_);
       const CopySide held = run_of(samples, {begin, begin + count});
       const CopySide staged = stagedLike(held.footprint);
       if (sends) copy(held, staged);
-      MPI_Request request =
-          post_bytes(sends ? Post::send : Post::receive, staging_->data(), count * sampleBytes_,
-                     peer, 0, communicator_of(job_.partition));
-      wait_all({&request, 1});
+      if (!job_.scatters) move(sends ? Post::receive : Post::send, 0, peer);
+      move(sends ? Post::send : Post::receive, count * sampleBytes_, peer);
       if (!sends) copy(staged, held);
     }
   }
 
-  void copy(const CopySide& from, const CopySide& to) const {
-    copy_and_wait(job_.function, {from, to, &movers_, {}}, stream_);
+  /// It keeps a failure for later, since other ranks wait for the messages.
+  void copy(const CopySide& from, const CopySide& to) {
+    if (failure) return;
+    failure = failure_of([&] { copy_and_wait(job_.function, {from, to, &movers_, {}}, stream_); });
   }
 
+  std::exception_ptr failure;
+
  private:
+  void move(Post post, index_t bytes, int peer) const {
+    MPI_Request request = post_bytes(post, staging_->data(), bytes, peer, samples_tag,
+                                     communicator_of(job_.partition)->handle());
+    wait_all({&request, 1});
+  }
+
   /// Dense, in an order that is the same on every rank.
   CopySide stagedLike(Footprint elements) const {
     elements.data = staging_->data();
@@ -77,7 +89,7 @@ class Courier {
 std::vector<index_t> agree_on_shape(const Redistribution& job) {
   const char* const function = job.function;
   const Partition& partition = job.partition;
-  const Communicator& communicator = communicator_of(partition);
+  const Communicator& communicator = *communicator_of(partition);
   const bool is_root = partition.rank() == job.root;
   std::vector<index_t> shape = job.shape;
   const std::span components(shape.data(), shape.size() - 1);
@@ -117,12 +129,11 @@ void redistribute(const Redistribution& job, const StreamRef& stream) {
   Samples source;
   Samples result;
   std::optional<Courier> courier;
-  communicator_of(partition).agree(job.function, "its buffers", [&] {
+  communicator_of(partition)->agree(job.function, "its buffers", [&] {
     if (is_root || !job.scatters) source = job.source();
     result = job.destination(shape);
     courier.emplace(job, result.elements.footprint, stream);
-    // All that can fail on one rank alone does so here. Each copy below ends before the next
-    // begins.
+    // Each copy below ends before the next begins.
     launch_and_wait(
         job.function,
         std::array{is_root || !job.scatters ? source.checked("source") : Operand{}, result.operand},
@@ -133,13 +144,19 @@ void redistribute(const Redistribution& job, const StreamRef& stream) {
     courier->carry(sends, sends ? source.elements : result.elements, run, peer);
   };
   const Range local{0, partition.localSamples()};
-  if (!is_root) return carry(!job.scatters, local, job.root);
-  for (int peer = 0; peer < partition.ranks(); ++peer) {
-    if (peer != job.root) carry(job.scatters, partition.rangeOf(peer), peer);
+  if (is_root) {
+    for (int peer = 0; peer < partition.ranks(); ++peer) {
+      if (peer != job.root) carry(job.scatters, partition.rangeOf(peer), peer);
+    }
+    const Range own = partition.localRange();
+    courier->copy(run_of(source.elements, job.scatters ? own : local),
+                  run_of(result.elements, job.scatters ? local : own));
+  } else {
+    carry(!job.scatters, local, job.root);
   }
-  const Range own = partition.localRange();
-  courier->copy(run_of(source.elements, job.scatters ? own : local),
-                run_of(result.elements, job.scatters ? local : own));
+  communicator_of(partition)->agree(job.function, "its samples", [&] {
+    if (courier->failure) std::rethrow_exception(courier->failure);
+  });
 }
 
 }  // namespace aether::mpi::detail

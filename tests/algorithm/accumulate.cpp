@@ -211,7 +211,7 @@ index_t copies_for_four_threads(int expected_threads, index_t budget) {
   constexpr index_t samples = 5 * ThreadSums::block_samples;
   std::vector<double> totals(samples);
   const auto view = aether::make_view<double, dyn>(totals.data(), samples);
-  ThreadSums sums(samples, sizeof(double), expected_threads, budget);
+  ThreadSums sums(samples, sizeof(double), expected_threads, aether::detail::Rivals::none, budget);
   const aether::detail::SampleAdder<std::remove_const_t<decltype(view)>, aether::detail::AnyOrder>
       adder{view, &sums};
   const aether::AccumulatorView add(adder);

@@ -2,21 +2,37 @@
 
 #include <aether/algorithm/accumulator_view.h>
 
-#include <cstdio>
-
 namespace aether {
+namespace detail {
 
-/// Lets kernels add to any samples of an Array or a device view, from any thread and with repeats.
-/// In a round, from `view` to `finish`,
-/// [nothing else may use the destination](irregular.md#accumulators). It refers to an Array as a
-/// reference does, and follows its growth between rounds. As a member, write
-/// `Accumulator<Array<double, 3>>`, with `Deterministic` as a second argument for such sums.
+template <class ViewType, class Order>
+struct TypedRound final : SumRound {
+  TypedRound(const ViewType& to, const PendingSums<ViewType, Order>& pending)
+      : destination(to), sums(pending) {}
+
+  bool hasTerms() const override { return sums.hasTerms(); }
+  void collect(const DeviceExecutionSpace& space) const override {
+    if (gpu_build || hasTerms()) sums.finish(destination, space);
+  }
+
+  ViewType destination;
+  PendingSums<ViewType, Order> sums;
+};
+
+}  // namespace detail
+
+/// Lets kernels [add to any samples](irregular.md#accumulators) of an Array or a device view, from
+/// any thread and with repeats. It refers to an Array as a reference does, and follows it when it
+/// grows or is moved. As a member, write `Accumulator<Array<double, 3>>`, with `Deterministic` as a
+/// second argument for such sums.
 /// @use{Accumulator}
 template <class Destination, class Order = detail::AnyOrder>
 class Accumulator {
   static constexpr bool of_array = detail::is_array<Destination>;
   using ViewType = decltype(detail::bind_output(std::declval<Destination&>()).view);
   using Argument = std::conditional_t<of_array, Destination&, const Destination&>;
+  using Round = detail::TypedRound<ViewType, Order>;
+  using Sums = detail::PendingSums<ViewType, Order>;
 
  public:
   /// What `view` returns, for a kernel to capture.
@@ -25,149 +41,111 @@ class Accumulator {
   /// Refers to `destination`, and neither reads nor clears it. Pass `deterministic` too for sums
   /// that do not depend on the order of their terms.
   /// @needs The elements are integers, floats, doubles or complex numbers.
-  explicit Accumulator(Argument destination, Order = Order()) : destination_(destination) {}
+  explicit Accumulator(Argument destination, Order = Order()) {
+    if constexpr (of_array) {
+      destination_ = detail::ArrayAccess::anchor(destination);
+    } else {
+      destination_ = destination;
+    }
+  }
 
   /// Takes over the destination and the pending terms of `other`.
-  Accumulator(Accumulator&& other) noexcept
-      : destination_(other.destination_), round_(std::exchange(other.round_, std::nullopt)) {}
+  Accumulator(Accumulator&& other) noexcept { takeFrom(other); }
   /// Finishes as the destructor does, then takes over the destination and the pending terms of
   /// `other`.
   Accumulator& operator=(Accumulator&& other) noexcept {
     if (this == &other) return *this;
     finishQuietly();
-    destination_ = other.destination_;
-    round_ = std::exchange(other.round_, std::nullopt);
+    takeFrom(other);
     return *this;
   }
   /// Finishes, in case terms are pending. If that fails, it prints the error and does not throw.
   ~Accumulator() { finishQuietly(); }
 
-  /// Begins a round, or goes on with one, and returns what kernels on `stream` add to. It brings an
-  /// Array's device side up to date. Like a device view, the result serves later rounds too, until
-  /// the Array grows or is written on the host.
-  /// @throws std::invalid_argument if the Array was resized or replaced within the round, whose
-  /// sums are then incomplete.
+  /// Begins a round, or goes on with one, and returns what kernels on `stream` add to. The result
+  /// serves later rounds too, until the Array is resized, reallocated or replaced; a kernel that
+  /// captures it after that throws.
+  /// @throws std::invalid_argument if the Array is gone, or was replaced within the round.
   /// @use{Accumulator::view}
   view_type view(const StreamRef& stream = {}) {
     const char* const function = "Accumulator::view";
     const detail::Region region(function);
     detail::require_kokkos(function);
-    const auto bound = detail::bind_output(static_cast<Argument>(destination_));
-    detail::require_on_device(bound);
-    detail::check_operands(function, std::array{bound.operand("destination", Intent::read_write)});
-    if (round_ && !round_->addsTo(bound.view)) {
-      if (round_->open) abandon(function, resized);
-      drop();
-    }
-    if (!round_) round_.emplace(Round{{bound.view, stream.space()}, bound.view});
     if constexpr (of_array) {
-      destination_.get().deviceView(read_write, stream);
-      round_->array = detail::ArrayAccess::mirror(destination_.get());
+      joinArray(function, stream);
+    } else {
+      const auto bound = detail::bind_output(destination_);
+      detail::require_on_device(bound);
+      detail::check_operands(function,
+                             std::array{bound.operand("destination", Intent::read_write)});
+      if (!round_) {
+        round_ = std::make_shared<Round>(
+            bound.view, Sums(bound.view, detail::StreamAccess::space(stream), detail::Rivals::any));
+      }
     }
-    // A bare instance may end before this does.
-    round_->stream = detail::StreamAccess::reportsAtSync(stream) ? stream : StreamRef();
-    round_->open = true;
-    return view_type(round_->sums.adder(bound.view));
+    detail::open_round(function, *round_, stream);
+    const auto& round = static_cast<const Round&>(*round_);
+    return view_type(round.sums.adder(round.destination), detail::RoundLink(round_));
   }
 
   /// Ends the round, and leaves the destination with its old values plus the sums. Give it the
-  /// stream of the kernels, and call it after a kernel that threw, too.
-  /// @throws std::invalid_argument if the Array was resized, replaced or written on the host within
-  /// the round, whose sums are then incomplete.
+  /// stream of the kernels. Any call that touches an Array does this by itself; a view needs it.
+  /// @throws std::invalid_argument if the Array was replaced within the round.
   /// @use{Accumulator::view}
-  void finish(const StreamRef& stream = {}) { collect(Intent::read_write, stream); }
+  void finish(const StreamRef& stream = {}) {
+    withOperand([&](const detail::Operand* view) {
+      detail::finish_round("Accumulator::finish", round_, view, stream);
+    });
+  }
 
  private:
-  struct Round {
-    detail::PendingSums<ViewType, Order> sums;
-    ViewType destination;
-    std::weak_ptr<detail::Mirror> array = {};
-    StreamRef stream = {};
-    /// Whether `view` has been called since `finish`.
-    bool open = false;
-
-    bool addsTo(const ViewType& view) const {
-      return view.data() == destination.data() && view.mapping() == destination.mapping();
-    }
-    bool isIn(const detail::Buffers& buffers) const {
-      return buffers.held(detail::Side::device)->data() ==
-             reinterpret_cast<std::byte*>(destination.data());
-    }
-    index_t samples() const { return destination.extent(ViewType::rank() - 1); }
-  };
-
-  static constexpr const char* resized = "resized or reallocated";
-
-  void collect(Intent recorded, const StreamRef& stream) {
-    if (!round_) return;
-    const char* const function = "Accumulator::finish";
-    const std::shared_ptr<detail::Mirror> array = round_->array.lock();
-    if (of_array && !(array && round_->isIn(array->buffers()))) {
-      return round_->open ? abandon(function, resized) : drop();
-    }
-    if (array && round_->open && array->buffers().samples() != round_->samples()) {
-      abandon(function, resized);
-    }
-    if (array && wouldUpload(*array)) abandon(function, "written on the host");
-    followKernels(stream);
-    const detail::Bound bound(round_->destination, array.get());
-    const std::array operands{bound.operand("destination", recorded)};
-    detail::launch(function, operands, stream, [&] {
-      stream.submit([sums = round_->sums, to = bound.view](const DeviceExecutionSpace& space) {
-        sums.finish(to, space);
-      });
+  void joinArray(const char* function, const StreamRef& stream) {
+    void* const variable = detail::follow_moves(destination_)->array;
+    if (variable == nullptr) detail::refuse(function, {"the Array has been destroyed"});
+    Destination& array = *static_cast<Destination*>(variable);
+    const std::shared_ptr<detail::Mirror>& mirror = detail::ArrayAccess::mirror(array);
+    if (round_ && !round_->ended && round_->array.lock() == mirror) return;
+    detail::finish_round(function, round_, nullptr, stream);
+    const ViewType to = detail::ArrayAccess::deviceView(array);
+    mirror->addRound([&](detail::SumRounds& rounds) {
+      const Round* alike = nullptr;
+      for (const auto& other : rounds) {
+        if (alike == nullptr) alike = dynamic_cast<const Round*>(other.get());
+      }
+      round_ = std::make_shared<Round>(
+          to, alike != nullptr ? alike->sums : Sums(to, detail::StreamAccess::space(stream)));
+      round_->ofArray = true;
+      round_->array = mirror;
+      rounds.push_back(round_);
     });
-    round_->open = false;
   }
 
-  /// That would overwrite the terms which are there already.
-  static bool wouldUpload(const detail::Mirror& array) {
-    return array.buffers().separate() && array.record().stale(detail::Side::device);
-  }
-
-  /// Puts `stream` after the Stream that `view` was given.
-  void followKernels(const StreamRef& stream) const {
-    using Access = detail::StreamAccess;
-    if (!round_->stream.deferred() || Access::queue(round_->stream) == Access::queue(stream))
-      return;
-    const Event added = Access::recordWithoutFailure(round_->stream);
-    if (stream.deferred()) {
-      Access::wait(stream, added);
+  /// An Array that has just been moved, as in a struct with this, stays the destination for good.
+  void takeFrom(Accumulator& other) {
+    if constexpr (of_array) {
+      destination_ = detail::follow_moves(other.destination_);
     } else {
-      added.sync();
+      destination_ = other.destination_;
     }
+    round_ = std::move(other.round_);
   }
 
-  [[noreturn]] void abandon(const char* function, const char* change) {
-    drop();
-    detail::refuse(function, {"the Array was ", change,
-                              " between view and finish, so its sums are incomplete; change it "
-                              "after finish, and then call view again"});
-  }
-
-  /// Queued kernels may still use the round's memory.
-  void drop() {
-    const Round dropped = *std::exchange(round_, std::nullopt);
-    if (dropped.stream.deferred()) dropped.stream.submit([sums = dropped.sums](const auto&) {});
+  void withOperand(detail::FunctionRef<const detail::Operand*> use) {
+    if constexpr (of_array) {
+      use(nullptr);
+    } else {
+      const auto bound = detail::bind_output(destination_);
+      const detail::Operand view = bound.operand("destination", Intent::read_write);
+      use(&view);
+    }
   }
 
   void finishQuietly() noexcept {
-    if (!round_ || Kokkos::is_finalized()) return;
-    const bool open = round_->open;
-    const std::shared_ptr<detail::Mirror> array = round_->array.lock();
-    try {
-      // The kernels may have run on a bare instance.
-      if (detail::gpu_build && open && !of_array) Kokkos::fence("aether::Accumulator");
-      // Only a kept view can have added since `finish`, and its writes go unrecorded, as any view's
-      // do.
-      collect(open ? Intent::read_write : Intent::read, StreamRef(round_->stream));
-    } catch (const std::exception& error) {
-      if (open && (array || !of_array)) std::fprintf(stderr, "%s\n", error.what());
-    }
+    withOperand([&](const detail::Operand* view) { detail::finish_last_round(round_, view); });
   }
 
-  std::conditional_t<of_array, std::reference_wrapper<Destination>, Destination> destination_;
-  std::optional<Round> round_;
+  std::conditional_t<of_array, std::shared_ptr<detail::ArrayAnchor>, Destination> destination_;
+  std::shared_ptr<detail::SumRound> round_;
 };
 
 /// `Accumulator sums(x)` takes its type from the Array or the view.

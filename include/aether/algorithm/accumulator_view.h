@@ -3,6 +3,7 @@
 // How a kernel adds to an Accumulator.
 
 #include <aether/algorithm/pending_sums.h>
+#include <aether/algorithm/round_link.h>
 
 namespace aether {
 namespace detail {
@@ -118,7 +119,8 @@ class AccumulatorView {
 
  public:
   /// For `Accumulator::view`, which is the way to get one.
-  explicit AccumulatorView(const Adder& adder) : adder_(adder) {}
+  AccumulatorView(const Adder& adder, detail::RoundLink round)
+      : adder_(adder), round_(std::move(round)) {}
 
   /// One component, `(c..., j)`, to add to or subtract from. The sample `j` is an integer, Lanes or
   /// a Pack of integers.
@@ -142,6 +144,7 @@ class AccumulatorView {
 
  private:
   Adder adder_;
+  detail::HostOnly<detail::RoundLink> round_;
 };
 
 }  // namespace aether

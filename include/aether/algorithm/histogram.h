@@ -71,7 +71,7 @@ Array<index_t> histogram(const Values& values, Count count, double low, double h
   detail::require_on_device(input);
 
   using Sums = detail::PendingSums<Array<index_t>::device_view_type, detail::AnyOrder>;
-  const Sums sums(output.view, stream.space());
+  const Sums sums(output.view, detail::StreamAccess::space(stream));
   const detail::CountBetweenEdges<decltype(input.view), Sums::Adder> kernel{
       input.view, between.view.data(), bins, static_cast<double>(bins) / (high - low),
       sums.adder(output.view)};

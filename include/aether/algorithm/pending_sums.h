@@ -59,7 +59,7 @@ struct SampleAdder {
 
   /// The calling thread's copies, which serve for several samples.
   AETHER_INLINE const SumBlock* ownBlocks() const {
-    if constexpr (binned || gpu_build) {
+    if constexpr (gpu_build) {
       return nullptr;
     } else {
       // Loops promise the compiler that their steps are independent, which these are not.
@@ -85,14 +85,17 @@ struct SampleAdder {
         if (addPlainly(own, sample, terms)) return;
       }
       terms([&](const T& term, auto... component) {
-        T& element = destination(component..., sample);
-        if constexpr (is_complex<T>) {
-          add_atomically(element.real(), term.real(), hardwareAtomics);
-          add_atomically(element.imag(), term.imag(), hardwareAtomics);
-        } else {
-          add_atomically(element, term, hardwareAtomics);
-        }
+        addAtomically(destination(component..., sample), term);
       });
+    }
+  }
+
+  AETHER_INLINE void addAtomically(T& element, const T& term) const {
+    if constexpr (is_complex<T>) {
+      add_atomically(element.real(), term.real(), hardwareAtomics);
+      add_atomically(element.imag(), term.imag(), hardwareAtomics);
+    } else {
+      add_atomically(element, term, hardwareAtomics);
     }
   }
 
@@ -147,15 +150,27 @@ class PendingSums {
  public:
   using Adder = SampleAdder<ViewType, Order>;
 
-  PendingSums(const ViewType& shaped, [[maybe_unused]] const DeviceExecutionSpace& space) {
+  PendingSums(const ViewType& shaped, [[maybe_unused]] const DeviceExecutionSpace& space,
+              [[maybe_unused]] Rivals rivals = Rivals::none) {
     if constexpr (Adder::binned) {
       bins_ = std::make_shared<const Array<BinnedSum>>("aether::Accumulator::sums",
                                                        Adder::parts * shaped.size());
-    } else if constexpr (!gpu_build) {
-      const index_t sample_bytes = sample_size(shaped) * index_t{sizeof(typename Adder::T)};
-      threads_ = std::make_shared<ThreadSums>(shaped.extent(ViewType::rank() - 1), sample_bytes,
-                                              space.concurrency());
     }
+    if constexpr (!gpu_build) {
+      // Beside bins it has no samples, and only notes that a thread has come.
+      const index_t samples = Adder::binned ? 0 : shaped.extent(ViewType::rank() - 1);
+      const index_t sample_bytes = sample_size(shaped) * index_t{sizeof(typename Adder::T)};
+      threads_ = std::make_shared<ThreadSums>(samples, sample_bytes, space.concurrency(), rivals);
+    }
+  }
+
+  bool hasTerms() const { return threads_ && threads_->hasTerms(); }
+
+  /// Tells `stream`, whose work has captured this, how much memory that holds.
+  void countOn(const StreamRef& stream) const {
+    if (!bins_) return;
+    StreamAccess::holds(stream, bins_.get(),
+                        static_cast<index_t>(bins_->size() * sizeof(BinnedSum)));
   }
 
   Adder adder(const ViewType& destination) const {
@@ -167,14 +182,19 @@ class PendingSums {
   template <class Space>
   void finish([[maybe_unused]] const ViewType& destination,
               [[maybe_unused]] const Space& space) const {
-    if constexpr (Adder::binned) {
-      aether::parallel_for(label<"Accumulator::finish">(), aether::indices(destination),
-                           MoveBinnedSums<Adder>{adder(destination)}, space);
-    } else if constexpr (!gpu_build) {
-      threads_->collect(space, [&](index_t first, index_t end, const std::byte* copy) {
-        addCopy(Adder{destination}, first, end, reinterpret_cast<const typename Adder::T*>(copy));
-      });
-    }
+    const auto bring_in = [&]([[maybe_unused]] bool alone) {
+      if constexpr (Adder::binned) {
+        aether::parallel_for(label<"Accumulator::finish">(), aether::indices(destination),
+                             MoveBinnedSums<Adder>{adder(destination)}, space);
+      }
+      if constexpr (!gpu_build) {
+        threads_->collect(space, [&](index_t first, index_t end, const std::byte* copy) {
+          const auto* const terms = reinterpret_cast<const typename Adder::T*>(copy);
+          (alone ? addCopy : addCopyAtomically)(Adder{destination}, first, end, terms);
+        });
+      }
+    };
+    threads_ ? threads_->inTurn(bring_in) : bring_in(true);
   }
 
  private:
@@ -184,6 +204,16 @@ class PendingSums {
     for (index_t sample = first; sample < end; ++sample) {
       for_each_component(to.components(), [&](auto... component) {
         to.destination(component..., sample) += copy[to.offset(sample - first, component...)];
+      });
+    }
+  }
+
+  static void addCopyAtomically(Adder to, index_t first, index_t end,
+                                const typename Adder::T* copy) {
+    for (index_t sample = first; sample < end; ++sample) {
+      for_each_component(to.components(), [&](auto... component) {
+        to.addAtomically(to.destination(component..., sample),
+                         copy[to.offset(sample - first, component...)]);
       });
     }
   }

@@ -64,14 +64,15 @@ void add_at_indices(const IndexRule& rule, const Source& source, const Bound<Ind
   using Kernel =
       ScatterAddKernel<std::remove_const_t<decltype(terms)>, Indices, typename Sums::Adder>;
   require_kokkos(rule.function);
-  launch_indexed(
-      rule, indices.view, operands, stream,
-      [sums = Sums(destination.view, stream.space()), terms, chosen = indices.view,
-       to = destination.view](const DeviceExecutionSpace& space, const IndexReport* report) {
-        run_unless_reported(label<Call>(), aether::indices(chosen),
-                            Kernel{terms, chosen, sums.adder(to)}, space, report);
-        sums.finish(to, space);
-      });
+  const Sums sums(destination.view, StreamAccess::space(stream));
+  launch_indexed(rule, indices.view, operands, stream,
+                 [sums, terms, chosen = indices.view, to = destination.view](
+                     const DeviceExecutionSpace& space, const IndexReport* report) {
+                   run_unless_reported(label<Call>(), aether::indices(chosen),
+                                       Kernel{terms, chosen, sums.adder(to)}, space, report);
+                   sums.finish(to, space);
+                 });
+  sums.countOn(stream);
 }
 
 template <class Order, class Source, class Indices, class Destination>

@@ -29,6 +29,10 @@ struct ThreadClaim {
 inline constexpr std::size_t thread_claim_count = 16;
 extern constinit thread_local ThreadClaim thread_claims[thread_claim_count];
 
+/// Whether other ThreadSums may add to the same memory meanwhile. An Array gives all its
+/// Accumulators one, but of a view nobody knows.
+enum class Rivals { none, any };
+
 class ThreadSums {
  public:
   static constexpr std::uint64_t block_samples = 1024;
@@ -36,7 +40,8 @@ class ThreadSums {
   static constexpr index_t usual_budget = index_t{256} << 20;
 
   /// `threads` is how many are expected. Any others may add too.
-  ThreadSums(index_t samples, index_t sample_bytes, int threads, index_t budget = usual_budget);
+  ThreadSums(index_t samples, index_t sample_bytes, int threads, Rivals rivals,
+             index_t budget = usual_budget);
   ThreadSums(const ThreadSums&) = delete;
   ThreadSums& operator=(const ThreadSums&) = delete;
   ~ThreadSums();
@@ -58,6 +63,12 @@ class ThreadSums {
   void collect(const HostExecutionSpace& space,
                FunctionRef<index_t, index_t, const std::byte*> add);
 
+  /// Calls `bring_in(alone)` while no rival does. `alone` says that none can be adding either.
+  void inTurn(FunctionRef<bool> bring_in) const;
+
+  /// Whether a thread has added in this round.
+  bool hasTerms() const { return claimed_ > 0; }
+
   /// How many copies have been allocated.
   index_t copies() const { return copies_; }
 
@@ -70,13 +81,14 @@ class ThreadSums {
   index_t samples_;
   std::size_t blockCount_;
   std::size_t blockBytes_;
+  Rivals rivals_;
   bool firstAddsInPlace_;
   index_t mostCopies_;
 
   alignas(cache_line) std::atomic<bool> exhausted_ = false;
   std::mutex mutex_;
   std::vector<std::shared_ptr<ThreadShare>> shares_;
-  std::size_t claimed_ = 0;
+  std::atomic<std::size_t> claimed_ = 0;
   std::vector<SumBlock> spare_;
   index_t copies_ = 0;
 };

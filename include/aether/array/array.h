@@ -2,6 +2,8 @@
 
 #include <aether/array/adoption.h>
 #include <aether/array/launch.h>
+#include <aether/array/mirror_holder.h>
+#include <aether/core/owning_view.h>
 #include <aether/exec/label.h>
 #include <aether/exec/parallel_for.h>
 
@@ -32,8 +34,8 @@ struct ArrayAccess;
 }  // namespace detail
 
 /// Owns samples on the device and [mirrors them on the host](arrays.md#mirrors). The last axis
-/// counts the samples. It is move-only, and like a standard container it is for one thread at a
-/// time, unless all only read a side that is up to date. Views of it last until it reallocates.
+/// counts the samples. It is move-only. As for a standard container, any number of threads may call
+/// its const members at once. Views of it last until it reallocates.
 /// @needs `T` is trivially copyable and not const, and `Extents` has at least one axis.
 /// @use{BasicArray}
 template <class T, class Extents, class Layout = layout_soa>
@@ -83,8 +85,9 @@ class BasicArray {
   /// @needs No extent is negative.
   /// @use{Array::from_extents}
   BasicArray(std::string label, const Extents& shape, ArrayOptions options = {})
-      : shape_(detail::checked_extents<Extents>("Array", detail::shape_of(shape))),
-        mirror_(makeMirror(std::move(label), options)) {}
+      : shape_(detail::checked_extents<Extents>("Array", detail::shape_of(shape))) {
+    mirror_.reset(makeMirror(std::move(label), shape_, options));
+  }
 
   /// Allocates from extents and options, with the label "aether::Array".
   explicit BasicArray(const Extents& shape, ArrayOptions options = {})
@@ -97,10 +100,16 @@ class BasicArray {
   /// Takes the memory of `other`, whose views stay valid. So `std::swap` exchanges two Arrays
   /// without copying. A moved-from Array has no samples, or fresh zeros if their number is static.
   /// @use{Array::move}
-  BasicArray(BasicArray&& other) noexcept = default;
+  BasicArray(BasicArray&& other) noexcept : shape_(other.shape_) {
+    mirror_.take(other.mirror_, this);
+  }
   /// Takes the memory and the shape of `other`. Its own memory lives until the work that is queued
   /// on it has finished.
-  BasicArray& operator=(BasicArray&& other) noexcept = default;
+  BasicArray& operator=(BasicArray&& other) noexcept {
+    shape_ = other.shape_;
+    mirror_.take(other.mirror_, this);
+    return *this;
+  }
 
   /// Evaluates an expression into the device side, or repeats a scalar or an Item there. It is
   /// `assign(*this, source)`, and never resizes.
@@ -124,7 +133,7 @@ class BasicArray {
   static BasicArray adopt(const KokkosViewOrDualView& source) {
     using Adoption = detail::Adoption<T, Extents, Layout>;
     BasicArray array;
-    array.mirror_ = Adoption::mirror(source);
+    array.mirror_.reset(Adoption::mirror(source));
     if constexpr (detail::DualView<KokkosViewOrDualView>) {
       array.shape_ = Adoption::extentsOf(source.view_device());
     } else {
@@ -139,7 +148,7 @@ class BasicArray {
   BasicArray clone() const {
     BasicArray result;
     result.shape_ = shape_;
-    result.mirror_ = mirror().clone();
+    result.mirror_.reset(mirror().clone());
     return result;
   }
 
@@ -160,7 +169,7 @@ class BasicArray {
     return Extents::static_extent(axis);
   }
   /// The lengths of all axes; the last is the number of samples.
-  Extents extents() const { return withSamples(detail::Axes<last>{}); }
+  Extents extents() const { return withSamples(liveSamples(), detail::Axes<last>{}); }
   /// The length of one axis.
   /// @needs `axis < rank()`; unchecked.
   index_t extent(std::size_t axis) const { return extents().extent(axis); }
@@ -180,54 +189,67 @@ class BasicArray {
 
   /// Which side has the newer values, if either has.
   /// @use{Array::state}
-  MirrorState state() const { return mirror().record().state(); }
+  MirrorState state() const { return mirror().state(); }
   /// The transfers between this Array's sides so far. With one buffer, as on a CPU by default,
   /// there are none.
   /// @use{TransferStats}
-  TransferStats transferStats() const { return mirror().record().stats(); }
+  TransferStats transferStats() const { return mirror().stats(); }
 
-  /// A writable view of the host side as it is, which never moves data or waits. The host becomes
-  /// the newer side, unless it is stale.
-  /// @use{Array::plain_views}
-  host_view_type hostView() { return plain<T, HostSpace>(Side::host); }
-  /// A writable view of the device side as it is, which never moves data or waits. The device
-  /// becomes the newer side, unless it is stale.
-  /// @use{Array::plain_views}
-  device_view_type deviceView() { return plain<T, DeviceSpace>(Side::device); }
-  /// A const view of the host side, stale or not. It never moves data or waits.
-  auto hostView() const { return plain<const T, HostSpace>(Side::host); }
-  /// A const view of the device side, stale or not. It never moves data or waits.
-  auto deviceView() const { return plain<const T, DeviceSpace>(Side::device); }
-
-  /// A view of the host side, to `read`, `write` or `read_write`. It downloads if the host is stale
-  /// and the intent reads, and puts `stream` after [conflicting work](arrays.md#the-order-of-work).
-  /// Without a stream, it waits for the Array's streams.
+  /// A view of the host side, to `read`, `write` or, by default, `read_write`. It downloads if the
+  /// host is stale and the intent reads, and puts `stream` after
+  /// [conflicting work](arrays.md#the-order-of-work). Without a stream, it waits for the Array's
+  /// streams.
   /// @needs With a stream, the view is used in that stream's order, or after its `sync()`;
   /// unchecked.
   /// @throws std::invalid_argument under `AETHER_MIRROR=check`, if it would miss or overwrite what
   /// was written through a view kept from earlier.
   /// @use{Array::hostView}
-  template <Intent Use>
-  auto hostView(IntentTag<Use>, const StreamRef& stream = detail::no_stream) {
-    return tracked<Use, HostSpace>(Side::host, stream);
+  template <Intent Use = Intent::read_write>
+  auto hostView(IntentTag<Use> = IntentTag<Use>{}, const StreamRef& stream = detail::no_stream) & {
+    return lent<Use, HostSpace>(Side::host, stream);
   }
-  /// A view of the device side, to `read`, `write` or `read_write`. It uploads if the device is
-  /// stale and the intent reads, and puts `stream` after
-  /// [conflicting work](arrays.md#the-order-of-work). Until the stream's next `sync()`, conflicting
-  /// calls come after all that it has been given.
+  /// As `hostView(read)`, for a const Array.
+  auto hostView(IntentTag<Intent::read> = read,
+                const StreamRef& stream = detail::no_stream) const& {
+    return lent<Intent::read, HostSpace>(Side::host, stream);
+  }
+  /// The same of a temporary Array, as an OwningView.
+  template <Intent Use = Intent::read_write>
+  auto hostView(IntentTag<Use> = IntentTag<Use>{}, const StreamRef& stream = detail::no_stream) && {
+    return owning(lent<Use, HostSpace>(Side::host, stream), Side::host);
+  }
+  /// The same of a temporary const Array.
+  auto hostView(IntentTag<Intent::read> = read,
+                const StreamRef& stream = detail::no_stream) const&& {
+    return owning(lent<Intent::read, HostSpace>(Side::host, stream), Side::host);
+  }
+
+  /// A view of the device side, to `read`, `write` or, by default, `read_write`. It uploads if the
+  /// device is stale and the intent reads, and puts `stream` after
+  /// [conflicting work](arrays.md#the-order-of-work). From then on, conflicting calls come after
+  /// all that the stream has been given.
   /// @throws std::invalid_argument under `AETHER_MIRROR=check`, as `hostView` does.
   /// @use{Array::deviceView}
-  template <Intent Use>
-  auto deviceView(IntentTag<Use>, const StreamRef& stream = detail::no_stream) {
-    return tracked<Use, DeviceSpace>(Side::device, stream);
+  template <Intent Use = Intent::read_write>
+  auto deviceView(IntentTag<Use> = IntentTag<Use>{},
+                  const StreamRef& stream = detail::no_stream) & {
+    return lent<Use, DeviceSpace>(Side::device, stream);
   }
-  /// As `hostView(read)`, for a const Array. It too downloads if the host is stale.
-  auto hostView(IntentTag<Intent::read>, const StreamRef& stream = detail::no_stream) const {
-    return tracked<Intent::read, HostSpace>(Side::host, stream);
+  /// As `deviceView(read)`, for a const Array.
+  auto deviceView(IntentTag<Intent::read> = read,
+                  const StreamRef& stream = detail::no_stream) const& {
+    return lent<Intent::read, DeviceSpace>(Side::device, stream);
   }
-  /// As `deviceView(read)`, for a const Array. It too uploads if the device is stale.
-  auto deviceView(IntentTag<Intent::read>, const StreamRef& stream = detail::no_stream) const {
-    return tracked<Intent::read, DeviceSpace>(Side::device, stream);
+  /// The same of a temporary Array, as an OwningView.
+  template <Intent Use = Intent::read_write>
+  auto deviceView(IntentTag<Use> = IntentTag<Use>{},
+                  const StreamRef& stream = detail::no_stream) && {
+    return owning(lent<Use, DeviceSpace>(Side::device, stream), Side::device);
+  }
+  /// The same of a temporary const Array.
+  auto deviceView(IntentTag<Intent::read> = read,
+                  const StreamRef& stream = detail::no_stream) const&& {
+    return owning(lent<Intent::read, DeviceSpace>(Side::device, stream), Side::device);
   }
 
   /// As `deviceView`, with the same arguments, but gives a `Kokkos::View` that shares ownership.
@@ -346,19 +368,20 @@ class BasicArray {
   static ArrayOptions optionOf(ArrayOptions options) { return options; }
   static ArrayOptions optionOf(detail::Integer auto) { return {}; }
 
-  std::shared_ptr<detail::Mirror> makeMirror(std::string label, ArrayOptions options) const {
-    return detail::make_mirror(std::move(label), Storage::format(detail::shape_of(shape_)),
-                               shape_.extent(last), options);
+  static std::shared_ptr<detail::Mirror> makeMirror(std::string label, const Extents& shape,
+                                                    ArrayOptions options) {
+    return detail::make_mirror(std::move(label), Storage::format(detail::shape_of(shape)),
+                               shape.extent(last), options);
   }
 
-  [[gnu::noinline, gnu::cold]] void allocateAtFirstUse() const {
-    shape_ = extents();
-    mirror_ = makeMirror(unnamed, {});
+  [[gnu::noinline, gnu::cold]] detail::Mirror& allocateAtFirstUse() const {
+    mirror_.offer(makeMirror(unnamed, extents(), {}));
+    return *mirror_.get();
   }
 
   detail::Mirror& mirror() const {
-    if (!mirror_) allocateAtFirstUse();
-    return *mirror_;
+    detail::Mirror* const held = mirror_.get();
+    return held != nullptr ? *held : allocateAtFirstUse();
   }
 
   const detail::Buffers& buffers() const { return mirror().buffers(); }
@@ -375,44 +398,50 @@ class BasicArray {
     if constexpr (static_extent(last) != dyn) {
       return static_extent(last);
     } else {
-      return mirror_ ? mirror_->buffers().samples() : 0;
+      const detail::Mirror* const held = mirror_.get();
+      return held != nullptr ? held->buffers().samples() : 0;
     }
   }
 
   template <std::size_t... Axis>
-  Extents withSamples(std::index_sequence<Axis...>) const {
-    return Extents(shape_.extent(Axis)..., liveSamples());
+  Extents withSamples(index_t samples, std::index_sequence<Axis...>) const {
+    return Extents(shape_.extent(Axis)..., samples);
   }
 
   template <class U, class MemorySpace>
   View<U, Extents, Layout, MemorySpace> view(Side side) const {
-    auto* const data = reinterpret_cast<T*>(mirror().buffer(side)->data());
-    return {data, Storage::mapping(extents(), mirror_->buffers().pitch())};
+    return viewOf<U, MemorySpace>(mirror(), side);
   }
 
   template <class U, class MemorySpace>
-  auto plain(Side side) const {
-    const auto result = view<U, MemorySpace>(side);
-    mirror_->look(side, !std::is_const_v<U>);
-    return result;
+  View<U, Extents, Layout, MemorySpace> viewOf(detail::Mirror& held, Side side) const {
+    auto* const data = reinterpret_cast<T*>(held.buffer(side)->data());
+    const Extents shape = withSamples(held.buffers().samples(), detail::Axes<last>{});
+    return {data, Storage::mapping(shape, held.buffers().pitch())};
   }
 
   template <Intent Use, class MemorySpace>
-  auto tracked(Side side, const StreamRef& stream) const {
-    const auto result = view<Element<Use>, MemorySpace>(side);
-    mirror_->lend(side, Use, stream);
+  auto lent(Side side, const StreamRef& stream) const {
+    detail::Mirror& held = mirror();
+    const auto result = viewOf<Element<Use>, MemorySpace>(held, side);
+    held.lend(side, Use, stream);
     return result;
+  }
+
+  template <class Handed>
+  OwningView<Handed> owning(const Handed& handed, Side side) const {
+    return {handed, detail::ViewOwner(mirror_.shareSide(side))};
   }
 
   template <class Handed>
   auto asKokkos(const Handed&, Side side) const {
     return Storage::template live<typename Handed::element_type, typename Handed::memory_space>(
-        *mirror_->buffer(side), liveSamples());
+        *mirror().buffer(side), liveSamples());
   }
 
-  // The mirror knows the last extent. Reading may sync or allocate, so both are mutable.
-  mutable Extents shape_{};
-  mutable std::shared_ptr<detail::Mirror> mirror_;
+  // The mirror knows the last extent. Reading may sync or allocate.
+  Extents shape_{};
+  mutable detail::MirrorHolder mirror_;
 };
 
 /// The `BasicArray` of any number of samples of the shape `Component...`, in `layout_soa`. The
@@ -441,14 +470,19 @@ struct ArrayAccess {
   template <AnyArray Owner>
   static const std::shared_ptr<Mirror>& mirror(const Owner& array) {
     array.mirror();
-    return array.mirror_;
+    return array.mirror_.shared();
+  }
+
+  template <AnyArray Owner>
+  static std::shared_ptr<ArrayAnchor> anchor(Owner& array) {
+    return array.mirror_.anchor(&array);
   }
 
   /// The Array of `mirror`, which has that type's format. Its components are static.
   template <AnyArray Owner>
   static Owner of(std::shared_ptr<Mirror> mirror) {
     Owner array;
-    array.mirror_ = std::move(mirror);
+    array.mirror_.reset(std::move(mirror));
     return array;
   }
 
@@ -461,7 +495,7 @@ struct ArrayAccess {
   /// Puts `fresh` in an Array's place. What has stored the old memory then finds it resized.
   template <AnyArray Owner>
   static void reallocate(Owner& array, Owner fresh) {
-    if (array.mirror_) array.mirror_->abandon();
+    if (Mirror* const old = array.mirror_.get()) old->abandon();
     array = std::move(fresh);
   }
 

@@ -8,12 +8,16 @@ namespace aether::detail {
 /// inert, so that an expression can be captured by a kernel.
 class ArrayLink {
  public:
-  ArrayLink() noexcept : held_() {}
-  /// `uploading` says that the Array's early upload may still be queued.
-  explicit ArrayLink(const std::shared_ptr<Mirror>& mirror, bool uploading = false);
+  enum class Reader { library, kernels };
 
-  /// A copy is how a kernel captures an expression, so this waits for that upload. The library
-  /// orders its own work by itself, and passes links on by assignment or by moving them.
+  ArrayLink() noexcept : held_() {}
+  explicit ArrayLink(const std::shared_ptr<Mirror>& mirror, Reader reader = Reader::library);
+  /// To no Array, but to what an owning view keeps alive.
+  explicit ArrayLink(std::shared_ptr<const void> owner) noexcept;
+
+  /// A copy is how a kernel captures an expression, so for `Reader::kernels` it does what
+  /// `deviceView(read)` does, and refuses an Array that has been resized. The library orders its
+  /// own work by itself, and passes links on by assignment or by moving them.
   KOKKOS_FUNCTION ArrayLink([[maybe_unused]] const ArrayLink& other) {
     KOKKOS_IF_ON_HOST((copyFrom(other);))
   }
@@ -27,16 +31,20 @@ class ArrayLink {
   void take(ArrayLink& other) noexcept { held_ = std::move(other.held_); }
 
   explicit operator bool() const { return held_.mirror != nullptr; }
+  const std::shared_ptr<const void>& memory() const { return held_.memory; }
 
-  /// Refuses an Array that has been resized since the link was made; `since` says when that was.
-  Mirror& checked(const char* function, const char* since) const;
+  /// The Array, if any. Refuses one that has been resized since the link was made; `since` says
+  /// when that was.
+  Mirror* checked(const char* function, const char* since) const;
 
  private:
   struct Held {
     std::shared_ptr<Mirror> mirror;
-    BufferPtr buffer;
+    std::shared_ptr<const void> memory;
     index_t samples = 0;
-    bool uploading = false;
+    Reader reader = Reader::library;
+    /// The number of the Capture that it has been made ready for.
+    std::uint32_t capture = 0;
   };
 
   void copyFrom(const ArrayLink& other);
@@ -47,5 +55,7 @@ class ArrayLink {
     Held held_;
   };
 };
+
+inline constexpr const char* since_built = "after this expression was built; build it again";
 
 }  // namespace aether::detail

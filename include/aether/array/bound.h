@@ -14,18 +14,23 @@ concept ArrayOrView = AnyArray<T> || AnyView<T>;
 /// Binding moves no data: `launch` does, once all checks have passed.
 template <class ViewType>
 struct Bound {
-  explicit Bound(const ViewType& of, Mirror* owner = nullptr)
-      : view(of), footprint(footprint_of(of)), array(owner) {}
+  explicit Bound(const ViewType& of, Mirror* in = nullptr,
+                 const std::shared_ptr<const void>* kept = nullptr)
+      : view(of), footprint(footprint_of(of)), array(in), owner(kept) {}
 
   /// The result points into this.
   Operand operand(const char* role, Intent intent) const {
     if (array != nullptr) return {intent, array};
-    return view_operand<typename ViewType::memory_space>(role, footprint, intent);
+    Operand result = view_operand<typename ViewType::memory_space>(role, footprint, intent);
+    result.owner = owner;
+    return result;
   }
 
   ViewType view;
   Footprint footprint;
   Mirror* array;
+  /// Within the argument, if that is an owning view.
+  const std::shared_ptr<const void>* owner;
 };
 
 template <class Source>
@@ -40,7 +45,7 @@ auto bind_input(const Source& source) {
     return Bound<ConstViewOf<typename Source::device_view_type>>(ArrayAccess::deviceView(source),
                                                                  ArrayAccess::mirror(source).get());
   } else {
-    return Bound<ConstViewOf<Source>>(source);
+    return Bound<ConstViewOf<Source>>(source, nullptr, owner_in(source));
   }
 }
 
@@ -49,7 +54,7 @@ auto bind_output(Destination& destination) {
   if constexpr (is_view<std::remove_const_t<Destination>>) {
     static_assert(!std::is_const_v<typename Destination::element_type>,
                   "aether: the output is const");
-    return Bound<std::remove_const_t<Destination>>(destination);
+    return Bound<PlainView<Destination>>(destination, nullptr, owner_in(destination));
   } else {
     static_assert(is_array<Destination>, "aether: an output must be a writable Array or view");
     return Bound<typename Destination::device_view_type>(ArrayAccess::deviceView(destination),
@@ -57,14 +62,14 @@ auto bind_output(Destination& destination) {
   }
 }
 
-/// Empty for a view.
+/// To no Array for a view.
 template <class Argument>
 ArrayLink link_to([[maybe_unused]] const Argument& argument) {
   static_assert(!is_part<Argument>, "aether: this call takes a whole Array or a view, not a part");
   if constexpr (is_array<Argument>) {
     return ArrayLink(ArrayAccess::mirror(argument));
   } else {
-    return {};
+    return ArrayLink(owner_of(argument));
   }
 }
 

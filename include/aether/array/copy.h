@@ -17,7 +17,7 @@ struct CopyTraits<BasicArray<T, Extents, LayoutTag>> {
   static constexpr bool on_device = gpu_build;
 
   static CopySide side(const Owner& array, bool) {
-    return ArrayAccess::copySide(array, ArrayAccess::mirror(array)->record().newest());
+    return ArrayAccess::copySide(array, ArrayAccess::mirror(array)->newest());
   }
   static CopySide destinationSide(const Owner& array) {
     return ArrayAccess::copySide(array, Side::device);
@@ -29,7 +29,7 @@ template <class T>
 Operand copy_operand([[maybe_unused]] const T& argument, Intent intent) {
   if constexpr (is_array<T>) {
     Mirror& mirror = *ArrayAccess::mirror(argument);
-    return {intent, &mirror, intent == Intent::read ? mirror.record().newest() : Side::device};
+    return {intent, &mirror, intent == Intent::read ? mirror.newest() : Side::device};
   } else if constexpr (is_part<T>) {
     return {intent == Intent::read ? intent : Intent::read_write, argument.array("copy")};
   } else {

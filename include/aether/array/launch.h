@@ -19,6 +19,8 @@ struct Operand {
   bool hostVisible = false;
   /// For messages, such as "source".
   const char* role = "operand";
+  /// What an owning view keeps alive, which queued work must keep too.
+  const std::shared_ptr<const void>* owner = nullptr;
 };
 
 template <class MemorySpace>
@@ -32,7 +34,8 @@ void check_operands(const char* function, std::span<const Operand> operands);
 
 /// Checks the operands; brings the Arrays up to date and orders `stream` after conflicting work on
 /// them; calls `enqueue`, which gives the work to `stream`; and enters that work with the Arrays,
-/// which keep their memory for it. Without a stream, it then waits if the host can reach a view.
+/// which keep their memory for it. If work that was to write an input has failed, it throws or, on
+/// a Stream, lets this work fail too. Without a stream, it then waits if the host can reach a view.
 /// All that is one Region.
 void launch(const char* function, std::span<const Operand> operands, const StreamRef& stream,
             FunctionRef<> enqueue);

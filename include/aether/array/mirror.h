@@ -1,9 +1,13 @@
 #pragma once
 
-// An Array without its types. It keeps its buffers, the record of the newer side, the checker and
-// the log of queued work in step.
+// An Array without its types. It keeps its buffers, the record of the newer side, the checker, the
+// log of queued work, that work's failures and its Accumulators' rounds in step. Any number of
+// threads may use it to read.
 
+#include <aether/array/failure_record.h>
+#include <aether/array/sum_round.h>
 #include <aether/array/write_checker.h>
+#include <aether/memory/thread_role.h>
 
 namespace aether::detail {
 
@@ -19,49 +23,53 @@ class Mirror {
   Mirror& operator=(const Mirror&) = delete;
   ~Mirror();
 
+  /// Whether an Array still owns this, and not only expressions or views.
+  std::atomic<bool> inArray = false;
+
   const Buffers& buffers() const { return buffers_; }
-  const SyncRecord& record() const { return record_; }
+  MirrorState state();
+  TransferStats stats();
+  /// The side to read where either will do.
+  Side newest() { return quiet(Side::device) ? record_.newest() : newestSlowly(); }
 
   /// The side's buffer, allocated if need be. Records nothing.
   const BufferPtr& buffer(Side side) {
     const BufferPtr& held = buffers_.held(side);
-    if (!held || held->released()) [[unlikely]] {
+    if ((side == Side::host && !hasHost_.load(std::memory_order_acquire)) || held->released())
+        [[unlikely]] {
       allocateHost();
     }
     return held;
   }
 
-  /// Before work on `stream`: brings the side up to date if the intent needs that, orders the
-  /// stream after conflicting work, and records a write.
+  /// Adds the work that may have left the values unwritten.
+  void listDoubts(Outcomes& doubts) {
+    if (!quiet(Side::device)) failures_.list(doubts);
+  }
+
+  /// Before work on `stream`: finishes the Accumulators' round, brings the side up to date if the
+  /// intent needs that, orders the stream after conflicting work, and records a write.
   void prepare(const char* function, Side side, Intent intent, const StreamRef& stream) {
-    if (!markIfClean(side, intent, stream)) prepareSlowly(function, side, intent, stream);
+    if (!markIfQuiet(side, intent, stream)) prepareSlowly(function, side, intent, stream);
   }
   /// After that work has been enqueued.
   void enqueued(Side side, Intent intent, const StreamRef& stream) {
-    if (gpu_build || stream.deferred()) log_.note(useOf(side, intent), stream);
+    if (gpu_build || stream.deferred()) enter(useOf(side, intent), stream);
+  }
+  /// After a write has been enqueued whole, with an outcome unless it cannot fail any more.
+  void written(Intent intent, const OutcomePtr& outcome) {
+    if (outcome || !quiet(Side::device)) writtenSlowly(intent, outcome);
   }
 
   /// A view by intent, for work of the user's own on `stream`.
   void lend(Side side, Intent intent, const StreamRef& stream) {
-    if ((side == Side::host && log_.hasStreams()) || !markIfClean(side, intent, stream))
-        [[unlikely]] {
+    if (!markIfQuiet(side, intent, stream)) [[unlikely]] {
       lendSlowly(side, intent, stream);
     }
   }
 
-  /// A plain view, which never moves data or waits, and leaves a stale side stale.
-  void look(Side side, bool writable);
-
   /// Copies `range` to side `to`, whatever the record says.
   void transfer(const char* function, Side to, Range range, const StreamRef& stream);
-
-  /// Brings the device side up to date for a call whose stream is not known yet. If queued work is
-  /// in the way, the upload follows it on its stream. Returns whether one may still be queued.
-  bool uploadEarly() {
-    if (!record_.stale(Side::device) && !checker_.active() && earlyUpload_.ready()) return false;
-    return uploadEarlySlowly();
-  }
-  const Event& earlyUpload() const { return earlyUpload_; }
 
   /// Gives the host side the value that the caller has filled the device side with.
   void fillHost(std::span<const std::byte> element, const StreamRef& stream);
@@ -87,14 +95,37 @@ class Mirror {
   /// Waits for the streams that the Array has been used with.
   void drainStreams() { log_.drain(); }
 
+  /// Lets `add` look at the rounds, whose memory a new one should share, and append that.
+  void addRound(FunctionRef<SumRounds&> add);
+  /// Kernels on `stream` are about to add.
+  void openRound(const char* function, SumRound& round, const StreamRef& stream);
+  /// They have been enqueued. The last round to close brings in the terms of all.
+  void closeRound(const char* function, SumRound& round, const StreamRef& stream);
+
  private:
-  /// The whole of `prepare`, where that is only to record a write.
-  bool markIfClean(Side side, Intent intent, const StreamRef& stream) {
-    if (gpu_build || stream.deferred() || log_.hasWork() || checker_.active() || record_.shared() ||
-        record_.stale(side)) {
-      return false;
-    }
-    if (intent != Intent::read) record_.set(newer(side));
+  /// Held while the bookkeeping changes. Since a stream's work may read the Array too, whoever has
+  /// to wait for a stream does so before.
+  class Guard {
+   public:
+    explicit Guard(Mirror& mirror);
+    Guard(const Guard&) = delete;
+    Guard& operator=(const Guard&) = delete;
+    ~Guard();
+
+   private:
+    Mirror& mirror_;
+    RoleScope role_;
+  };
+
+  bool quiet(Side side) const {
+    return !gpu_build && quiet_[static_cast<std::size_t>(side)].load(std::memory_order_acquire);
+  }
+
+  /// The whole of `prepare`, where that is only to record a write. A thread that transfers ends the
+  /// quiet first and sets the state last, so this asks in the other order.
+  bool markIfQuiet(Side side, Intent intent, const StreamRef& stream) {
+    if (stream.deferred() || record_.ownState() == newer(other(side)) || !quiet(side)) return false;
+    if (intent != Intent::read) record_.setOwn(newer(side));
     return true;
   }
 
@@ -103,10 +134,25 @@ class Mirror {
   }
 
   void allocateHost();
+  Side newestSlowly();
   void prepareSlowly(const char* function, Side side, Intent intent, const StreamRef& stream);
+  void enter(const ArrayUse& use, const StreamRef& stream);
+  void writtenSlowly(Intent intent, const OutcomePtr& outcome);
   void lendSlowly(Side side, Intent intent, const StreamRef& stream);
-  bool uploadEarlySlowly();
+  /// Calls `prepare` for the user's own work, which learns of failures at once or through `stream`.
+  void lendAfter(FunctionRef<> prepare, Side side, Intent intent, const StreamRef& stream);
+  /// `prepare`, but for the Accumulators.
+  void makeCurrent(const char* function, Side side, Intent intent, const StreamRef& stream);
+  std::array<ArrayUse, 2> usesOfTransfer(Side to, Range range) const;
+  void orderTransfer(Side to, Range range, const StreamRef& stream);
   void move(const char* function, Side to, Range range, const StreamRef& stream);
+  void rethrowFailure();
+
+  void finishSums(const char* function, const StreamRef& stream);
+  void collectSums(const char* function, bool even_if_open, const StreamRef& stream);
+  bool hasUncollectedSums() const;
+  void endRounds() noexcept;
+
   void beginGrowth(const char* function);
   /// Gives room for `needed` samples to those that lack it, and to spare if `amortised`.
   static void makeRoom(const char* function, std::span<Mirror* const> arrays, index_t needed,
@@ -115,9 +161,18 @@ class Mirror {
 
   Buffers buffers_;
   SyncRecord record_;
+  /// By Side: whether using it without a stream concerns nothing but the record.
+  std::array<std::atomic<bool>, 2> quiet_{};
+  std::atomic<bool> hasHost_ = false;
+  std::atomic<bool> hasRounds_ = false;
   WorkLog log_;
   WriteChecker checker_;
-  Event earlyUpload_;
+  FailureRecord failures_;
+  SumRounds rounds_;
+  /// Whether a round has been opened or closed since the terms were last brought in.
+  bool uncollected_ = false;
+  std::recursive_mutex mutex_;
+  int guards_ = 0;
 };
 
 /// That of a new Array.

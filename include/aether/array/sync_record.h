@@ -2,6 +2,7 @@
 
 #include <aether/array/options.h>
 
+#include <atomic>
 #include <memory>
 
 namespace aether::detail {
@@ -24,19 +25,28 @@ class SyncRecord {
   explicit SyncRecord(MirrorState state, std::unique_ptr<SharedRecord> shared = nullptr)
       : state_(state), shared_(std::move(shared)) {}
 
-  MirrorState state() const { return shared_ ? shared_->get() : state_; }
+  MirrorState state() const { return shared_ ? shared_->get() : ownState(); }
   bool stale(Side side) const { return state() == newer(other(side)); }
   /// The side to read where either will do.
   Side newest() const { return stale(Side::device) ? Side::host : Side::device; }
 
   void set(MirrorState state) {
-    state_ = state;
+    setOwn(state);
     if (shared_) shared_->set(state);
+  }
+
+  /// These need no lock, and do for a record that is not shared.
+  MirrorState ownState() const { return state_.load(std::memory_order_acquire); }
+  void setOwn(MirrorState state) { state_.store(state, std::memory_order_release); }
+
+  void startOver() {
+    set(MirrorState::synced);
+    stats_ = {};
   }
 
   bool shared() const { return shared_ != nullptr; }
   void stopSharing() {
-    state_ = state();
+    setOwn(state());
     shared_.reset();
   }
 
@@ -47,7 +57,7 @@ class SyncRecord {
   }
 
  private:
-  MirrorState state_;
+  std::atomic<MirrorState> state_;
   std::unique_ptr<SharedRecord> shared_;
   TransferStats stats_;
 };

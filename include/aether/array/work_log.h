@@ -1,6 +1,6 @@
 #pragma once
 
-#include <aether/array/options.h>
+#include <aether/array/buffers.h>
 #include <aether/core/slice.h>
 #include <aether/exec/stream.h>
 
@@ -35,11 +35,8 @@ class WorkLog {
   void order(const ArrayUse& use, const StreamRef& stream);
   /// Enters the work that has just been given to `stream`.
   void note(const ArrayUse& use, const StreamRef& stream);
-  /// Enters whatever the user enqueues on `stream` until they next sync it.
+  /// Enters whatever the user enqueues on `stream` from now on.
   void lend(const ArrayUse& use, const StreamRef& stream);
-
-  /// A stream on which work that conflicts with `use` is still queued.
-  std::optional<StreamRef> busyStream(const ArrayUse& use);
 
   /// Whether work is still queued elsewhere than on `stream` and the default instance.
   bool usedByOtherStream(const StreamRef& stream);
@@ -50,21 +47,22 @@ class WorkLog {
   /// since another of the streams may be waiting for it.
   void drainBeforeUse();
   /// Keeps buffers alive until the Array's streams have done what they have been given.
-  void keep(const std::array<std::shared_ptr<const void>, 2>& buffers) noexcept;
+  void keep(const Buffers::Pair& buffers) noexcept;
+  /// The views that were lent have ended.
+  void endLoans() noexcept;
 
  private:
   struct Entry {
     ArrayUse use;
     std::shared_ptr<Queue> queue;
     Ticket ticket;
-    /// For a loan, the queue's count of syncs when it began.
-    std::optional<std::uint64_t> loan;
+    bool loan;
   };
 
   void enter(const ArrayUse& use, const StreamRef& stream, bool loan);
   std::vector<Entry> conflicts(const ArrayUse& use, const Queue* except);
   void orderOn(Queue* queue, const ArrayUse& use, const StreamRef& stream);
-  void settleLoansToInstances();
+  void mergeOldest();
   void forgetFinished();
 
   // Threads may read one Array at the same time. The lock is never held while waiting.

@@ -15,6 +15,11 @@ class WriteChecker {
 
   bool active() const { return active_; }
 
+  /// The other members do this too. A caller does it first, before it takes a lock.
+  void waitForStreams() const {
+    if (active_) log_.drain();
+  }
+
   /// Takes a side's values as they are now to be right.
   void remember(Side side);
   void rememberBoth();

@@ -7,6 +7,7 @@
 // and, if it is written elsewhere than it is read, destinationSide(operand).
 
 #include <aether/copy/job.h>
+#include <aether/core/owning_view.h>
 #include <aether/memory/buffer.h>
 
 namespace aether::detail {
@@ -43,6 +44,13 @@ struct CopyTraits<View<T, Extents, LayoutTag, MemorySpace, Accessor>>
     : PlainTraits<T, Extents, MemorySpace> {
   static CopySide side(const View<T, Extents, LayoutTag, MemorySpace, Accessor>& view, bool) {
     return CopyTraits::sideOf(footprint_of(view));
+  }
+};
+
+template <class ViewType>
+struct CopyTraits<OwningView<ViewType>> : CopyTraits<ViewType> {
+  static CopySide side(const OwningView<ViewType>& view, bool) {
+    return CopyTraits::sideOf(footprint_of(view), owner_of(view));
   }
 };
 

@@ -48,8 +48,10 @@ auto broadcast(const Source& view, Size... sizes) {
       detail::refuse("broadcast", {"axis ", axis, " of ", from, " cannot repeat to ", to});
     }
   }
-  return View<const typename Source::value_type, Result, layout_stride,
-              typename Source::memory_space>(view.data(), {Result(to), strides});
+  return detail::derived_from(
+      view,
+      View<const typename Source::value_type, Result, layout_stride, typename Source::memory_space>(
+          view.data(), {Result(to), strides}));
 }
 
 }  // namespace aether

@@ -43,8 +43,9 @@ inline constexpr bool is_transparent<ReadOnlyAccessor<T>> = true;
 template <detail::AnyView Source>
 AETHER_INLINE auto read_only(const Source& view) {
   using T = typename Source::value_type;
-  return View<const T, typename Source::extents_type, typename Source::layout_type,
-              typename Source::memory_space, detail::ReadOnlyAccessor<T>>(view);
+  return detail::derived_from(
+      view, View<const T, typename Source::extents_type, typename Source::layout_type,
+                 typename Source::memory_space, detail::ReadOnlyAccessor<T>>(view));
 }
 
 }  // namespace aether

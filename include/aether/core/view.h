@@ -1,5 +1,6 @@
 #pragma once
 
+#include <aether/core/host_only.h>
 #include <aether/core/item_ref.h>
 #include <aether/core/layout_traits.h>
 
@@ -236,10 +237,37 @@ class View {
   AETHER_DETAIL_MAY_OVERLAP mapping_type mapping_;
 };
 
+template <class ViewType>
+class OwningView;
+
 namespace detail {
 
 template <class T>
-inline constexpr bool is_view = false;
+inline constexpr bool is_owning = false;
+template <class ViewType>
+inline constexpr bool is_owning<OwningView<ViewType>> = true;
+
+using ViewOwner = HostOnly<std::shared_ptr<const void>>;
+
+struct OwnerAccess {
+  template <class ViewType>
+  AETHER_INLINE static const ViewOwner& of(const OwningView<ViewType>& view) {
+    return view.owner_;
+  }
+};
+
+/// `result`, which also owns whatever `source` does.
+template <class Source, class Result>
+AETHER_INLINE auto derived_from([[maybe_unused]] const Source& source, const Result& result) {
+  if constexpr (is_owning<Source>) {
+    return OwningView<Result>(result, OwnerAccess::of(source));
+  } else {
+    return result;
+  }
+}
+
+template <class T>
+inline constexpr bool is_view = is_owning<T>;
 template <class T, class E, class L, class M, class A>
 inline constexpr bool is_view<View<T, E, L, M, A>> = true;
 
@@ -262,9 +290,11 @@ AETHER_INLINE auto remap(const Source& source, index_t offset, const Extents& sh
   if constexpr (block_of<LayoutTag> > 0) {
     auto blocks = source.mapping().spacing();
     blocks.firstLane = blocks.laneOf(first);
-    return Result(source.data() + offset, mapping_with_strides<LayoutTag>(shape, strides, blocks));
+    return derived_from(source, Result(source.data() + offset,
+                                       mapping_with_strides<LayoutTag>(shape, strides, blocks)));
   } else {
-    return Result(source.data() + offset, mapping_with_strides<LayoutTag>(shape, strides));
+    return derived_from(
+        source, Result(source.data() + offset, mapping_with_strides<LayoutTag>(shape, strides)));
   }
 }
 

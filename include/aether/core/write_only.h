@@ -29,8 +29,9 @@ template <detail::AnyView Source>
 AETHER_INLINE auto write_only(const Source& view) {
   using T = typename Source::element_type;
   static_assert(!std::is_const_v<T>, "aether::write_only: the view is const");
-  return View<T, typename Source::extents_type, typename Source::layout_type,
-              typename Source::memory_space, detail::StreamingAccessor<T>>(view);
+  return detail::derived_from(
+      view, View<T, typename Source::extents_type, typename Source::layout_type,
+                 typename Source::memory_space, detail::StreamingAccessor<T>>(view));
 }
 
 }  // namespace aether

@@ -50,18 +50,6 @@ bool wakes_threads(const Space& space, int chunks) {
   return !in_parallel_code() || (may_nest_threads() && space != Space());
 }
 
-/// Set once there has been an object that waits for its data when a kernel captures it, which it
-/// can tell only by being copied.
-extern std::atomic<bool> captures_may_wait;
-
-/// Host loops take their function by reference, so they copy it for the sake of such an object.
-template <class Function>
-void ready_captures([[maybe_unused]] const Function& function) {
-  if constexpr (std::is_copy_constructible_v<Function> && !std::is_trivially_copyable_v<Function>) {
-    if (captures_may_wait.load(std::memory_order_relaxed)) static_cast<void>(Function(function));
-  }
-}
-
 /// Runs every chunk on the calling thread, and shows them to Kokkos Tools as one kernel.
 void run_alone(const std::string& label, int chunks, FunctionRef<int> work, bool reduces = false);
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <aether/exec/capture.h>
 #include <aether/exec/device_loops.h>
 #include <aether/exec/host_loops.h>
 #include <aether/exec/ranges.h>
@@ -62,6 +63,7 @@ void parallel_for(const std::string& label, const Range& range, const Function& 
 template <class Range, class Function>
 void parallel_for(const std::string& label, const Range& range, const Function& function) {
   detail::require_kokkos("parallel_for");
+  const detail::CaptureFor<Function> capture(detail::no_stream);
   aether::parallel_for(label, range, function, DeviceExecutionSpace());
 }
 
@@ -73,6 +75,7 @@ void parallel_for(const std::string& label, const Range& range, const Function& 
                   const StreamRef& stream) {
   detail::require_kokkos("parallel_for");
   if constexpr (detail::is_own_range<Range>()) {
+    const detail::CaptureFor<Function> capture(stream);
     stream.submit([label, loops = detail::to_loops("parallel_for", range),
                    function](const DeviceExecutionSpace& space) {
       aether::parallel_for(label, loops, function, space);

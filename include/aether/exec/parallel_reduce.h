@@ -179,6 +179,7 @@ template <class Range, class Function, class Result>
 void parallel_reduce(const std::string& label, const Range& range, const Function& function,
                      Result&& result) {
   detail::require_kokkos("parallel_reduce");
+  const detail::CaptureFor<Function> capture(detail::no_stream);
   aether::parallel_reduce(label, range, function, std::forward<Result>(result),
                           DeviceExecutionSpace());
   StreamRef().finish();
@@ -193,6 +194,7 @@ void parallel_reduce(const std::string& label, const Range& range, const Functio
                      Result&& result, const StreamRef& stream) {
   detail::require_kokkos("parallel_reduce");
   if constexpr (detail::is_own_range<Range>()) {
+    const detail::CaptureFor<Function> capture(stream);
     stream.submit([label, loops = detail::to_loops("parallel_reduce", range), function,
                    reducer = detail::to_reducer(std::forward<Result>(result))](
                       const DeviceExecutionSpace& space) {

@@ -109,8 +109,9 @@ class Stream {
   /// @use{Stream::submitHost}
   void submitHost(std::function<void()> work) const;
 
-  /// The Kokkos instance on which the work runs. On a CPU, launching on it directly bypasses the
-  /// queue; use `submit`.
+  /// The Kokkos instance on which the work runs. What you launch on it follows the stream's work.
+  /// A CPU keeps that order by waiting, now and in every later call that gives this stream work, so
+  /// use `submit` where that work should overlap with the caller's.
   /// @use{Stream::space}
   DeviceExecutionSpace space() const;
 
@@ -178,7 +179,8 @@ class StreamRef {
   /// Event has been reached.
   /// @use{StreamRef::deferred}
   Event record() const;
-  /// The Kokkos instance on which kernels run; without a stream, the default one.
+  /// The Kokkos instance on which kernels run, as `Stream::space` gives it; without a stream, the
+  /// default one.
   /// @use{Stream::space}
   DeviceExecutionSpace space() const;
 
@@ -187,6 +189,7 @@ class StreamRef {
   void enqueue(std::shared_ptr<const void> owner,
                detail::FunctionRef<const DeviceExecutionSpace&> work) const;
   void drain() const;
+  DeviceExecutionSpace instance() const;
   void runHere(detail::FunctionRef<const DeviceExecutionSpace&> work) const;
 
   std::shared_ptr<detail::Queue> queue_;
@@ -207,6 +210,16 @@ struct StreamAccess {
   /// Whether a failure of its work surfaces at a later `sync`, as only a Stream's does.
   static bool reportsAtSync(const StreamRef& stream) { return stream.queue_ && !stream.space_; }
   static StreamRef of(Queue& queue);
+  /// Its instance, for the library, which keeps the order by itself.
+  static DeviceExecutionSpace space(const StreamRef& stream) { return stream.instance(); }
+  /// The ticket of the last work that a deferred stream was given.
+  static Ticket latest(const StreamRef& stream);
+
+  /// Says that the work which `stream` has been given keeps these bytes alive, perhaps alone. Too
+  /// many of them make a later call wait.
+  static void holds(const StreamRef& stream, const void* address, index_t bytes);
+  /// Keeps `owner` alive until that work has finished.
+  static void keep(const StreamRef& stream, const std::shared_ptr<const void>& owner);
   /// An Event whose `sync` leaves failures to the stream's.
   static Event recordWithoutFailure(const StreamRef& stream);
 

@@ -86,8 +86,11 @@ inline namespace AETHER_DETAIL_BUILD {
 /// @use{assign}
 template <detail::AnyView Destination, detail::Assignable Source>
 void assign(const Destination& destination, const Source& source, const StreamRef& stream = {}) {
-  detail::assign_expression(destination, nullptr, Intent::write,
+  detail::assign_expression(detail::PlainView<Destination>(destination), nullptr, Intent::write,
                             detail::as_source<typename Destination::value_type>(source), stream);
+  if constexpr (detail::is_owning<Destination>) {
+    detail::StreamAccess::keep(stream, detail::owner_of(destination));
+  }
 }
 
 /// As `assign` into a view, into an Array's device side: `destination = source` with a stream. It

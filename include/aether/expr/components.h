@@ -17,7 +17,7 @@ struct BatchPart : Expression<decltype(formula_of(ViewType{}).tree), Arrays> {
   /// Null for a view. Refuses an Array that has been resized since the part was taken.
   Mirror* array(const char* function) const {
     return Arrays == 0 ? nullptr
-                       : &formula_of(*this).arrays.span()[0].checked(function, since_built);
+                       : formula_of(*this).arrays.span()[0].checked(function, since_built);
   }
 
   // NOLINTBEGIN(misc-unconventional-assign-operator,bugprone-unhandled-self-assignment)
@@ -47,7 +47,7 @@ template <class Whole, class... Argument>
 auto slice_batch(Whole& whole, Argument... arguments) {
   const auto view = [&] {
     if constexpr (AnyView<Whole>) {
-      return whole;
+      return PlainView<Whole>(whole);
     } else if constexpr (!AnyArray<Whole>) {
       return whole.view;
     } else if constexpr (std::is_const_v<Whole>) {

@@ -42,8 +42,6 @@ struct Reads {
 /// Writes an Operand for each view and each Array to `out`, and returns the end.
 Operand* list_operands(const char* function, const Reads& reads, Operand* out);
 
-inline constexpr const char* since_built = "after this expression was built; build it again";
-
 template <std::size_t... Component, std::size_t Samples, std::size_t... Axis>
 AETHER_INLINE auto with_sample_axis(const extents<Component...>& components,
                                     const extents<Samples>& samples, std::index_sequence<Axis...>) {
@@ -56,8 +54,8 @@ AETHER_INLINE auto with_sample_axis(const extents<Component...>& components,
 /// Expressions returns. Name it with `auto`, since its template parameters are internal. It holds
 /// its operands by value, and keeps its Arrays alive, so it can be stored or captured by a kernel.
 /// `assign`, `eval`, `=`, the compound assignments and the reductions
-/// [evaluate it](expressions.md), and refuse it if one of its Arrays has been resized since it was
-/// built.
+/// [evaluate it](expressions.md). A copy, as in a capture, readies its Arrays as `deviceView(read)`
+/// does. All of these refuse it if one of its Arrays has been resized since it was built.
 /// @use{Expression}
 template <class Tree, std::size_t Arrays>
 class Expression : public detail::Formula<Tree, Arrays> {
@@ -105,12 +103,17 @@ auto formula_of(const View<T, Extents, LayoutTag, MemorySpace, Accessor>& view) 
   return Formula<Leaf<Read>, 0>{{view}, {}};
 }
 
-/// Starts to bring the device side up to date, in case a kernel captures the expression.
+template <class ViewType>
+auto formula_of(const OwningView<ViewType>& view) {
+  const auto plain = formula_of(static_cast<const ViewType&>(view));
+  return Formula<decltype(plain.tree), 1>{plain.tree, {{ArrayLink(owner_of(view))}}};
+}
+
 template <class T, class Extents, class LayoutTag>
 auto formula_of(const BasicArray<T, Extents, LayoutTag>& array) {
-  const std::shared_ptr<Mirror>& mirror = ArrayAccess::mirror(array);
   return Formula<Leaf<View<const T, Extents, LayoutTag, DeviceSpace>>, 1>{
-      {ArrayAccess::deviceView(array)}, {{ArrayLink(mirror, mirror->uploadEarly())}}};
+      {ArrayAccess::deviceView(array)},
+      {{ArrayLink(ArrayAccess::mirror(array), ArrayLink::Reader::kernels)}}};
 }
 
 template <class Tree, std::size_t Arrays>

@@ -194,7 +194,7 @@ auto reduce(const Formula<Tree, Arrays>& source, const StreamRef& stream) {
                      auto part = total;
                      if constexpr (DeviceKernel && Tree::on_device) {
                        part = DeviceReduceOf<Kernel>::run(label<Call>(), kernel, plan, room.views,
-                                                          stream.space());
+                                                          StreamAccess::space(stream));
                      } else {
                        StreamAccess::runHereOnHost(stream, [&](const HostExecutionSpace& space) {
                          part = kernel.onHost(label<Call>(), plan, space);

@@ -2,6 +2,7 @@
 
 #include <aether/array/array.h>
 #include <aether/interop/tensor.h>
+#include <aether/memory/disposal.h>
 
 namespace aether {
 
@@ -32,9 +33,9 @@ Tensor to_tensor(const Source& view, std::shared_ptr<Owner> owner, const StreamR
   using T = typename Source::element_type;
   detail::require_strided<typename Source::layout_type>();
   stream.finish();
-  return detail::TensorAccess::make(std::move(owner), detail::footprint_of(view), dtype_of<T>(),
-                                    detail::device_of_space<typename Source::memory_space>(),
-                                    std::is_const_v<T>);
+  return detail::TensorAccess::make(
+      detail::foreign_owner(std::move(owner)), detail::footprint_of(view), dtype_of<T>(),
+      detail::device_of_space<typename Source::memory_space>(), std::is_const_v<T>);
 }
 
 /// A Tensor on a view's elements that does not keep them alive. A view of const elements gives a
@@ -44,7 +45,7 @@ Tensor to_tensor(const Source& view, std::shared_ptr<Owner> owner, const StreamR
 /// @use{to_tensor_view}
 template <detail::AnyView Source>
 Tensor to_tensor(const Source& view, const StreamRef& stream = {}) {
-  return aether::to_tensor(view, std::shared_ptr<const void>(), stream);
+  return aether::to_tensor(view, detail::owner_of(view), stream);
 }
 
 /// A Tensor on an Array's device side, which it brings up to date, and keeps alive if the Array is

@@ -46,7 +46,7 @@ inline std::shared_ptr<PyObject> shared_reference(PyObject* object) {
           }};
 }
 
-/// Lets other threads run Python meanwhile: a stream's worker may need to, to free a NumPy array.
+/// Lets other threads run Python meanwhile, which a stream's work may be waiting for.
 template <class Function>
 void without_gil(const Function& function) {
   const std::unique_ptr<PyThreadState, void (*)(PyThreadState*)> restore(PyEval_SaveThread(),
@@ -232,7 +232,6 @@ PyObject* to_python(const Source& view, Owner* owner, const StreamRef& producer 
 
 /// A Tensor that shares, and keeps alive, the memory of any Python object with `__dlpack__`. Work
 /// on `stream`, or else on the default instance, is ordered after the producer's.
-/// [Release the GIL](interchange.md#python) before you wait for a stream that holds this Tensor.
 /// @needs A tensor that `from_dlpack` takes. The GIL is held (unchecked).
 /// @throws Error if the object has no `__dlpack__`, or a call to it fails.
 /// @use{python::from_python}

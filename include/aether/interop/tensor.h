@@ -51,15 +51,25 @@ class Tensor {
   /// for each axis: its length or `dyn`. The host can reach the memory, which is aligned for `T`.
   /// @use{Tensor::hostView}
   template <class T, std::size_t... Extent>
-  auto hostView() const {
+  auto hostView() const& {
     return view<T, extents<Extent...>, HostSpace>("Tensor::hostView", true);
+  }
+  /// The same of a temporary Tensor, as an OwningView.
+  template <class T, std::size_t... Extent>
+  auto hostView() const&& {
+    return OwningView(hostView<T, Extent...>(), detail::ViewOwner(owner_));
   }
   /// As `hostView`, for kernels on the default execution space.
   /// @needs As for `hostView`, but with memory that the device can reach.
   /// @use{Tensor::deviceView}
   template <class T, std::size_t... Extent>
-  auto deviceView() const {
+  auto deviceView() const& {
     return view<T, extents<Extent...>, DeviceSpace>("Tensor::deviceView", false);
+  }
+  /// The same of a temporary Tensor, as an OwningView.
+  template <class T, std::size_t... Extent>
+  auto deviceView() const&& {
+    return OwningView(deviceView<T, Extent...>(), detail::ViewOwner(owner_));
   }
 
  private:

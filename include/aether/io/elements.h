@@ -18,6 +18,9 @@ struct StoredElements {
   Shape<max_rank> strides{};
 };
 
+/// Reverses each run of `width` bytes.
+void reverse_bytes(std::span<std::byte> bytes, index_t width);
+
 /// The caller has waited for the work on the memory, and these wait for their own.
 void write_elements(const CopySide& source, const File& file, const StoredElements& stored,
                     const StreamRef& stream);

@@ -6,7 +6,15 @@
 
 #include <filesystem>
 
+struct stat;
+
 namespace aether::detail {
+
+/// Bytes that lie together both in a file and in memory.
+struct FileRun {
+  index_t offset = 0;
+  std::span<std::byte> bytes;
+};
 
 /// Each member does all of its work, or throws with the path and the reason.
 class File {
@@ -17,11 +25,9 @@ class File {
   File& operator=(const File&) = delete;
   virtual ~File() = default;
 
-  virtual index_t size() const = 0;
-  virtual void read(index_t offset, std::span<std::byte> bytes) const = 0;
-  virtual void write(index_t offset, std::span<const std::byte> bytes) const = 0;
-  /// Some file systems report a failed write only now. `to_disk` waits until the disk has it.
-  virtual void close(bool to_disk) = 0;
+  /// The runs' offsets rise, and together they have at most 1 GiB.
+  virtual void read(std::span<const FileRun> runs) const = 0;
+  virtual void write(std::span<const FileRun> runs) const = 0;
 
   /// Whether several threads may read or write at once.
   virtual bool takesThreads() const { return false; }
@@ -49,10 +55,16 @@ class SystemFile : public File {
   SystemFile(const char* function, const std::filesystem::path& path);
   ~SystemFile() override;
 
-  index_t size() const override;
-  void read(index_t offset, std::span<std::byte> bytes) const override;
-  void write(index_t offset, std::span<const std::byte> bytes) const override;
-  void close(bool to_disk) override;
+  index_t size() const;
+  /// When it was last written, in nanoseconds.
+  index_t time() const;
+  /// Whether its path still leads to it.
+  bool isCurrent() const;
+
+  void read(index_t offset, std::span<std::byte> bytes) const;
+  void write(index_t offset, std::span<const std::byte> bytes) const;
+  void read(std::span<const FileRun> runs) const override;
+  void write(std::span<const FileRun> runs) const override;
   bool takesThreads() const override { return true; }
 
  protected:
@@ -66,19 +78,39 @@ class SystemFile : public File {
   int descriptor = -1;
 };
 
-/// A new file beside `path`, which takes that name and its permissions on `commit`, and is
-/// otherwise removed. A symbolic link is followed.
+bool names_descriptor(const std::filesystem::path& path, int descriptor);
+
+/// A new file beside `path`, which on `commit` takes that name and the old file's owner, group and
+/// rights, and is otherwise removed. A symbolic link is followed.
 class Replacement final : public SystemFile {
  public:
-  Replacement(const char* function, const std::filesystem::path& path);
+  /// Whether other processes write it too, by its `temporary` name.
+  enum class Sharing { alone, by_name };
+
+  Replacement(const char* function, const std::filesystem::path& path,
+              Sharing sharing = Sharing::alone);
   ~Replacement() override;
 
   const std::filesystem::path& temporary() const { return temporary_; }
-  void commit(bool to_disk);
+  /// Whether there was an old file at first.
+  bool replaces() const { return replaces_; }
+  /// An old file goes only once the disk has the new one. With `durable`, the disk has the new one
+  /// and its name in any case.
+  void commit(bool durable);
 
  private:
+  /// Once this has run, the destructor cleans up after a constructor that throws.
+  Replacement(const char* function, const std::filesystem::path& path, Unopened tag)
+      : SystemFile(function, path, tag) {}
+
+  void claimName();
+  void keepAccess(const struct ::stat& old) const;
+
   std::filesystem::path target_;
   std::filesystem::path temporary_;
+  std::filesystem::path lockPath_;
+  int lock_ = -1;
+  bool replaces_ = false;
 };
 
 }  // namespace aether::detail

@@ -35,7 +35,7 @@ void save_npy(const std::filesystem::path& path, const Source& source, const Str
 /// @needs The file has the destination's rank and static extents, or a view's whole shape, and
 /// elements that can be assigned to the destination's.
 /// @throws std::invalid_argument for [a file that is damaged or not supported](files.md#loading),
-/// before anything changes.
+/// or with a value that the element type cannot hold, before anything changes.
 /// @throws std::system_error if the file cannot be read. If that happens midway, the destination
 /// holds part of it.
 /// @use{load_npy}

@@ -24,7 +24,7 @@ struct NpyHeader {
 };
 
 /// Refuses a file unless its header is sound and its elements fill the rest exactly.
-NpyHeader read_npy_header(const File& file);
+NpyHeader read_npy_header(const SystemFile& file);
 
 /// The bytes that start a file of version 1.0, in this machine's byte order.
 std::string npy_header_bytes(const NpyHeader& header);

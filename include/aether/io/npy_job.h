@@ -4,6 +4,7 @@
 
 #include <aether/algorithm/input.h>
 #include <aether/interop/tensor.h>
+#include <aether/io/elements.h>
 #include <aether/io/npy_header.h>
 #include <aether/io/options.h>
 
@@ -20,6 +21,8 @@ struct NpyDestination {
   /// The extents that it must keep, and -1 for those that it can take from the file.
   std::vector<index_t> fixedShape;
   std::string typeName;
+  /// Empty for a type of the user's.
+  std::optional<DLDataType> dtype;
   /// Null if its elements cannot be assigned from that type.
   const Movers* (*moversFrom)(DLDataType);
   /// Allocates what a shape needs, and changes nothing.
@@ -41,6 +44,10 @@ void write_npy_samples(const NpySource& source, const File& file, const NpyHeade
 std::vector<index_t> npy_shape_for(const File& file, const NpyHeader& header,
                                    const NpyDestination& destination, NpyOptions options,
                                    bool whole);
+/// Refuses a value that `destination` cannot hold, but for rounding. It reads one of so many equal
+/// `shares` of the file, unless the types alone tell.
+void require_values_fit(const SystemFile& file, const NpyHeader& header,
+                        const NpyDestination& destination, int share = 0, int shares = 1);
 /// Fills the prepared `destination` with the samples from `first` on.
 void read_npy_samples(const File& file, const NpyHeader& header, index_t first, NpyOptions options,
                       const NpyDestination& destination, const StreamRef& stream);
@@ -98,9 +105,12 @@ NpyDestination npy_destination(Destination& destination) {
                 "aether::load_npy: the destination is const, or has an accessor of its own");
   NpyDestination result{{},
                         type_name<typename Access::value_type>(),
+                        std::nullopt,
                         movers_from<Traits>,
                         [](std::span<const index_t>) {},
                         [&] { return samples_to_write(destination); }};
+  using T = typename Access::value_type;
+  if constexpr (type_code<T>() != kDLOpaqueHandle && sizeof(T) <= 16) result.dtype = dtype_of<T>();
   if constexpr (is_array<Destination>) {
     for (std::size_t axis = 0; axis != Extents::rank(); ++axis) {
       result.fixedShape.push_back(static_cast<index_t>(Extents::static_extent(axis)));

@@ -8,7 +8,7 @@ enum class NpyOptions : unsigned {};
 
 /// The file's first axis counts the samples, so it is (n, 3) for an `Array<double, 3>`.
 inline constexpr NpyOptions samples_first{1};
-/// Saving waits until the disk has the file, which then outlasts a power failure too.
+/// Saving waits until the disk has the file and its name, even if there is no old one to protect.
 inline constexpr NpyOptions durable{2};
 
 /// The options that are in `a` or in `b`.

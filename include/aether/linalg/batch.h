@@ -259,7 +259,7 @@ Array<int> run_batch(const Routine& routine, index_t extra, const StreamRef& str
   if constexpr (!Kernel::in_registers) {
     kernel.plan = plan_slots(function, samples, (extra + ... + sample_size(bound.view)),
                              Runner<Kernel>::in_teams ? (staged_size(bound.view) + ...) : 0,
-                             sizeof(T), stream.space().concurrency());
+                             sizeof(T), StreamAccess::space(stream).concurrency());
     if (const index_t size = kernel.plan.slots * kernel.plan.workspaceSize(); size > 0) {
       workspace = spare_array<std::byte>(label<"linalg::workspace">(), size * sizeof(T), stream);
       kernel.workspace = reinterpret_cast<T*>(ArrayAccess::deviceView(workspace).data());

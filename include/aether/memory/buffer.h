@@ -19,6 +19,7 @@ class Buffer final : Resource {
   ~Buffer() override;
 
   std::byte* data() const { return data_; }
+  std::size_t bytes() const { return bytes_; }
   Device device() const { return device_; }
   bool released() const { return !view_; }
 

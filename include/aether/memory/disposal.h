@@ -14,6 +14,13 @@ void dispose_of_memory(std::shared_ptr<const void> allocation, std::size_t bytes
 /// The same for what finished work had captured, which may or may not own memory.
 void dispose_of_captures(std::shared_ptr<const void> captures) noexcept;
 
+/// `owner`, for an object whose end may need a lock that a caller holds while it waits for a
+/// stream, as that of a NumPy array needs Python's. A stream's thread leaves it to a caller's.
+std::shared_ptr<const void> foreign_owner(std::shared_ptr<const void> owner);
+
+/// Lets go of those, if this is a caller's thread.
+void release_foreign_owners() noexcept;
+
 /// Frees what waits, if that cannot block.
 void free_waiting_memory() noexcept;
 

@@ -5,7 +5,7 @@
 namespace aether::detail {
 
 /// Starts Kokkos unless it runs, and then also stops it at exit. Throws std::logic_error on behalf
-/// of `function` once Kokkos has been finalized.
+/// of `function` once Kokkos has been finalized, or in a forked child that cannot use it.
 void require_kokkos(const char* function);
 
 [[noreturn]] void throw_finalized(const char* function);
@@ -29,6 +29,10 @@ class Resource {
   virtual void release() noexcept = 0;
   /// Asked of queues, under a lock that `enlist` and `delist` take too.
   virtual bool busy() const { return false; }
+  /// Asked of queues around `fork`: whether their thread is doing anything.
+  virtual bool atWork() const { return false; }
+  /// Told to queues in the child.
+  virtual void inheritAfterFork() noexcept {}
   /// Asked of memory, under that lock.
   virtual std::string labelAt(const volatile void*) const { return {}; }
 

@@ -14,6 +14,8 @@ struct ThreadRole {
   bool alone = false;
   /// It was called back by a GPU's runtime, and must call neither that nor Kokkos.
   bool inCallback = false;
+  /// It holds an Array's lock, which a stream's work may need.
+  bool holdsArray = false;
   /// The queue whose work it runs.
   Queue* queue = nullptr;
 };
@@ -34,6 +36,13 @@ class RoleScope {
 
 /// Whether this is one of Aether's kernels or any OpenMP region, which may be a kernel of Kokkos's.
 bool in_parallel_code();
+
+/// Whether this is the program's own thread, on which no work of Aether's can be waiting.
+bool is_free_caller();
+
+/// For the thread that a forked child is left with. OpenMP's threads are gone, so it works alone.
+/// If work was cut off, it must wait for nothing, as after an `exit` from work.
+void continue_after_fork(bool work_was_cut_off);
 
 /// Whether this is an outermost OpenMP region of the user's, in which they have allowed nesting.
 bool may_nest_threads();

@@ -17,25 +17,48 @@ enum class Reduction {
 
 namespace detail {
 
-/// Combines `values` over all ranks, in place. `what` describes them for comparison.
-void allreduce(const std::string& what, std::vector<double>& values, Reduction reduction,
-               MPI_Comm communicator);
-void allreduce(const std::string& what, std::vector<std::int64_t>& values, Reduction reduction,
-               MPI_Comm communicator);
-void allreduce(const std::string& what, std::vector<std::uint64_t>& values, Reduction reduction,
-               MPI_Comm communicator);
+/// What a rank brings beside its values.
+struct Contribution {
+  const char* function = "mpi::allreduce";
+  /// Whether it has nothing to put into a minimum or a maximum.
+  bool isEmpty = false;
+  std::exception_ptr failure = nullptr;
+};
+
+struct Combination {
+  Reduction reduction;
+  MPI_Comm communicator;
+  /// What `describe_combination` gives, by which the ranks compare their calls.
+  std::string_view what;
+  const Contribution& own;
+};
+
+std::string describe_combination(Reduction reduction, const std::string& type,
+                                 std::span<const index_t> shape);
+
+/// Combines `values` over all ranks, in place.
+void allreduce(const Combination& call, std::span<double> values);
+void allreduce(const Combination& call, std::span<std::int64_t> values);
+void allreduce(const Combination& call, std::span<std::uint64_t> values);
 
 /// The same for values of any type of number, a bounded piece at a time.
 template <class T>
 void allreduce_each(std::span<T> all, std::span<const index_t> shape, Reduction reduction,
-                    MPI_Comm communicator) {
-  const Region region("mpi::allreduce");
+                    MPI_Comm communicator, const Contribution& own = {}) {
+  const Region region(own.function);
   constexpr bool complex = is_complex<T> || is_std_complex<T>;
   static_assert(complex ? sizeof(T) <= 16 : std::is_arithmetic_v<T> && sizeof(T) <= 8,
                 "aether::mpi::allreduce: the values must be numbers of at most double precision");
   using Integer = std::conditional_t<std::is_signed_v<T>, std::int64_t, std::uint64_t>;
   using Wide = std::conditional_t<std::is_integral_v<T>, Integer, double>;
-  const auto what = join({type_name<T>(), " of shape ", shape});
+  // Making this text would take a quarter of the time of one number's allreduce.
+  static const std::array of_one{describe_combination(Reduction::sum, type_name<T>(), {}),
+                                 describe_combination(Reduction::min, type_name<T>(), {}),
+                                 describe_combination(Reduction::max, type_name<T>(), {})};
+  const std::string of_many =
+      shape.empty() ? "" : describe_combination(reduction, type_name<T>(), shape);
+  const std::string_view what =
+      shape.empty() ? of_one.at(static_cast<std::size_t>(reduction)) : of_many;
   std::vector<Wide> values;
   do {
     const std::span piece = all.first(std::min(all.size(), std::size_t{1} << 20));
@@ -49,7 +72,7 @@ void allreduce_each(std::span<T> all, std::span<const index_t> shape, Reduction 
         values.push_back(component);
       }
     }
-    allreduce(what, values, reduction, communicator);
+    allreduce({reduction, communicator, what, own}, values);
 
     // All ranks now hold the same arguments and values, so they throw together.
     if (complex && reduction != Reduction::sum) {
@@ -63,8 +86,8 @@ void allreduce_each(std::span<T> all, std::span<const index_t> shape, Reduction 
       }
       if constexpr (std::is_integral_v<T>) {
         if (static_cast<Wide>(piece[k]) == values[k]) continue;
-        throw std::overflow_error(
-            join({"aether::mpi::allreduce: the sum ", values[k], " does not fit ", what}));
+        throw std::overflow_error(join(
+            {"aether::", own.function, ": the sum ", values[k], " does not fit ", type_name<T>()}));
       }
     }
   } while (!all.empty());

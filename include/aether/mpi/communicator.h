@@ -19,7 +19,20 @@ namespace aether::mpi::detail {
 
 using namespace aether::detail;
 
-/// A duplicate of a user's communicator, so that no message of Aether's can meet one of theirs.
+class Ballot;
+class Duplicate;
+
+/// The tags of one Halo, on a communicator that it shares with many others.
+struct Channel {
+  std::shared_ptr<const Duplicate> communicator;
+  int firstTag = 0;
+  int tags = 0;
+  /// The Halos of a Communicator are numbered from 1, alike on all ranks.
+  std::int64_t number = 0;
+};
+
+/// What all calls on a user's communicator share, so that ranks that make different calls meet and
+/// notice. It works on duplicates, so that no message of Aether's can meet one of the user's.
 class Communicator {
  public:
   /// Collective.
@@ -28,38 +41,34 @@ class Communicator {
   Communicator& operator=(const Communicator&) = delete;
   ~Communicator();
 
-  /// The one duplicate that all blocking calls on `original` share, so that ranks that make
-  /// different calls meet and notice. Collective the first time.
-  static std::shared_ptr<const Communicator> of(const char* function, MPI_Comm original);
+  /// Collective the first time.
+  static const std::shared_ptr<const Communicator>& of(const char* function, MPI_Comm original);
 
-  MPI_Comm handle() const { return handle_; }
+  /// For what follows an `agree`.
+  MPI_Comm handle() const;
   int rank() const { return rank_; }
   int size() const { return size_; }
+  Ballot& ballot() const { return *ballot_; }
 
-  /// Runs `prepare` on this rank. Then every rank throws if it threw on any, or if `function` or
-  /// the description of the `arguments` is not the same on all.
-  void agree(const char* function, const std::string& arguments,
+  /// Runs `prepare` on this rank. Then every rank throws if it threw on any, if `function` or the
+  /// description of the `arguments` is not the same on all, or if a rank has left.
+  void agree(const char* function, std::string_view arguments,
              const std::function<void()>& prepare = {}) const;
-
-  /// What `agree` reduces: the least of the calls' fingerprints, of their negatives, and of the
-  /// ranks that failed.
-  struct Vote {
-    std::array<std::int64_t, 3> least{};
-    bool unanimous() const { return least[0] == -least[1]; }
-  };
-  /// `agree` in two halves, between which the request must complete.
-  MPI_Request startVote(const char* function, const std::string& arguments,
-                        const std::exception_ptr& failure, Vote& vote) const;
-  void conclude(const char* function, const std::string& arguments,
-                const std::exception_ptr& failure, const Vote& vote) const;
 
   /// Collective. The text that `root` gives.
   std::string textOf(int root, std::string text) const;
 
+  /// Collective, after an `agree`.
+  Channel newChannel() const;
+
+  /// Whether MPI says on every rank that it takes the GPU's memory. Tests may set it.
+  mutable bool takesDeviceBuffers = false;
+
  private:
-  MPI_Comm handle_ = MPI_COMM_NULL;
+  std::shared_ptr<Ballot> ballot_;
   int rank_ = 0;
   int size_ = 1;
+  mutable Channel lastChannel_;
 };
 
 }  // namespace aether::mpi::detail

@@ -14,6 +14,8 @@ enum class Route {
   through_host,
   /// Device memory. In a GPU build, only for an MPI that is GPU-aware.
   gpu_aware,
+  /// Device memory if MPI [says that it takes it](mpi.md#device-buffers), and otherwise the host's.
+  automatic,
 };
 
 /// Which ranks take part in each exchange of a Halo.
@@ -99,13 +101,14 @@ class Exchange {
 
   /// Tells each peer its entries of `told`, and lets `learn` set up the other border from what has
   /// come. Then it allocates.
-  void connect(const Communicator& shared, std::span<const Peer> peers,
-               std::span<const index_t> told, FunctionRef<const std::vector<Arrival>&> learn);
+  void connect(std::span<const Peer> peers, std::span<const index_t> told,
+               FunctionRef<const std::vector<Arrival>&> learn);
   Side handedSide() const { return route_ == Route::gpu_aware ? Side::device : Side::host; }
   /// Sizes the buffer for records of so many bytes, and returns the side of it that MPI gets.
-  std::byte* handedBuffer(Border& border, index_t record_bytes) const;
+  const BufferPtr& handedBuffer(Border& border, index_t record_bytes) const;
 
-  std::optional<Communicator> communicator_;  // Its own, so Halos may begin and end in any order.
+  std::shared_ptr<const Communicator> communicator_;
+  Channel channel_;
   Route route_;
   Reach reach_;
   RecordFormat ownFormat_;
@@ -114,6 +117,8 @@ class Exchange {
   Border ghosts_;
   std::optional<Array<index_t>> ownedInOrder_;  // Made for the first addition.
   index_t rounds_ = 0;
+  /// Whether it has begun an exchange that some rank never did.
+  bool outOfStep_ = false;
 
   // Between begin and end.
   std::unique_ptr<Round> round_;

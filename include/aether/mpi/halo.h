@@ -22,8 +22,8 @@ class Halo {
   /// @needs Each index is from 0 to `partition.globalSamples() - 1`. All ranks give the same type,
   /// partition and reach.
   /// @throws std::invalid_argument on every rank, if a need is broken on any.
-  Halo(const Partition& partition, const detail::IndexList& needed,
-       Route route = Route::through_host, Reach reach = Reach::all_ranks)
+  Halo(const Partition& partition, const detail::IndexList& needed, Route route = Route::automatic,
+       Reach reach = Reach::all_ranks)
     requires((Component != dyn) && ...)
       : Halo(partition, needed, Sample{}, route, reach) {}
 
@@ -32,7 +32,7 @@ class Halo {
   /// @needs The same `components` on all ranks, too.
   /// @use{mpi::Halo_extents}
   Halo(const Partition& partition, const detail::IndexList& needed, const Sample& components,
-       Route route = Route::through_host, Reach reach = Reach::all_ranks)
+       Route route = Route::automatic, Reach reach = Reach::all_ranks)
       : Halo(components, std::make_unique<detail::Exchange>(partition, needed.values,
                                                             settings(components, route, reach))) {}
 
@@ -46,7 +46,7 @@ class Halo {
   template <detail::Integer Count>
   static Halo fromSends(Count owned, const detail::IndexList& samples,
                         const detail::IndexList& ranks, MPI_Comm communicator,
-                        Route route = Route::through_host, Reach reach = Reach::all_ranks)
+                        Route route = Route::automatic, Reach reach = Reach::all_ranks)
     requires((Component != dyn) && ...)
   {
     return fromSends(owned, samples, ranks, communicator, Sample{}, route, reach);
@@ -57,7 +57,7 @@ class Halo {
   template <detail::Integer Count>
   static Halo fromSends(Count owned, const detail::IndexList& samples,
                         const detail::IndexList& ranks, MPI_Comm communicator,
-                        const Sample& components, Route route = Route::through_host,
+                        const Sample& components, Route route = Route::automatic,
                         Reach reach = Reach::all_ranks) {
     return Halo(components, std::make_unique<detail::Exchange>(
                                 static_cast<index_t>(owned), samples.values, ranks.values,
@@ -103,7 +103,9 @@ class Halo {
   /// began. Only this rank throws for these.
   /// @throws std::invalid_argument if a rank gave bad operands or
   /// [made another call](mpi.md#when-ranks-disagree): on all ranks or, with `Reach::neighbours`, on
-  /// that one and those that expected its samples. The Halo stays usable.
+  /// that one and those that expected its samples. The Halo stays usable, unless some rank did not
+  /// begin on it at all.
+  /// @throws std::runtime_error if a rank has left.
   /// @use{mpi::Halo::begin}
   void end(const StreamRef& stream = {}) { exchange().end(stream); }
 
@@ -166,7 +168,9 @@ class Halo {
     const auto pack = [&](const detail::Parcel& outgoing) {
       const char* const function = detail::Exchange::nameOf(Direction);
       const auto read = detail::bind_inputs(sources);
-      const auto written = detail::bind_outputs(destinations);
+      auto written = detail::bind_outputs(destinations);
+      // `links` keeps the memory, since the arguments may be gone by `end`.
+      std::apply([](auto&... field) { ((field.owner = nullptr), ...); }, written);
       const auto links = [&]<std::size_t... K>(std::index_sequence<K...>) {
         (checkField<alone>(Direction, std::get<K>(read), std::get<K>(written)), ...);
         detail::check_destinations(function, std::array{std::get<K>(written).footprint...});
@@ -174,9 +178,7 @@ class Halo {
       }(std::make_index_sequence<fields>{});
       detail::move_records<detail::RecordMove::pack>(function, format, outgoing, read, stream);
       return [written, links, format](const detail::Parcel& incoming, const StreamRef& on) {
-        for (const detail::ArrayLink& link : links) {
-          if (link) link.checked("mpi::Halo::end", "since begin");
-        }
+        for (const detail::ArrayLink& link : links) link.checked("mpi::Halo::end", "since begin");
         detail::move_records<arrival>("mpi::Halo::end", format, incoming, written, on);
       };
     };

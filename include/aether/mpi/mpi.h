@@ -9,4 +9,5 @@
 #include <aether/mpi/migrate.h>
 #include <aether/mpi/npy.h>
 #include <aether/mpi/partition.h>
+#include <aether/mpi/reductions.h>
 #include <aether/mpi/scatter.h>

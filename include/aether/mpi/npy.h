@@ -60,7 +60,7 @@ template <detail::Copyable Destination>
 void load_npy(const std::filesystem::path& path, Destination&& part, const Partition& partition,
               NpyOptions options = {}, const StreamRef& stream = {}) {
   detail::load_npy(
-      path, detail::npy_destination(part), detail::communicator_of(partition),
+      path, detail::npy_destination(part), *detail::communicator_of(partition),
       [&](index_t) { return partition; }, options, stream);
 }
 

@@ -10,7 +10,7 @@ namespace aether::mpi {
 class Partition;
 
 namespace detail {
-const Communicator& communicator_of(const Partition& partition);
+const std::shared_ptr<const Communicator>& communicator_of(const Partition& partition);
 /// By which ranks compare their partitions.
 std::string describe(const Partition& partition);
 }  // namespace detail
@@ -75,7 +75,8 @@ class Partition {
   index_t toGlobal(index_t local) const;
 
  private:
-  friend const detail::Communicator& detail::communicator_of(const Partition& partition);
+  friend const std::shared_ptr<const detail::Communicator>& detail::communicator_of(
+      const Partition& partition);
   friend std::string detail::describe(const Partition& partition);
 
   Partition(std::shared_ptr<const detail::Communicator> communicator, index_t local_samples);
@@ -83,6 +84,7 @@ class Partition {
   std::shared_ptr<const detail::Communicator> communicator_;
   /// Where each rank's run begins, and then the total. Null if the runs are the even ones.
   std::shared_ptr<const std::vector<index_t>> starts_;
+  std::uint64_t startsPrint_ = 0;
   index_t samples_;
   Range local_;
 };

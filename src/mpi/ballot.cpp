@@ -1,0 +1,197 @@
+#include "ballot.h"
+
+#include <algorithm>
+#include <mutex>
+
+namespace aether::mpi::detail {
+namespace {
+
+using Stance = Vote::Stance;
+
+/// What waiting ranks propose once they know that they wait for different calls.
+constexpr std::int64_t stalemate_key = -1;
+constexpr std::size_t longest_text = 8192;
+
+struct Ballots {
+  std::mutex mutex;
+  std::list<std::shared_ptr<Ballot>> all;
+};
+
+/// Never destroyed, since MPI may be finalized during exit.
+Ballots& ballots() {
+  static auto* const instance = new Ballots;
+  return *instance;
+}
+
+}  // namespace
+
+Motion::Motion(Ballot& ballot, std::int64_t key, const char* function, std::string_view arguments,
+               std::exception_ptr failure, const Figures& figures)
+    : ballot_(ballot),
+      key_(key),
+      function_(function),
+      arguments_(arguments),
+      failure_(std::move(failure)),
+      print_(fingerprint(arguments, fingerprint(function))),
+      figures_(figures),
+      firstKey_(key) {
+  if (ballot.deserter_ != Vote::nobody) {
+    verdict_ = Verdict::deserted;
+    unmatched_ = true;
+    return;
+  }
+  ballot.cast(this, Stance::proposes);
+  ballot.undecided_[key] = this;
+}
+
+Motion::~Motion() {
+  if (verdict_ == Verdict::open) ballot_.undecided_.erase(key_);
+}
+
+bool Motion::advance(Stance stance) {
+  if (verdict_ == Verdict::open) ballot_.advance(stance, this);
+  return verdict_ != Verdict::open &&
+         (textsRequest_ == MPI_REQUEST_NULL || test_all({&textsRequest_, 1}));
+}
+
+void Motion::wait() {
+  for (Patience patience; !advance(Stance::waits);) {
+    if (patience.pause()) ballot_.notices_.tellWaiting(ballot_.counted_);
+  }
+}
+
+std::string Motion::call() const {
+  const bool numbered = unmatched_ && firstKey_ != blocking;
+  return join({function_, " with ", arguments_, numbered ? join({" on Halo ", firstKey_}) : ""});
+}
+
+const Figures& Motion::conclude() const {
+  if (verdict_ == Verdict::deserted) throw_deserted(function_, ballot_.deserter_);
+  if (verdict_ == Verdict::failed) throw_encoded(texts_.data(), named_.first, ballot_.size_);
+  if (verdict_ == Verdict::disagreed) {
+    refuse(function_, {"the ranks disagree: rank ", named_.first, " calls ", texts_.data(),
+                       ", but rank ", named_.second, " calls ", texts_.data() + longest_text});
+  }
+  return figures_;
+}
+
+Ballot::Ballot(MPI_Comm original) : votes_(original), others_(original), notices_(handle()) {
+  MPI_Comm_rank(handle(), &rank_);
+  MPI_Comm_size(handle(), &size_);
+}
+
+std::shared_ptr<Ballot> Ballot::open(MPI_Comm original) {
+  // MPI_Finalize deletes the attributes of MPI_COMM_SELF while MPI still works.
+  [[maybe_unused]] static const bool hooked = [] {
+    const auto at_finalize = [](MPI_Comm, int, void*, void*) {
+      return failure_of(leaveAll) ? MPI_ERR_OTHER : MPI_SUCCESS;
+    };
+    int key = MPI_KEYVAL_INVALID;
+    check_mpi(MPI_Comm_create_keyval(MPI_COMM_NULL_COPY_FN, at_finalize, &key, nullptr));
+    check_mpi(MPI_Comm_set_attr(MPI_COMM_SELF, key, nullptr));
+    return true;
+  }();
+  auto ballot = std::make_shared<Ballot>(original);
+  const std::lock_guard lock(ballots().mutex);
+  ballots().all.remove_if([](const auto& old) { return old->left_ && old->advanceLeaving(); });
+  return ballots().all.emplace_back(std::move(ballot));
+}
+
+void Ballot::leaveAll() {
+  const std::lock_guard lock(ballots().mutex);
+  for (const auto& ballot : ballots().all) ballot->leave();
+  for (Patience patience; !ballots().all.empty(); patience.pause()) {
+    ballots().all.remove_if([](const auto& ballot) { return ballot->advanceLeaving(); });
+  }
+  Vote::finalize();
+}
+
+void Ballot::leave() {
+  if (left_) return;
+  notices_.tellLeft();
+  cast(nullptr, Stance::has_left);
+  left_ = true;
+}
+
+bool Ballot::advanceLeaving() {
+  advance(Stance::has_left, nullptr);
+  return notices_.ended() && allLeft_;
+}
+
+void Ballot::cast(const Motion* motion, Stance stance) {
+  Cast& next = underWay_.emplace_back();
+  Vote& vote = next.vote;
+  vote.stance = stance;
+  if (stance == Stance::has_left) vote.leftRank = rank_;
+  if (motion != nullptr) {
+    vote.describe(motion->key_, motion->print_, rank_);
+    if (motion->failure_) vote.failedRank = rank_;
+    vote.figures = motion->figures_;
+  }
+  next.request = vote.start(votes_.handle());
+}
+
+void Ballot::advance(Stance stance, Motion* awaited) {
+  for (; !underWay_.empty(); underWay_.pop_front(), ++counted_) {
+    if (!test_all({&underWay_.front().request, 1})) return;
+    count(underWay_.front().vote, awaited);
+  }
+  if (stance == Stance::has_left) {
+    if (!allLeft_) cast(nullptr, stance);
+  } else if (awaited != nullptr ? awaited->verdict_ == Motion::Verdict::open
+                                : !undecided_.empty()) {
+    const auto next = undecided_.lower_bound(searchFrom_);
+    cast(next != undecided_.end() ? next->second : nullptr, stance);
+  }
+}
+
+void Ballot::count(const Vote& vote, Motion* awaited) {
+  const bool all_waited = std::exchange(allWaited_, true) && vote.stance == Stance::waits;
+  searchFrom_ = 0;
+  if (vote.leftRank != Vote::nobody) {
+    if (deserter_ == Vote::nobody) deserter_ = vote.leftRank;
+    allLeft_ = vote.stance == Stance::has_left;
+    for (const auto& [key, motion] : std::exchange(undecided_, {})) {
+      motion->verdict_ = Motion::Verdict::deserted;
+      motion->unmatched_ = true;
+    }
+  } else if (vote.sameKey()) {
+    if (const auto found = undecided_.extract(vote.leastKey)) decide(*found.mapped(), vote);
+  } else if (vote.stance != Stance::proposes && -vote.negatedMostKey != Vote::no_key) {
+    searchFrom_ = -vote.negatedMostKey;
+    allWaited_ = all_waited;
+  } else if (all_waited) {
+    undecided_.erase(awaited->key_);
+    awaited->key_ = searchFrom_ = stalemate_key;
+    awaited->unmatched_ = true;
+    awaited->print_ = fingerprint(awaited->call());
+    undecided_[stalemate_key] = awaited;
+  }
+}
+
+void Ballot::decide(Motion& motion, const Vote& vote) {
+  if (vote.samePrint() && vote.failedRank == Vote::nobody) {
+    motion.verdict_ = Motion::Verdict::agreed;
+    motion.figures_ = vote.figures;
+    return;
+  }
+  const bool failed = vote.samePrint();
+  motion.verdict_ = failed ? Motion::Verdict::failed : Motion::Verdict::disagreed;
+  motion.named_ = failed ? std::pair(vote.failedRank, Vote::nobody) : vote.dissenters();
+  motion.texts_.assign(2 * longest_text, '\0');
+  if (rank_ == motion.named_.first || rank_ == motion.named_.second) {
+    const std::string text = failed ? encode_failure(motion.failure_) : motion.call();
+    text.copy(motion.texts_.data() + (rank_ == motion.named_.first ? 0 : longest_text),
+              longest_text - 1);
+  }
+  check_mpi(MPI_Iallreduce(MPI_IN_PLACE, motion.texts_.data(), 2 * longest_text, MPI_BYTE, MPI_BOR,
+                           handle(), &motion.textsRequest_));
+}
+
+bool Ballot::isHeldUp(int peer, std::int64_t exchange) {
+  // The peer may only be waiting for a vote that this rank can cast now.
+  advance(Stance::asks, nullptr);
+  return notices_.holdsUp(peer, exchange, counted_ + std::ssize(underWay_));
+}
+
+}  // namespace aether::mpi::detail
