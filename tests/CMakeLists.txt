@@ -80,6 +80,11 @@ if(TARGET aether::mpi)
     aether_add_test(mpi.traffic.${ranks}_ranks ${AETHER_MPIEXEC} ${ranks} $<TARGET_FILE:test_mpi>
                     --gtest_filter=Traffic.* --kokkos-num-threads=1)
   endforeach()
+  aether_add_program(test_leaving_rank programs/leaving_rank.cpp)
+  target_link_libraries(test_leaving_rank PRIVATE aether::mpi)
+  foreach(call migrate halo neighbours)
+    aether_add_test(mpi.leaving.${call} ${AETHER_MPIEXEC} 3 $<TARGET_FILE:test_leaving_rank> ${call})
+  endforeach()
   aether_add_huge_tests(mpi.long.huge_counts ${AETHER_MPIEXEC} 2 $<TARGET_FILE:test_mpi>)
 endif()
 set(scripts ${CMAKE_CURRENT_SOURCE_DIR}/euler3d)
@@ -104,8 +109,8 @@ if(TARGET euler3d_checked)
                        ENVIRONMENT "AETHER_MIRROR=separate;${AETHER_TEST_ENVIRONMENT}")
 endif()
 
-# What needs a process of its own: starting and stopping Kokkos, and counting allocations.
-foreach(program plain_main finalize allocations)
+# What needs a process of its own: starting and stopping Kokkos, counting allocations, and fork.
+foreach(program plain_main finalize allocations fork)
   aether_add_program(test_${program} programs/${program}.cpp)
   aether_add_test(${program} test_${program})
 endforeach()
@@ -168,7 +173,8 @@ if(AETHER_TEST_THREAD_SANITIZER)
   get_target_property(library_sources aether SOURCES)
   list(FILTER library_sources INCLUDE REGEX "/src/.*cpp$")
   add_executable(test_threads ${library_sources} $<TARGET_OBJECTS:aether_copy_kernels>
-                 exec/stream.cpp array/order.cpp array/model.cpp support/main.cpp)
+                 exec/stream.cpp array/order.cpp array/model.cpp array/failures.cpp array/readers.cpp
+                 algorithm/rounds.cpp support/main.cpp)
   target_include_directories(test_threads PRIVATE . ${PROJECT_SOURCE_DIR}/include)
   target_link_libraries(test_threads PRIVATE Kokkos::kokkos aether::dlpack GTest::gmock
                         ${CMAKE_DL_LIBS})

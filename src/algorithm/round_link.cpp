@@ -16,7 +16,7 @@ StreamRef stream_of(const SumRound& round) {
 
 bool leads_nowhere(const SumRound& round) {
   const std::shared_ptr<Mirror> array = round.array.lock();
-  return round.ended || (round.ofArray && !(array && array->inArray));
+  return round.terms->ended || (round.ofArray && !(array && array->inArray));
 }
 
 /// Puts `stream` after the Stream of the round's kernels.
@@ -44,7 +44,7 @@ void open_round(const char* function, SumRound& round, const StreamRef& stream) 
   if (const std::shared_ptr<Mirror> array = round.array.lock()) {
     array->openRound(function, round, stream);
   } else {
-    round.open = true;
+    round.open();
   }
   // A bare instance may end before the round does.
   const std::lock_guard lock(round.queueMutex);
@@ -59,7 +59,7 @@ void finish_round(const char* function, std::shared_ptr<SumRound>& round, const 
   const Region region(function);
   if (leads_nowhere(*round)) {
     const std::shared_ptr<SumRound> lost = std::exchange(round, nullptr);
-    if (!lost->open && !lost->hasTerms()) return;
+    if (!lost->isOpen() && !lost->terms->any()) return;
     refuse(function, {"the Array was resized or reallocated between view and finish, so its sums ",
                       "are incomplete; call view again after such a change"});
   }
@@ -67,22 +67,22 @@ void finish_round(const char* function, std::shared_ptr<SumRound>& round, const 
   if (view == nullptr) return round->array.lock()->closeRound(function, *round, stream);
   follow_kernels(*round, stream);
   launch(function, {view, 1}, stream, [&] {
-    stream.submit([round](const DeviceExecutionSpace& space) { round->collect(space); });
+    stream.submit([round](const DeviceExecutionSpace& space) { round->terms->collect(space); });
   });
-  round->open = false;
+  round->close();
 }
 
 void finish_last_round(std::shared_ptr<SumRound>& round, const Operand* view) noexcept {
   if (!round || Kokkos::is_finalized() || leads_nowhere(*round)) return;
   try {
     // The kernels may have run on a bare instance.
-    if (gpu_build && round->open && view != nullptr) Kokkos::fence("aether::Accumulator");
+    if (gpu_build && round->isOpen() && view != nullptr) Kokkos::fence("aether::Accumulator");
     finish_round("Accumulator::finish", round, view, stream_of(*round));
   } catch (const std::exception& error) {
     std::fprintf(stderr, "%s\n", error.what());
   }
   // An Array still takes in what comes later.
-  if (round && view != nullptr) round->ended = true;
+  if (round && view != nullptr) round->terms->ended = true;
 }
 
 const std::shared_ptr<ArrayAnchor>& follow_moves(const std::shared_ptr<ArrayAnchor>& anchor) {

@@ -60,6 +60,7 @@ OutcomePtr outcome_of_call(const StreamRef& stream, Ticket after, Outcomes input
 void pass_failures_on(const StreamRef& stream, Outcomes inputs) {
   if (inputs.empty()) return;
   Queue& queue = *StreamAccess::queue(stream);
+  queue.faults()->widenRanges(queue.latest());
   StreamAccess::submitCheck(
       stream, [inputs = std::move(inputs), log = queue.faults(), ticket = queue.latest() + 1] {
         if (FaultPtr inherited = first_fault(inputs)) log->add(ticket, std::move(inherited));
@@ -80,15 +81,18 @@ bool FailureRecord::empty() const {
   return !latest_ && loans_.empty();
 }
 
-void FailureRecord::list(Outcomes& doubts, const Queue* except) {
+void FailureRecord::list(Outcomes& doubts, const Queue* borrower) {
   const std::lock_guard lock(mutex_);
   if (latest_ && latest_->checked && !unreported(latest_->found)) latest_.reset();
   if (latest_) doubts.push_back(latest_);
   drop_if(loans_, [&](const Loan& loan) {
     Queue& queue = *loan.queue;
-    if (&queue == except) return false;
+    if (&queue == borrower) {
+      queue.faults()->widenRanges(loan.after);
+      return false;
+    }
     const bool closed = queue.closed();
-    const Ticket fallible = queue.lastFallible();
+    const Ticket fallible = loan.onHost ? queue.latest() : queue.lastFallible();
     const bool known = thread_role().inCallback || queue.reached(fallible);
     const Ticket last = known ? std::numeric_limits<Ticket>::max() : fallible;
     if (known && !queue.faults()->unclaimed(loan.after, last)) return closed;
@@ -109,12 +113,12 @@ void FailureRecord::write(OutcomePtr outcome, bool whole) {
   for (Loan& loan : loans_) loan.after = loan.queue->latest();
 }
 
-void FailureRecord::lend(const StreamRef& stream) {
-  Queue* const queue = StreamAccess::queue(stream);
+void FailureRecord::lend(const StreamRef& stream, bool on_host) {
+  const std::shared_ptr<Queue> queue = StreamAccess::queue(stream)->shared_from_this();
   const std::lock_guard lock(mutex_);
-  if (std::ranges::none_of(loans_, [&](const Loan& loan) { return loan.queue.get() == queue; })) {
-    loans_.push_back({queue->shared_from_this()});
-  }
+  const auto loan = std::ranges::find(loans_, queue, &Loan::queue);
+  (loan != loans_.end() ? *loan : loans_.emplace_back(Loan{queue, queue->latest()})).onHost |=
+      on_host;
 }
 
 }  // namespace aether::detail

@@ -24,10 +24,23 @@ void prepare_arrays(const char* function, std::span<const Operand> operands,
   }
 }
 
+/// In bytes. An expression does not tell which of its views an owner belongs to.
+index_t largest_view(std::span<const Operand> operands) {
+  index_t largest = 0;
+  for (const Operand& operand : operands) {
+    if (const Footprint* const view = operand.elements) {
+      largest = std::max(largest, checked_size("launch", view->shape()) * view->elementSize);
+    }
+  }
+  return largest;
+}
+
 void enter_work(std::span<const Operand> operands, const StreamRef& stream) {
   for (const Operand& operand : operands) {
     if (operand.array != nullptr) operand.array->enqueued(operand.side, operand.intent, stream);
-    if (operand.owner != nullptr) StreamAccess::keep(stream, *operand.owner);
+    if (operand.owner == nullptr || !*operand.owner) continue;
+    StreamAccess::keep(stream, *operand.owner);
+    StreamAccess::holds(stream, operand.owner->get(), largest_view(operands));
   }
 }
 

@@ -120,6 +120,7 @@ void Mirror::makeCurrent(const char* function, Side side, Intent intent, const S
     return intent != Intent::write && record_.stale(side);
   };
   if (buffers_.separate() && needs_transfer()) {
+    const Region region(function);
     buffer(Side::host);
     if (!stream.deferred()) log_.drainBeforeUse();
     orderTransfer(side, all, stream);
@@ -166,7 +167,7 @@ void Mirror::lendAfter(FunctionRef<> prepare, Side side, Intent intent, const St
   prepare();
   if (reports_later) pass_failures_on(stream, std::move(doubts));
   if (intent == Intent::write) failures_.write(nullptr, true);
-  if (intent != Intent::read && reports_later) failures_.lend(stream);
+  if (intent != Intent::read && reports_later) failures_.lend(stream, side == Side::host);
   log_.lend(useOf(side, intent), stream);
   if (!gpu_build) const Guard settles_the_quiet(*this);
 }
@@ -179,6 +180,7 @@ void Mirror::lendSlowly(Side side, Intent intent, const StreamRef& stream) {
 
 void Mirror::transfer(const char* function, Side to, Range range, const StreamRef& stream) {
   select_range(function, 0, buffers_.samples(), {range.begin, range.end});
+  const Region region(function);
   const bool reports_later = StreamAccess::reportsAtSync(stream);
   if (!stream.deferred()) log_.drainBeforeUse();
   Outcomes doubts;
@@ -202,11 +204,12 @@ std::array<ArrayUse, 2> Mirror::usesOfTransfer(Side to, Range range) const {
 
 void Mirror::orderTransfer(Side to, Range range, const StreamRef& stream) {
   checker_.waitForStreams();
+  // The checker will wait for the transfer, and so for whatever lies before it.
+  if (checker_.active() && is_free_caller()) StreamAccess::recordWithoutFailure(stream).sync();
   for (const ArrayUse& use : usesOfTransfer(to, range)) log_.order(use, stream);
 }
 
 void Mirror::move(const char* function, Side to, Range range, const StreamRef& stream) {
-  const Region region(function);
   checker_.requireUnchanged(to, function, "this transfer would overwrite the change");
   if (buffers_.separate()) {
     buffers_.copyTo(to, range, stream);

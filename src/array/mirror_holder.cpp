@@ -33,7 +33,7 @@ void MirrorHolder::take(MirrorHolder& other, void* array) noexcept {
   if (&other == this) return;
   other.mirror_.store(nullptr, std::memory_order_relaxed);
   reset(std::move(other.owner_));
-  if (anchor_) anchor_->movedTo.reset();
+  revive();
   if (other.anchor_.use_count() > 1) other.anchor_->movedTo = anchor(array);
 }
 

@@ -6,11 +6,9 @@
 
 namespace aether::detail {
 
-void Mirror::addRound(FunctionRef<SumRounds&> add) {
+void Mirror::joinTerms(FunctionRef<TermsOfArray&> join) {
   const Guard guard(*this);
-  // A program that makes an Accumulator in each step must not pile them up.
-  if (!hasUncollectedSums()) std::erase_if(rounds_, [](auto& one) { return one.use_count() == 1; });
-  add(rounds_);
+  join(terms_);
   hasRounds_ = true;
 }
 
@@ -19,7 +17,8 @@ void Mirror::openRound(const char* function, SumRound& round, const StreamRef& s
     makeCurrent(function, Side::device, Intent::read, stream);
     {
       const Guard guard(*this);
-      round.open = uncollected_ = true;
+      round.open();
+      uncollected_ = true;
     }
     // Only now, so that it comes after another thread's `collectSums`.
     makeCurrent(function, Side::device, Intent::read_write, stream);
@@ -30,8 +29,8 @@ void Mirror::openRound(const char* function, SumRound& round, const StreamRef& s
 void Mirror::closeRound(const char* function, SumRound& round, const StreamRef& stream) {
   {
     const Guard guard(*this);
-    round.open = false;
-    if (std::ranges::any_of(rounds_, [](const auto& other) { return other->open.load(); })) return;
+    round.close();
+    if (hasOpenRound()) return;
   }
   log_.order(useOf(Side::device, Intent::read_write), stream);
   collectSums(function, false, stream);
@@ -44,8 +43,8 @@ void Mirror::finishSums(const char* function, const StreamRef& stream) {
   {
     const Guard guard(*this);
     if (!hasUncollectedSums()) {
-      std::erase_if(rounds_, [](const auto& round) { return round.use_count() == 1; });
-      hasRounds_ = !rounds_.empty();
+      std::erase_if(terms_, [](const auto& terms) { return terms.use_count() == 1; });
+      hasRounds_ = !terms_.empty();
       return;
     }
   }
@@ -55,31 +54,34 @@ void Mirror::finishSums(const char* function, const StreamRef& stream) {
 
 void Mirror::collectSums(const char* function, bool even_if_open, const StreamRef& stream) {
   const Guard guard(*this);
-  const auto is_open = [](const auto& round) { return round->open.load(); };
-  if (!hasUncollectedSums() || (!even_if_open && std::ranges::any_of(rounds_, is_open))) return;
+  if (!hasUncollectedSums() || (!even_if_open && hasOpenRound())) return;
   if (buffers_.separate() && record_.stale(Side::device)) {
     endRounds();
     refuse(function,
            {"\"", buffers_.label(), "\" was written on the host and added to on the ",
             "device, so its sums are incomplete; capture an Accumulator's view by value"});
   }
-  stream.submit([rounds = rounds_](const DeviceExecutionSpace& space) {
-    for (const auto& round : rounds) round->collect(space);
+  stream.submit([all = terms_](const DeviceExecutionSpace& space) {
+    for (const auto& terms : all) terms->collect(space);
   });
   enqueued(Side::device, Intent::read_write, stream);
   record_.set(MirrorState::device_newer);
-  for (const auto& round : rounds_) round->open = false;
+  for (const auto& terms : terms_) terms->closeAllRounds();
   uncollected_ = false;
 }
 
 bool Mirror::hasUncollectedSums() const {
-  return uncollected_ || std::ranges::any_of(rounds_, &SumRound::hasTerms);
+  return uncollected_ || std::ranges::any_of(terms_, &PendingTerms::any);
+}
+
+bool Mirror::hasOpenRound() const {
+  return std::ranges::any_of(terms_, [](const auto& terms) { return terms->openRounds > 0; });
 }
 
 void Mirror::endRounds() noexcept {
   if (!hasRounds_) return;
   const Guard guard(*this);
-  for (const auto& round : std::exchange(rounds_, {})) round->ended = true;
+  for (const auto& terms : std::exchange(terms_, {})) terms->ended = true;
   hasRounds_ = uncollected_ = false;
 }
 

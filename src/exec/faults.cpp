@@ -45,9 +45,14 @@ FaultPtr FaultLog::claim(Ticket after, Ticket last) {
 FaultPtr FaultLog::unclaimed(Ticket after, Ticket last) const {
   const std::lock_guard lock(mutex_);
   for (const auto& [ticket, fault] : unclaimed_) {
-    if (ticket > after && ticket <= last && !fault->reported) return fault;
+    if (ticket > std::min(after, widenedTo_) && ticket <= last && !fault->reported) return fault;
   }
   return nullptr;
+}
+
+void FaultLog::widenRanges(Ticket after) {
+  const std::lock_guard lock(mutex_);
+  widenedTo_ = std::min(widenedTo_, after);
 }
 
 std::shared_ptr<const Failure> FaultLog::current() const {
@@ -57,6 +62,7 @@ std::shared_ptr<const Failure> FaultLog::current() const {
 
 void FaultLog::rethrow() {
   const std::lock_guard lock(mutex_);
+  widenedTo_ = last_ticket;
   const FaultPtr fault = current_->upTo(last_ticket);
   if (!fault) return;
   current_ = std::make_shared<Failure>();  // Events that were recorded before keep the old one.

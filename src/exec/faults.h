@@ -6,6 +6,7 @@
 
 #include <atomic>
 #include <deque>
+#include <limits>
 #include <mutex>
 
 namespace aether::detail {
@@ -41,6 +42,8 @@ class FaultLog {
   FaultPtr claim(Ticket after, Ticket last);
   /// The first in such a range that no call has claimed, and which is so of the user's own work.
   FaultPtr unclaimed(Ticket after, Ticket last) const;
+  /// The user's work may read what has failed after `after`, so every such range starts there.
+  void widenRanges(Ticket after);
 
   std::shared_ptr<const Failure> current() const;
   /// Throws, once, what failed since the last call.
@@ -52,6 +55,7 @@ class FaultLog {
   mutable std::mutex mutex_;
   std::shared_ptr<Failure> current_ = std::make_shared<Failure>();
   std::deque<std::pair<Ticket, FaultPtr>> unclaimed_;
+  Ticket widenedTo_ = std::numeric_limits<Ticket>::max();
 };
 
 }  // namespace aether::detail

@@ -5,6 +5,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <mutex>
+#include <set>
 #include <vector>
 
 #ifdef __linux__
@@ -15,6 +17,44 @@ namespace aether::detail {
 namespace {
 
 std::string path_of_descriptor(int descriptor) { return join({"/proc/self/fd/", descriptor}); }
+
+/// What a lock file holds.
+std::string host_name() {
+  std::array<char, 256> name{};
+  ::gethostname(name.data(), name.size() - 1);
+  return name.data();
+}
+
+/// Some file systems keep locks only within a machine, so another machine's file must also be old.
+void remove_if_abandoned(const std::filesystem::path& lock_path) {
+  const int lock = ::open(lock_path.c_str(), O_RDWR | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
+  if (lock < 0) return;
+  const auto partial = std::filesystem::path(lock_path).replace_extension(".partial");
+  std::array<char, 256> writer{};
+  struct stat status{};
+  if (::flock(lock, LOCK_EX | LOCK_NB) == 0 && names_descriptor(lock_path, lock) &&
+      ::read(lock, writer.data(), writer.size() - 1) >= 0 &&
+      (::stat(partial.c_str(), &status) == 0 || ::fstat(lock, &status) == 0) &&
+      (writer.data() == host_name() || std::time(nullptr) - status.st_mtime > 3600)) {
+    ::unlink(partial.c_str());
+    ::unlink(lock_path.c_str());
+  }
+  ::close(lock);
+}
+
+/// Only once in a process, and only so far, since a folder may hold a file for each rank and step.
+void remove_abandoned_files(const std::filesystem::path& folder) {
+  static std::mutex mutex;
+  static auto& searched = *new std::set<std::filesystem::path>;
+  const std::lock_guard lock(mutex);
+  if (!searched.insert(folder).second) return;
+  std::error_code ignored;
+  std::filesystem::directory_iterator entry(folder, ignored);
+  for (int count = 0; count < 100'000 && entry != end(entry); ++count, entry.increment(ignored)) {
+    const std::string name = entry->path().filename();
+    if (name.starts_with(".aether-") && name.ends_with(".lock")) remove_if_abandoned(entry->path());
+  }
+}
 
 }  // namespace
 
@@ -28,6 +68,7 @@ Replacement::Replacement(const char* function, const std::filesystem::path& path
   }
   target_ = absolute(path);
   while (is_symlink(target_)) target_ = target_.parent_path() / read_symlink(target_);
+  remove_abandoned_files(target_.parent_path());
 
   const mode_t mode = replaces_ ? 0600 : 0666;  // Until `keepAccess`.
 #ifdef O_TMPFILE
@@ -69,7 +110,8 @@ void Replacement::claimName() {
       lockPath_ = lock_path;
       temporary_ = stem + ".partial";
       ::unlink(temporary_.c_str());
-      return;
+      const std::string host = host_name();
+      return check(::write(lock_, host.c_str(), host.size() + 1) >= 0, "write");
     }
     if (lock_ >= 0) ::close(std::exchange(lock_, -1));
   }

@@ -38,7 +38,7 @@ void combine(const Combination& call, std::span<Word> words) {
         (real ? std::array{real_sum, real_min, real_max} : std::array{sum, min, max})[how];
     std::memcpy(figures.words.data(), words.data(), words.size_bytes());
   }
-  Motion motion(communicator.ballot(), Motion::blocking, call.own.function, call.what,
+  Motion motion(communicator.ballot(), Motion::blocking, 0, call.own.function, call.what,
                 call.own.failure, figures);
   motion.wait();
   const Figures& combined = motion.conclude();

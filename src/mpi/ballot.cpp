@@ -25,8 +25,8 @@ Ballots& ballots() {
 
 }  // namespace
 
-Motion::Motion(Ballot& ballot, std::int64_t key, const char* function, std::string_view arguments,
-               std::exception_ptr failure, const Figures& figures)
+Motion::Motion(Ballot& ballot, std::int64_t key, index_t round, const char* function,
+               std::string_view arguments, std::exception_ptr failure, const Figures& figures)
     : ballot_(ballot),
       key_(key),
       function_(function),
@@ -40,12 +40,22 @@ Motion::Motion(Ballot& ballot, std::int64_t key, const char* function, std::stri
     unmatched_ = true;
     return;
   }
+  if (key != blocking) {
+    // A failure makes the history this rank's own.
+    const std::array<std::int64_t, 3> parts{key, round, failure_ ? ballot.rank_ : -1};
+    mark_ = fingerprint({reinterpret_cast<const char*>(parts.data()), sizeof(parts)}, print_);
+    ballot.history_ += mark_;
+    proposal_ = ballot.counted_ + std::ssize(ballot.underWay_);
+    ballot.proposals_[proposal_] = key;
+  }
   ballot.cast(this, Stance::proposes);
   ballot.undecided_[key] = this;
 }
 
 Motion::~Motion() {
-  if (verdict_ == Verdict::open) ballot_.undecided_.erase(key_);
+  if (verdict_ != Verdict::open) return;
+  ballot_.undecided_.erase(key_);
+  if (firstKey_ != blocking) ballot_.proposals_.erase(proposal_);
 }
 
 bool Motion::advance(Stance stance) {
@@ -56,7 +66,7 @@ bool Motion::advance(Stance stance) {
 
 void Motion::wait() {
   for (Patience patience; !advance(Stance::waits);) {
-    if (patience.pause()) ballot_.notices_.tellWaiting(ballot_.counted_);
+    if (patience.pause()) ballot_.notices_.tellWaitingForVote(ballot_.counted_);
   }
 }
 
@@ -122,6 +132,7 @@ void Ballot::cast(const Motion* motion, Stance stance) {
   Cast& next = underWay_.emplace_back();
   Vote& vote = next.vote;
   vote.stance = stance;
+  vote.histories = {history_, ~history_};
   if (stance == Stance::has_left) vote.leftRank = rank_;
   if (motion != nullptr) {
     vote.describe(motion->key_, motion->print_, rank_);
@@ -131,11 +142,16 @@ void Ballot::cast(const Motion* motion, Stance stance) {
   next.request = vote.start(votes_.handle());
 }
 
-void Ballot::advance(Stance stance, Motion* awaited) {
+bool Ballot::countEnded(Motion* awaited) {
   for (; !underWay_.empty(); underWay_.pop_front(), ++counted_) {
-    if (!test_all({&underWay_.front().request, 1})) return;
+    if (!test_all({&underWay_.front().request, 1})) return false;
     count(underWay_.front().vote, awaited);
   }
+  return true;
+}
+
+void Ballot::advance(Stance stance, Motion* awaited) {
+  if (!countEnded(awaited)) return;
   if (stance == Stance::has_left) {
     if (!allLeft_) cast(nullptr, stance);
   } else if (awaited != nullptr ? awaited->verdict_ == Motion::Verdict::open
@@ -151,17 +167,22 @@ void Ballot::count(const Vote& vote, Motion* awaited) {
   if (vote.leftRank != Vote::nobody) {
     if (deserter_ == Vote::nobody) deserter_ = vote.leftRank;
     allLeft_ = vote.stance == Stance::has_left;
+    proposals_.clear();
     for (const auto& [key, motion] : std::exchange(undecided_, {})) {
       motion->verdict_ = Motion::Verdict::deserted;
       motion->unmatched_ = true;
     }
   } else if (vote.sameKey()) {
     if (const auto found = undecided_.extract(vote.leastKey)) decide(*found.mapped(), vote);
+    if (vote.sameHistory()) decideProposed();
+  } else if (vote.sameHistory() && decideProposed()) {
+    return;
   } else if (vote.stance != Stance::proposes && -vote.negatedMostKey != Vote::no_key) {
     searchFrom_ = -vote.negatedMostKey;
     allWaited_ = all_waited;
   } else if (all_waited) {
     undecided_.erase(awaited->key_);
+    if (awaited->key_ != Motion::blocking) proposals_.erase(awaited->proposal_);
     awaited->key_ = searchFrom_ = stalemate_key;
     awaited->unmatched_ = true;
     awaited->print_ = fingerprint(awaited->call());
@@ -169,12 +190,23 @@ void Ballot::count(const Vote& vote, Motion* awaited) {
   }
 }
 
+bool Ballot::decideProposed() {
+  bool any = false;
+  for (; !proposals_.empty() && proposals_.begin()->first <= counted_; any = true) {
+    const std::int64_t key = proposals_.extract(proposals_.begin()).mapped();
+    undecided_.extract(key).mapped()->verdict_ = Motion::Verdict::agreed;
+  }
+  return any;
+}
+
 void Ballot::decide(Motion& motion, const Vote& vote) {
+  if (motion.firstKey_ != Motion::blocking) proposals_.erase(motion.proposal_);
   if (vote.samePrint() && vote.failedRank == Vote::nobody) {
     motion.verdict_ = Motion::Verdict::agreed;
     motion.figures_ = vote.figures;
     return;
   }
+  history_ -= motion.mark_;
   const bool failed = vote.samePrint();
   motion.verdict_ = failed ? Motion::Verdict::failed : Motion::Verdict::disagreed;
   motion.named_ = failed ? std::pair(vote.failedRank, Vote::nobody) : vote.dissenters();
@@ -188,10 +220,10 @@ void Ballot::decide(Motion& motion, const Vote& vote) {
                            handle(), &motion.textsRequest_));
 }
 
-bool Ballot::isHeldUp(int peer, std::int64_t exchange) {
-  // The peer may only be waiting for a vote that this rank can cast now.
-  advance(Stance::asks, nullptr);
-  return notices_.holdsUp(peer, exchange, counted_ + std::ssize(underWay_));
+bool Ballot::waitsForVote(int peer, std::int64_t exchange) {
+  // While this rank helps, the peer's notice may be a vote behind.
+  return countEnded(nullptr) &&
+         notices_.waitsForVote(peer, exchange, counted_ - (undecided_.empty() ? 0 : 1));
 }
 
 }  // namespace aether::mpi::detail

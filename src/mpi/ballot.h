@@ -2,9 +2,9 @@
 
 // How the ranks of a communicator find out whether all have made a call. They cast one series of
 // Votes, so all see the same results. A call proposes itself, and that decides it if all ranks
-// propose the same. Otherwise, as when they begin Halos in different orders, those that need an
-// answer vote again, and so search the undecided calls for one that all have made. If there is none
-// and all are waiting, they disagree.
+// propose the same, or have by then proposed the same Halos in any order. Otherwise those that need
+// an answer vote again, and so search the undecided calls for one that all have made. If there is
+// none and all are waiting, they disagree.
 
 #include <deque>
 #include <list>
@@ -22,9 +22,9 @@ class Motion {
   /// That of a blocking call, of which a rank has only one at a time. A Halo has its number.
   static constexpr std::int64_t blocking = 0;
 
-  /// Proposes it.
-  Motion(Ballot& ballot, std::int64_t key, const char* function, std::string_view arguments,
-         std::exception_ptr failure, const Figures& figures = {});
+  /// Proposes it. `round` counts a Halo's.
+  Motion(Ballot& ballot, std::int64_t key, index_t round, const char* function,
+         std::string_view arguments, std::exception_ptr failure, const Figures& figures = {});
   Motion(const Motion&) = delete;
   Motion& operator=(const Motion&) = delete;
   ~Motion();
@@ -52,6 +52,9 @@ class Motion {
   std::string_view arguments_;
   std::exception_ptr failure_;
   std::uint64_t print_;
+  /// Its part in the rank's history, and the number of the vote that proposed it.
+  std::uint64_t mark_ = 0;
+  std::int64_t proposal_ = 0;
   Figures figures_;
   /// Its key before the ranks found that they wait for different calls.
   std::int64_t firstKey_;
@@ -76,9 +79,12 @@ class Ballot {
   /// Tells the other ranks that this one makes no more calls, without waiting for them.
   void leave();
 
-  /// For an exchange among neighbours: whether `peer` has gone, or waits for this rank's vote,
-  /// without having begun that exchange.
-  bool isHeldUp(int peer, std::int64_t exchange);
+  /// For a rank that waits in an exchange among neighbours: whether `peer` waits for its vote in
+  /// place of beginning that exchange. It must stay so for `looksToBeSure` calls.
+  bool waitsForVote(int peer, std::int64_t exchange);
+  std::size_t looksToBeSure() const { return undecided_.empty() ? 2 : 2 * undecided_.size() + 4; }
+  /// The peer may only be waiting for a vote that this rank can cast now.
+  void help() { advance(Vote::Stance::asks, nullptr); }
 
  private:
   friend class Motion;
@@ -94,6 +100,11 @@ class Ballot {
   void advance(Vote::Stance stance, Motion* awaited);
   void count(const Vote& vote, Motion* awaited);
   void decide(Motion& motion, const Vote& vote);
+  /// Agrees to the Halos that were proposed up to the vote being counted, and says if there were
+  /// any.
+  bool decideProposed();
+  /// Takes in the votes that have ended, and says whether that was all.
+  bool countEnded(Motion* awaited);
   /// After `leave`: whether all have left, and nothing is under way.
   bool advanceLeaving();
   static void leaveAll();
@@ -107,6 +118,9 @@ class Ballot {
   std::deque<Cast> underWay_;
   std::int64_t counted_ = 0;
   std::map<std::int64_t, Motion*> undecided_;
+  /// The keys of the Halos that may be among those, by the numbers of their proposals.
+  std::map<std::int64_t, std::int64_t> proposals_;
+  std::uint64_t history_ = 0;
   /// No lower key is undecided on all ranks.
   std::int64_t searchFrom_ = 0;
   /// Whether all ranks have been waiting since the search began.

@@ -101,7 +101,7 @@ std::string Communicator::textOf(int root, std::string text) const {
 void Communicator::agree(const char* function, std::string_view arguments,
                          const std::function<void()>& prepare) const {
   require_mpi(function);
-  Motion motion(*ballot_, Motion::blocking, function, arguments,
+  Motion motion(*ballot_, Motion::blocking, 0, function, arguments,
                 prepare ? failure_of(prepare) : nullptr);
   motion.wait();
   motion.conclude();

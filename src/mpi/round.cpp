@@ -21,21 +21,20 @@ Round::Round(const Communicator& communicator, const Channel& channel, const cha
       channel_(channel),
       function_(function),
       arguments_(std::move(arguments)),
-      name_(channel.number << 20 | (number & 0xfffff)),
       tag_(channel.firstTag + 1 +
            static_cast<int>((fingerprint(arguments_, fingerprint(function)) / 2 + number) %
                             (channel.tags - 1))),
       failure_(failure),
       failureText_(failure ? std::make_shared<std::string>(encode_failure(failure)) : nullptr) {
   if (reach == Reach::neighbours) {
-    communicator.ballot().notices().pending.insert(name_);
+    name_ = communicator.ballot().notices().begin(channel.number, number);
   } else {
-    motion_.emplace(communicator.ballot(), channel.number, function, arguments_, failure);
+    motion_.emplace(communicator.ballot(), channel.number, number, function, arguments_, failure);
   }
 }
 
 Round::~Round() {
-  if (!motion_) communicator_.ballot().notices().pending.erase(name_);
+  if (!motion_) communicator_.ballot().notices().end(name_);
 }
 
 void Round::receive(std::span<const Peer> peers, std::byte* data, index_t entry_bytes) {
@@ -107,16 +106,25 @@ void Round::advance(Message& awaited) {
 
 /// A peer that has ended this round looks absent too, so it must stay so until the next look, by
 /// when its last messages have long come.
-void Round::lookForAbsentPeer() {
+void Round::lookForAbsentPeer(bool blocked) {
+  Ballot& ballot = communicator_.ballot();
+  Notices& notices = ballot.notices();
+  notices.listen();
   const std::optional<int> before = std::exchange(absent_, std::nullopt);
   for (const auto* messages : {&awaited_, &sends_}) {
     for (const Message& message : *messages) {
-      if (message.ended || !communicator_.ballot().isHeldUp(message.rank, name_)) continue;
-      absent_ = message.rank;
-      if (absent_ == before) abandon();
-      return;
+      const int peer = message.rank;
+      if (message.ended) continue;
+      if (blocked) notices.tellWaitingFor(peer, name_, tag_);
+      if (!absent_ && (notices.hasLeft(peer) ||
+                       (blocked && (ballot.waitsForVote(peer, name_) ||
+                                    notices.waitsInOtherExchange(peer, name_, tag_))))) {
+        absent_ = peer;
+      }
     }
   }
+  looks_ = absent_ && absent_ == before ? looks_ + 1 : 1;
+  looks_ >= ballot.looksToBeSure() ? abandon() : ballot.help();
 }
 
 void Round::abandon() {
@@ -131,7 +139,7 @@ void Round::abandon() {
   }
 }
 
-bool Round::advanceMessages() {
+bool Round::advanceMessages(bool blocked) {
   if (motion_ && motion_->unmatched() && !abandoned_) abandon();
   if (abandoned_) return true;
   if (motion_ && motion_->contested() && !std::exchange(paired_, true)) pairUp();
@@ -142,19 +150,19 @@ bool Round::advanceMessages() {
   if (std::ranges::all_of(awaited_, &Message::ended) &&
       std::ranges::all_of(sends_, &Message::ended))
     return true;
-  if (overdue_ && !motion_) lookForAbsentPeer();
+  if (overdue_ && !motion_) lookForAbsentPeer(blocked);
   overdue_ = patience_.overdue();
   return abandoned_;
 }
 
 bool Round::advance() {
   const bool decided = !motion_ || motion_->advance(Vote::Stance::asks);
-  return advanceMessages() && decided;
+  return advanceMessages(false) && decided;
 }
 
 void Round::wait() {
   if (motion_) motion_->wait();
-  while (!advanceMessages()) patience_.rest();
+  while (!advanceMessages(true)) patience_.rest();
 }
 
 void Round::conclude() const {

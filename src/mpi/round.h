@@ -40,11 +40,12 @@ class Round {
     bool ended = false;
   };
 
-  bool advanceMessages();
+  /// `blocked` says that this rank can make no other call until they end.
+  bool advanceMessages(bool blocked);
   std::optional<Envelope> unexpected(int peer) const;
   void advance(Message& awaited);
   void pairUp();
-  void lookForAbsentPeer();
+  void lookForAbsentPeer(bool blocked);
   void abandon();
   MPI_Comm handle() const { return channel_.communicator->handle(); }
   int failureTag() const { return channel_.firstTag; }
@@ -53,8 +54,8 @@ class Round {
   const Channel& channel_;
   const char* function_;
   std::string arguments_;
-  /// Tells this round from those of other Halos too.
-  std::int64_t name_;
+  /// What the Notices call it, if it has no Motion.
+  std::int64_t name_ = 0;
   int tag_;
   std::exception_ptr failure_;
   std::shared_ptr<std::string> failureText_;
@@ -66,8 +67,9 @@ class Round {
   Patience patience_;
   /// Whether to spend time on finding out why the messages have not come.
   bool overdue_ = false;
-  /// A peer that seemed absent when they were last overdue.
+  /// A peer that seems absent, and at how many looks in a row.
   std::optional<int> absent_;
+  std::size_t looks_ = 0;
   bool abandoned_ = false;
   /// The lowest peer whose samples did not come, with its failure unless its call differs.
   std::optional<std::pair<int, std::string>> fault_;

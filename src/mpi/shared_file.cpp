@@ -31,6 +31,25 @@ class RunsType {
   MPI_Datatype type = MPI_BYTE;
 };
 
+constexpr index_t no_offset = std::numeric_limits<index_t>::max();
+
+/// ROMIO passes a call's bytes through its buffers in turns, and a rank whose turn fails leaves the
+/// others waiting for the next. So a call gets no more than fits in one.
+index_t bytes_of_one_turn(MPI_File file) {
+  MPI_Info hints = MPI_INFO_NULL;
+  check_mpi(MPI_File_get_info(file, &hints));
+  const auto hint = [&](const char* key, index_t otherwise) {
+    std::array<char, 32> text{};
+    int found = 0;
+    MPI_Info_get(hints, key, text.size() - 1, text.data(), &found);
+    const index_t value = std::strtoll(text.data(), nullptr, 10);
+    return value > 0 ? value : otherwise;
+  };
+  const index_t bytes = hint("cb_buffer_size", index_t{1} << 40) / 2 * hint("cb_nodes", 1);
+  MPI_Info_free(&hints);
+  return std::max<index_t>(bytes, 1);
+}
+
 }  // namespace
 
 SharedFile::SharedFile(const char* function, const std::filesystem::path& name,
@@ -47,6 +66,7 @@ SharedFile::SharedFile(const char* function, const std::filesystem::path& name,
   if (alias >= 0) ::close(alias);
   check(status);
   MPI_File_set_errhandler(handle_, MPI_ERRORS_RETURN);
+  window_ = bytes_of_one_turn(handle_);
 }
 
 SharedFile::~SharedFile() {
@@ -57,16 +77,34 @@ void SharedFile::check(int status) const {
   if (status != MPI_SUCCESS) check_mpi(status, cannot(writes_ ? "write" : "read"));
 }
 
-bool SharedFile::moveTogether(std::span<const FileRun> runs) const {
+index_t SharedFile::lowestOffset(index_t own) const {
+  complete(MPI_Iallreduce, MPI_IN_PLACE, &own, 1, MPI_INT64_T, MPI_MIN, communicator_);
+  return own;
+}
+
+void SharedFile::moveAll(std::span<const FileRun> runs) const {
+  std::vector<FileRun> within;
+  for (index_t done = 0; !runs.empty(); within.clear()) {
+    const index_t end = lowestOffset(runs.front().offset + done) + window_;
+    while (!runs.empty() && runs.front().offset + done < end) {
+      const auto& [offset, bytes] = runs.front();
+      const index_t length = std::min(std::ssize(bytes), end - offset) - done;
+      within.push_back({offset + done, bytes.subspan(done, length)});
+      done += length;
+      if (done < std::ssize(bytes)) break;
+      runs = runs.subspan(1);
+      done = 0;
+    }
+    moveTogether(within);
+  }
+}
+
+void SharedFile::moveTogether(std::span<const FileRun> runs) const {
   const FileRun first = runs.empty() ? FileRun{} : runs.front();
   const RunsType in_file(runs, [&](const FileRun& run) { return run.offset - first.offset; });
   const RunsType in_memory(
       runs, [&](const FileRun& run) { return run.bytes.data() - first.bytes.data(); });
   const int count = runs.empty() ? 0 : 1;
-  int anyone = count;
-  complete(MPI_Iallreduce, MPI_IN_PLACE, &anyone, 1, MPI_INT, MPI_MAX, communicator_);
-  if (anyone == 0) return false;
-
   check(MPI_File_set_view(handle_, first.offset, MPI_BYTE, in_file.type, "native", MPI_INFO_NULL));
   MPI_Status status;
   errno = 0;
@@ -81,7 +119,6 @@ bool SharedFile::moveTogether(std::span<const FileRun> runs) const {
     throw std::system_error(error != 0 ? error : EIO, std::generic_category(),
                             cannot(writes_ ? "write" : "read"));
   }
-  return true;
 }
 
 void SharedFile::moveAndClose(FunctionRef<> move, bool to_disk) {
@@ -91,7 +128,7 @@ void SharedFile::moveAndClose(FunctionRef<> move, bool to_disk) {
     if (!failure) failure = thrown;
   };
   attempt(move);
-  for (bool others = true; others;) attempt([&] { others = moveTogether({}); });
+  while (lowestOffset(no_offset) != no_offset) attempt([&] { moveTogether({}); });
   if (to_disk) attempt([&] { check(MPI_File_sync(handle_)); });
   attempt([&] { check(MPI_File_close(&handle_)); });
   handle_ = MPI_FILE_NULL;

@@ -20,17 +20,22 @@ class SharedFile final : public File {
   /// they are done too, and closes the file. Only then does it throw.
   void moveAndClose(FunctionRef<> move, bool to_disk);
 
-  void read(std::span<const FileRun> runs) const override { moveTogether(runs); }
-  void write(std::span<const FileRun> runs) const override { moveTogether(runs); }
+  void read(std::span<const FileRun> runs) const override { moveAll(runs); }
+  void write(std::span<const FileRun> runs) const override { moveAll(runs); }
 
  private:
   void check(int status) const;
-  /// Returns false, and moves nothing, if no rank has any runs.
-  bool moveTogether(std::span<const FileRun> runs) const;
+  void moveAll(std::span<const FileRun> runs) const;
+  /// Collective. The lowest of the offsets that the ranks want to move next.
+  index_t lowestOffset(index_t own) const;
+  /// Collective. The runs lie within one window.
+  void moveTogether(std::span<const FileRun> runs) const;
 
   bool writes_;
   MPI_Comm communicator_;
   MPI_File handle_ = MPI_FILE_NULL;
+  /// How many bytes of the file one call may span.
+  index_t window_ = 0;
 };
 
 }  // namespace aether::mpi::detail

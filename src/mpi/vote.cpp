@@ -44,7 +44,10 @@ void combine_votes(void* from, void* into, int* count, MPI_Datatype*) {
     std::memcpy(&b, static_cast<const std::byte*>(into) + k * sizeof(Vote), sizeof(Vote));
     b.leastKey = std::min(a.leastKey, b.leastKey);
     b.negatedMostKey = std::min(a.negatedMostKey, b.negatedMostKey);
-    b.prints = {std::min(a.prints[0], b.prints[0]), std::min(a.prints[1], b.prints[1])};
+    for (const std::size_t end : {0, 1}) {
+      b.prints[end] = std::min(a.prints[end], b.prints[end]);
+      b.histories[end] = std::min(a.histories[end], b.histories[end]);
+    }
     b.failedRank = std::min(a.failedRank, b.failedRank);
     b.leftRank = std::min(a.leftRank, b.leftRank);
     b.stance = std::min(a.stance, b.stance);

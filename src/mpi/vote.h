@@ -35,6 +35,8 @@ struct Vote {
   std::int64_t negatedMostKey = -no_key;
   /// A fingerprint of the call, and its complement, each above the number of a rank that has it.
   std::array<std::uint64_t, 2> prints{};
+  /// A fingerprint of all that the rank has proposed, in whichever order, and its complement.
+  std::array<std::uint64_t, 2> histories{};
   std::int32_t failedRank = nobody;
   std::int32_t leftRank = nobody;
   Stance stance = Stance::proposes;
@@ -44,6 +46,7 @@ struct Vote {
 
   bool sameKey() const { return leastKey == -negatedMostKey && leastKey != no_key; }
   bool samePrint() const { return prints[0] >> rank_bits == ~prints[1] >> rank_bits; }
+  bool sameHistory() const { return histories[0] == ~histories[1]; }
   /// Two ranks whose prints differ, the lower first.
   std::pair<int, int> dissenters() const;
 

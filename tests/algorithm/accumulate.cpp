@@ -121,7 +121,7 @@ void count_residues(const Add& add, int modulus, const aether::StreamRef& stream
   aether::parallel_for("residues", 600, KOKKOS_LAMBDA(int k) { add(k % modulus) += 1; }, stream);
 }
 
-TEST(Accumulator, FollowsAnArrayBetweenRoundsAndRefusesGrowthWithinOne) {
+TEST(Accumulator, FollowsAnArrayBetweenRoundsAndRefusesItsReplacementWithinOne) {
   Array<int> counts(2);
   aether::Accumulator sums(counts);
   const auto kept = sums.view();
@@ -137,7 +137,7 @@ TEST(Accumulator, FollowsAnArrayBetweenRoundsAndRefusesGrowthWithinOne) {
   EXPECT_THAT(values_of(counts), ElementsAre(800, 800, 200));
 
   moved.view();
-  counts.resize(100);
+  counts = Array<int>(100);
   EXPECT_REFUSED(moved.finish(), "resized or reallocated between view and finish");
   count_residues(moved.view(), 100);
   moved.finish();
@@ -150,12 +150,11 @@ TEST(Accumulator, AKeptViewLosesNoTerm) {
     aether::Accumulator sums(counts, aether::deterministic);
     const auto kept = sums.view();
     sums.finish();
-    counts.resize(3);
     count_residues(kept, 3);
     sums.finish();
     count_residues(kept, 2);
   }
-  EXPECT_THAT(values_of(counts), ElementsAre(500, 500, 200));
+  EXPECT_THAT(values_of(counts), ElementsAre(500, 500, 200, 0));
 
   const test::MirrorMode two_buffers("separate");
   Array<int> mirrored(2);
@@ -164,7 +163,7 @@ TEST(Accumulator, AKeptViewLosesNoTerm) {
   sums.finish();
   mirrored.hostView(aether::read_write)(0) = 1;
   count_residues(kept, 2);
-  EXPECT_REFUSED(sums.finish(), "written on the host between view and finish");
+  EXPECT_THAT(values_of(mirrored), ElementsAre(301, 300));
 }
 
 TEST(Accumulator, FinishComesAfterTheStreamOfView) {
@@ -175,18 +174,6 @@ TEST(Accumulator, FinishComesAfterTheStreamOfView) {
   count_residues(sums.view(stream), 2, stream);
   sums.finish();
   EXPECT_THAT(values_of(counts), ElementsAre(300, 300));
-}
-
-TEST(Accumulator, TheDestructorReportsSumsThatItCannotFinish) {
-  Array<int> counts(2);
-  testing::internal::CaptureStderr();
-  {
-    aether::Accumulator sums(counts);
-    count_residues(sums.view(), 2);
-    counts.resize(50);
-  }
-  EXPECT_THAT(testing::internal::GetCapturedStderr(),
-              testing::HasSubstr("its sums are incomplete"));
 }
 
 TEST(Accumulator, ManyWorkSideBySide) {
@@ -214,7 +201,7 @@ index_t copies_for_four_threads(int expected_threads, index_t budget) {
   ThreadSums sums(samples, sizeof(double), expected_threads, aether::detail::Rivals::none, budget);
   const aether::detail::SampleAdder<std::remove_const_t<decltype(view)>, aether::detail::AnyOrder>
       adder{view, &sums};
-  const aether::AccumulatorView add(adder);
+  const aether::AccumulatorView add(adder, aether::detail::RoundLink(nullptr));
   {
     std::vector<std::jthread> threads(4);
     for (std::jthread& thread : threads) {

@@ -15,14 +15,35 @@ void poke(const View& view, int value) {
   aether::copy(aether::make_view<int>(&value), aether::slice(view, 0));
 }
 
-TEST(Mirror, AMissingUploadShowsWithSeparateBuffers) {
+TEST(Mirror, AViewWithoutAnIntentReadsAndWrites) {
   const test::MirrorMode mode("separate");
   Array<int> x(2);
+  x = 5;
+  x.hostView()(1) += 4;
+  EXPECT_THAT(peek(std::as_const(x).deviceView()), ElementsAre(5, 9));
+  EXPECT_EQ(x.state(), MirrorState::synced);
+  poke(x.deviceView(), 6);
+  EXPECT_EQ(x.kokkosHostView()(0), 6);
+}
+
+TEST(Mirror, TransfersByHandAreTheOnlyOnes) {
+  const test::MirrorMode mode("check");
+  Array<int> x(2);
   x.hostView()(1) = 5;
-  EXPECT_THAT(peek(x.deviceView()), ElementsAre(0, 0));
-  EXPECT_EQ(x.state(), MirrorState::host_newer);
   x.upload();
-  EXPECT_THAT(peek(x.deviceView()), ElementsAre(0, 5));
+  poke(x.deviceView(), 6);
+  x.download();
+  EXPECT_EQ(x.hostView()(0) + x.hostView()(1), 11);
+  EXPECT_EQ(x.transferStats(), (aether::TransferStats{1, 1, 8, 8}));
+}
+
+TEST(Mirror, CheckSeesAKeptViewAfterALookWithoutAnIntent) {
+  const test::MirrorMode mode("check");
+  Array<int> x(2);
+  const auto kept = x.deviceView();
+  x.hostView();
+  poke(kept, 1);
+  EXPECT_REFUSED(static_cast<void>(sum(x)), "was written through a view kept from earlier");
 }
 
 TEST(Mirror, IntentMovesOnlyWhatIsStale) {
@@ -45,12 +66,13 @@ TEST(Mirror, IntentMovesOnlyWhatIsStale) {
 TEST(Mirror, APartialUploadLeavesTheRestStale) {
   const test::MirrorMode mode("separate");
   Array<int> x(4);
+  const auto device = x.deviceView(aether::read);
   const auto host = x.hostView(read_write);
   host(0) = 1;
   host(3) = 4;
   x.upload(range(0, 2));
   EXPECT_EQ(x.transferStats().bytes(), 2 * sizeof(int));
-  EXPECT_THAT(peek(x.deviceView()), ElementsAre(1, 0, 0, 0));
+  EXPECT_THAT(peek(device), ElementsAre(1, 0, 0, 0));
   EXPECT_THAT(peek(x.deviceView(aether::read)), ElementsAre(1, 0, 0, 4));
   EXPECT_REFUSED(x.download(range(2, 5)), "Array::download: the range from 2 to 5");
 }

@@ -261,14 +261,15 @@ TEST(Order, AnAssignmentHasReadHostMemoryWhenItReturns) {
   EXPECT_TRUE(delay.over());
 }
 
-TEST(Order, ALoanToABareInstanceFencesOnlyOnce) {
+TEST(Order, ALoanToABareInstanceOutlastsAWait) {
   Array<int> x = filled(1);
-  const Stream unrelated;
-  const Stream lender;
-  x.deviceView(aether::read, lender.space());
-  x.hostView(aether::read);
-  const Gate gate(unrelated);
-  EXPECT_EQ(x.hostView(aether::read)(0), 1);
+  const aether::DeviceExecutionSpace lender = Stream().space();
+  const auto view = x.deviceView(aether::read_write, lender);
+  for (int value = 2; value < 4; ++value) {
+    const Delay delay(lender);
+    assign(view, value, lender);
+    EXPECT_EQ(max(x), value);
+  }
 }
 
 TEST(Order, ABareInstanceMayEndAfterAnyCall) {

@@ -124,7 +124,8 @@ TEST_F(CudaAndHip, ACallbackMayNotAskTheRuntime) {
   const auto queue = queueOn(0);
   queue->submitHost([&] { other->await(ticket); }, space);
   queue->drain();
-  EXPECT_THROWS_WITH(queue->rethrow(), std::logic_error, "host work cannot wait for a stream");
+  EXPECT_THROWS_WITH(queue->faults()->rethrow(), std::logic_error,
+                     "host work cannot wait for a stream");
 }
 
 TEST_F(CudaAndHip, AKernelThatDidNotStartIsReportedButNotAnOlderError) {
@@ -194,7 +195,7 @@ TEST_F(CudaAndHip, ACheckFailsItsQueueAheadOfLaterWork) {
   queue->submit([](const auto&) { throw std::runtime_error("later"); }, space);
   EXPECT_EQ(machine.instance->pending.size(), 1U);
   queue->drain();
-  EXPECT_REFUSED(queue->rethrow(), "work checked");
+  EXPECT_REFUSED(queue->faults()->rethrow(), "work checked");
 }
 
 TEST_F(CudaAndHip, APointerIsLocatedByItsAttributes) {

@@ -2,24 +2,12 @@
 
 namespace npy_header_tests {
 
-/// A file in memory that notices a read past its end.
-class Bytes : public aether::detail::File {
- public:
-  explicit Bytes(std::string bytes) : File("load_npy", "x.npy"), bytes_(std::move(bytes)) {}
-
-  index_t size() const override { return std::ssize(bytes_); }
-  void read(index_t offset, std::span<std::byte> to) const override {
-    if (offset < 0 || offset + std::ssize(to) > size()) throw std::out_of_range("past the end");
-    std::ranges::copy(std::as_bytes(std::span(bytes_)).subspan(offset, to.size()), to.begin());
-  }
-  void write(index_t, std::span<const std::byte>) const override { FAIL(); }
-  void close(bool) override { FAIL(); }
-
- private:
-  std::string bytes_;
-};
-
-auto header_in(const std::string& bytes) { return aether::detail::read_npy_header(Bytes(bytes)); }
+auto header_in(const std::string& bytes) {
+  static const test::Folder folder;
+  std::filesystem::remove(folder.path / "x.npy");  // Truncating it would wait for the disk.
+  test::write_file(folder.path / "x.npy", bytes);
+  return read_npy_header(aether::detail::SystemFile("load_npy", folder.path / "x.npy"));
+}
 
 TEST_F(Npy, ReadsHeadersAsOtherWritersSpellThem) {
   for (const char* header :
@@ -129,7 +117,7 @@ TEST_F(Npy, SurvivesRandomDamageToTheHeader) {
       ASSERT_EQ(header.offset + elements * header.dtype.bits / 8, std::ssize(bytes)) << bytes;
       ++accepted;
     } catch (const std::invalid_argument& error) {
-      ASSERT_THAT(error.what(), testing::StartsWith("aether::load_npy: \"x.npy\" "));
+      ASSERT_THAT(error.what(), testing::ContainsRegex("^aether::load_npy: \".*/x.npy\" "));
     }
   }
   EXPECT_THAT(accepted, testing::AllOf(testing::Gt(500), testing::Lt(2500)));

@@ -1,6 +1,8 @@
 #include <support/arrays.h>
 #include <support/files.h>
 
+#include <thread>
+
 #include "ranks.h"
 
 namespace mpi_npy_tests {
@@ -97,6 +99,49 @@ TEST_F(SharedFile, ChangesNoRankUnlessAllCanLoadIt) {
   MPI_Barrier(communicator);
   EXPECT_REFUSED(mpi::load_npy(file, part, communicator, aether::samples_first), "is cut short");
   EXPECT_THAT(numbersIn(part), testing::ElementsAre(7, 8));
+}
+
+TEST_F(SharedFile, ThrowsIfTheDiskFillsInTheMiddleOfALargeOne) {
+  const mpi::Partition partition(3'000'000, communicator);
+  const aether::Array<double, 3> part(partition.localSamples());
+  const test::FileSizeLimit full(1 << 20);
+  EXPECT_THROWS_WITH(mpi::save_npy(file, part, partition), std::runtime_error, "cannot write");
+}
+
+TEST_F(SharedFile, LoadsWhatWasSavedInSeveralCalls) {
+  const mpi::Partition partition(1'000'003, communicator);
+  aether::Array<int, 3> part(partition.localSamples()), again;
+  const auto host = part.hostView();
+  test::for_each_index(host.extents(), [&](int c, int i) {
+    host(c, i) = 3 * (partition.localRange().begin + i) + c;
+  });
+  mpi::save_npy(file, part, partition);
+  mpi::load_npy(file, again, partition);
+  EXPECT_TRUE(std::ranges::equal(std::span(host.data(), host.samples()),
+                                 std::span(again.hostView().data(), host.samples())));
+  EXPECT_EQ(std::as_const(again).hostView()(2, host.samples() - 1), host(2, host.samples() - 1));
+}
+
+TEST_F(SharedFile, IsNeverLoadedHalfOldAndHalfNew) {
+  const mpi::Partition partition(ranks, communicator);
+  aether::Array<int> part;
+  for (int version = 1; version < 4; ++version) {
+    if (rank == 0) {
+      std::this_thread::sleep_for(std::chrono::milliseconds(20));
+      aether::save_npy(file, test::array_of(std::vector(ranks, version)));
+    }
+    mpi::load_npy(file, part, partition);
+    EXPECT_EQ(sum(part), version);
+  }
+}
+
+TEST_F(SharedFile, ChangesNoRankIfOneValueDoesNotFit) {
+  const mpi::Partition partition(ranks, communicator);
+  mpi::save_npy(file, test::array_of(std::vector{last() ? 0.5 : 1.0}), partition);
+  aether::Array<int> part = test::array_of({7});
+  EXPECT_REFUSED(mpi::load_npy(file, part, partition),
+                 "holds 0.5 at (" + std::to_string(ranks - 1));
+  EXPECT_EQ(sum(part), 7);
 }
 
 }  // namespace mpi_npy_tests

@@ -1,6 +1,7 @@
 // Counts what Aether asks of MPI, through MPI's profiling interface.
 
 #include <support/arrays.h>
+#include <support/files.h>
 
 #include <map>
 
@@ -11,6 +12,9 @@ namespace traffic_tests {
 struct Calls {
   std::map<int, int> messagesTo;
   std::map<std::string, int> collectives;
+  /// For each send, how many receives had been started before it.
+  std::vector<int> receivesBeforeSend;
+  int receives = 0;
 };
 Calls calls;
 
@@ -20,11 +24,18 @@ Calls calls;
 #define COUNT_SEND(name)                                                                       \
   extern "C" int MPI_##name(const void* data, int count, MPI_Datatype type, int peer, int tag, \
                             MPI_Comm communicator, MPI_Request* request) {                     \
+    traffic_tests::calls.receivesBeforeSend.push_back(traffic_tests::calls.receives);          \
     ++traffic_tests::calls.messagesTo[peer];                                                   \
     return PMPI_##name(data, count, type, peer, tag, communicator, request);                   \
   }
 COUNT_SEND(Isend)
 COUNT_SEND(Issend)
+
+extern "C" int MPI_Irecv(void* data, int count, MPI_Datatype type, int peer, int tag,
+                         MPI_Comm communicator, MPI_Request* request) {
+  ++traffic_tests::calls.receives;
+  return PMPI_Irecv(data, count, type, peer, tag, communicator, request);
+}
 
 #define COUNT_COLLECTIVE(name, parameters, ...) \
   extern "C" int MPI_##name parameters {        \
@@ -47,6 +58,13 @@ COUNT_COLLECTIVE(Ialltoall,
                  (const void* from, int n, MPI_Datatype t, void* to, int m, MPI_Datatype u,
                   MPI_Comm c, MPI_Request* r),
                  from, n, t, to, m, u, c, r)
+COUNT_COLLECTIVE(File_write_at_all,
+                 (MPI_File f, MPI_Offset at, const void* data, int n, MPI_Datatype t,
+                  MPI_Status* s),
+                 f, at, data, n, t, s)
+COUNT_COLLECTIVE(File_read_at_all,
+                 (MPI_File f, MPI_Offset at, void* data, int n, MPI_Datatype t, MPI_Status* s), f,
+                 at, data, n, t, s)
 // NOLINTEND(readability-identifier-naming)
 
 namespace traffic_tests {
@@ -72,7 +90,9 @@ class Traffic : public Ranks {
 };
 
 TEST_F(Traffic, OfBuildingAHaloDoesNotGrowWithTheRanks) {
-  const Collectives expected{{"Iallreduce", 2}, {"Ibarrier", 1}, {"Comm_idup", 1}};
+  const Collectives expected{{"Iallreduce", 2}, {"Ibarrier", 1}};
+  expectCalls([&] { mpi::Halo<double, 3>(partition, {next, previous}); },
+              {{"Iallreduce", 2}, {"Ibarrier", 1}, {"Comm_idup", 1}});
   expectCalls([&] { mpi::Halo<double, 3>(partition, {next, previous}); }, expected);
   expectCalls([&] { mpi::Halo<double, 3>::fromSends(1, {0, 0}, {next, previous}, communicator); },
               expected);
@@ -96,6 +116,38 @@ TEST_F(Traffic, OfAMigrationIsOneMessageForEachNeighbour) {
   const auto goals = test::array_of({next, previous, rank, next});
   expectCalls([&] { mpi::migrate(aether::zip(x, id), goals, communicator); },
               {{"Iallreduce", 2}, {"Ibarrier", 1}});
+}
+
+TEST_F(Traffic, OfANumberIsOneAllreduce) {
+  calls = {};
+  mpi::allreduce(1.0, mpi::Reduction::min, communicator);
+  mpi::allreduce(aether::Item<int, 3>{1, 2, 3}, mpi::Reduction::sum, communicator);
+  mpi::sum(x, communicator);
+  mpi::max(id, communicator);
+  EXPECT_EQ(calls.collectives, (Collectives{{"Iallreduce", 4}}));
+  EXPECT_THAT(calls.messagesTo, testing::IsEmpty());
+}
+
+TEST_F(Traffic, OfAGatherReachesTheRootOnlyWhenItAsks) {
+  calls = {};
+  mpi::gather(x, partition);
+  // The root asks the next rank once it has the last one's samples, and the others wait for that.
+  EXPECT_EQ(calls.receivesBeforeSend, rank == 0 ? test::counting<int>(ranks - 1) : std::vector{1});
+  EXPECT_EQ(calls.collectives, (Collectives{{"Iallreduce", 3}}));
+}
+
+TEST_F(Traffic, OfAFileIsOneCollectiveCallForAllComponents) {
+  const test::Folder own;
+  std::string path = own.path / "x.npy";
+  MPI_Bcast(path.data(), static_cast<int>(path.size()), MPI_CHAR, 0, communicator);
+  aether::Array<double, 40> wide(1);
+  calls = {};
+  mpi::save_npy(path, wide, partition);
+  mpi::load_npy(path, wide, partition);
+  EXPECT_EQ(calls.collectives["File_write_at_all"], 1);
+  EXPECT_EQ(calls.collectives["File_read_at_all"], 1);
+  EXPECT_EQ(calls.collectives["Iallreduce"], 16);
+  EXPECT_THAT(calls.messagesTo, testing::IsEmpty());
 }
 
 }  // namespace traffic_tests

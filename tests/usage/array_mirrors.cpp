@@ -29,14 +29,14 @@ TEST(UsageArray, CountsTransfers) {
   EXPECT_EQ(bytes, two_buffers ? 160U : 0U);
 }
 
-TEST(UsageArray, LeavesTransfersToTheCaller) {
-  // [Array::plain_views]
-  aether::Array<double> x(10);
-  x.hostView()(3) = 5;
-  x.upload();                                        // Plain views leave the transfers to you.
-  const double total = aether::sum(x.deviceView());  // 5
-  // [Array::plain_views]
-  EXPECT_EQ(total, 5);
+TEST(UsageArray, ATemporaryGivesAViewThatOwns) {
+  // [OwningView]
+  aether::Array<double> x(3);
+  x.hostView()(0) = 5;
+  const auto order = aether::argsort(x).hostView(aether::read);  // keeps the Array alive
+  const aether::index_t largest = order(2);                      // 0
+  // [OwningView]
+  EXPECT_EQ(largest, 0);
 }
 
 TEST(UsageArray, LendsItsHostSide) {

@@ -107,6 +107,20 @@ TEST(UsageMpi, AllreduceOfANumber) {
   EXPECT_EQ(all, static_cast<std::size_t>(5 * world_size()));
 }
 
+TEST(UsageMpi, ReducesTheSamplesOfAllRanks) {
+  // [mpi::sum]
+  const aether::mpi::Partition partition(2, MPI_COMM_WORLD);  // A third rank has no samples.
+  aether::Array<double> x(partition.localSamples());
+  x = 1.5;
+  const double total = aether::mpi::sum(x, MPI_COMM_WORLD);         // 3
+  const double step = aether::mpi::min(0.5 * x, MPI_COMM_WORLD);    // 0.75
+  const double fastest = aether::mpi::max(abs(x), MPI_COMM_WORLD);  // 1.5
+  // [mpi::sum]
+  EXPECT_EQ(total, 3);
+  EXPECT_EQ(step, 0.75);
+  EXPECT_EQ(fastest, 1.5);
+}
+
 TEST(UsageMpi, AllreduceOfAnItem) {
   // [mpi::allreduce_item]
   int rank = 0;

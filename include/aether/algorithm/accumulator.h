@@ -6,13 +6,13 @@ namespace aether {
 namespace detail {
 
 template <class ViewType, class Order>
-struct TypedRound final : SumRound {
-  TypedRound(const ViewType& to, const PendingSums<ViewType, Order>& pending)
+struct TypedTerms final : PendingTerms {
+  TypedTerms(const ViewType& to, const PendingSums<ViewType, Order>& pending)
       : destination(to), sums(pending) {}
 
-  bool hasTerms() const override { return sums.hasTerms(); }
+  bool any() const override { return sums.hasTerms(); }
   void collect(const DeviceExecutionSpace& space) const override {
-    if (gpu_build || hasTerms()) sums.finish(destination, space);
+    if (gpu_build || any()) sums.finish(destination, space);
   }
 
   ViewType destination;
@@ -31,8 +31,8 @@ class Accumulator {
   static constexpr bool of_array = detail::is_array<Destination>;
   using ViewType = decltype(detail::bind_output(std::declval<Destination&>()).view);
   using Argument = std::conditional_t<of_array, Destination&, const Destination&>;
-  using Round = detail::TypedRound<ViewType, Order>;
-  using Sums = detail::PendingSums<ViewType, Order>;
+  using Terms = detail::TypedTerms<ViewType, detail::OrderFor<ViewType, Order>>;
+  using Sums = decltype(Terms::sums);
 
  public:
   /// What `view` returns, for a kernel to capture.
@@ -79,13 +79,15 @@ class Accumulator {
       detail::check_operands(function,
                              std::array{bound.operand("destination", Intent::read_write)});
       if (!round_) {
-        round_ = std::make_shared<Round>(
+        auto terms = std::make_shared<Terms>(
             bound.view, Sums(bound.view, detail::StreamAccess::space(stream), detail::Rivals::any));
+        round_ = std::make_shared<detail::SumRound>();
+        round_->terms = std::move(terms);
       }
     }
     detail::open_round(function, *round_, stream);
-    const auto& round = static_cast<const Round&>(*round_);
-    return view_type(round.sums.adder(round.destination), detail::RoundLink(round_));
+    const auto& terms = static_cast<const Terms&>(*round_->terms);
+    return view_type(terms.sums.adder(terms.destination), detail::RoundLink(round_));
   }
 
   /// Ends the round, and leaves the destination with its old values plus the sums. Give it the
@@ -104,20 +106,21 @@ class Accumulator {
     if (variable == nullptr) detail::refuse(function, {"the Array has been destroyed"});
     Destination& array = *static_cast<Destination*>(variable);
     const std::shared_ptr<detail::Mirror>& mirror = detail::ArrayAccess::mirror(array);
-    if (round_ && !round_->ended && round_->array.lock() == mirror) return;
+    if (round_ && !round_->terms->ended && round_->array.lock() == mirror) return;
     detail::finish_round(function, round_, nullptr, stream);
     const ViewType to = detail::ArrayAccess::deviceView(array);
-    mirror->addRound([&](detail::SumRounds& rounds) {
-      const Round* alike = nullptr;
-      for (const auto& other : rounds) {
-        if (alike == nullptr) alike = dynamic_cast<const Round*>(other.get());
+    auto round = std::make_shared<detail::SumRound>();
+    round->ofArray = true;
+    round->array = mirror;
+    mirror->joinTerms([&](detail::TermsOfArray& all) {
+      for (const auto& terms : all) {
+        if (dynamic_cast<const Terms*>(terms.get()) != nullptr) round->terms = terms;
       }
-      round_ = std::make_shared<Round>(
-          to, alike != nullptr ? alike->sums : Sums(to, detail::StreamAccess::space(stream)));
-      round_->ofArray = true;
-      round_->array = mirror;
-      rounds.push_back(round_);
+      if (round->terms) return;
+      round->terms = std::make_shared<Terms>(to, Sums(to, detail::StreamAccess::space(stream)));
+      all.push_back(round->terms);
     });
+    round_ = std::move(round);
   }
 
   /// An Array that has just been moved, as in a struct with this, stays the destination for good.

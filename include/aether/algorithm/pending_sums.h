@@ -24,6 +24,11 @@ namespace detail {
 
 struct AnyOrder {};
 
+/// Integer sums never depend on their order.
+template <class ViewType, class Order>
+using OrderFor =
+    std::conditional_t<std::is_integral_v<typename ViewType::value_type>, AnyOrder, Order>;
+
 /// A kernel's way to add to the samples of a view.
 template <class ViewType, class Order>
 struct SampleAdder {
@@ -32,8 +37,7 @@ struct SampleAdder {
   static_assert(Vectorisable<T> || is_complex<T>,
                 "aether::Accumulator and scatter_add: the destination must hold integers, floats, "
                 "doubles or complex numbers");
-  /// Integer sums never depend on their order.
-  static constexpr bool binned = std::is_same_v<Order, Deterministic> && !std::is_integral_v<T>;
+  static constexpr bool binned = std::is_same_v<OrderFor<ViewType, Order>, Deterministic>;
   static constexpr int parts = is_complex<T> ? 2 : 1;
 
   ViewType destination;

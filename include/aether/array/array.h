@@ -391,6 +391,7 @@ class BasicArray {
         static_extent(last) == dyn && detail::order_of<Layout> != detail::AxisOrder::last_fastest,
         "aether::Array: growth needs a dyn last axis, and a layout other than "
         "layout_right, whose components leave no room between them");
+    mirror_.revive();
     return mirror();
   }
 

@@ -30,19 +30,22 @@ class FailureRecord {
  public:
   bool empty() const;
 
-  /// Adds the outcomes that are unknown or bad, but for those of the user's work on `except`.
-  void list(Outcomes& doubts, const Queue* except = nullptr);
+  /// Adds the outcomes that are unknown or bad. If the user's own work on `borrower` is going to
+  /// read the Array, what that work has done to it counts against all that it writes instead.
+  void list(Outcomes& doubts, const Queue* borrower = nullptr);
 
   /// A call writes the Array, or with `whole` overwrites it. Its outcome covers what it has read.
   void write(OutcomePtr outcome, bool whole);
   /// The user's own work on a Stream may write it from now on.
-  void lend(const StreamRef& stream);
+  void lend(const StreamRef& stream, bool on_host);
 
  private:
   struct Loan {
     std::shared_ptr<Queue> queue;
-    /// The Array was overwritten after this ticket.
+    /// The Array was lent, or last overwritten, after this ticket.
     Ticket after = 0;
+    /// Then a GPU's host work may write it too.
+    bool onHost = false;
   };
 
   mutable std::mutex mutex_;

@@ -95,8 +95,8 @@ class Mirror {
   /// Waits for the streams that the Array has been used with.
   void drainStreams() { log_.drain(); }
 
-  /// Lets `add` look at the rounds, whose memory a new one should share, and append that.
-  void addRound(FunctionRef<SumRounds&> add);
+  /// Lets `join` find the terms that a new round can share, or else append its own.
+  void joinTerms(FunctionRef<TermsOfArray&> join);
   /// Kernels on `stream` are about to add.
   void openRound(const char* function, SumRound& round, const StreamRef& stream);
   /// They have been enqueued. The last round to close brings in the terms of all.
@@ -151,6 +151,7 @@ class Mirror {
   void finishSums(const char* function, const StreamRef& stream);
   void collectSums(const char* function, bool even_if_open, const StreamRef& stream);
   bool hasUncollectedSums() const;
+  bool hasOpenRound() const;
   void endRounds() noexcept;
 
   void beginGrowth(const char* function);
@@ -168,7 +169,7 @@ class Mirror {
   WorkLog log_;
   WriteChecker checker_;
   FailureRecord failures_;
-  SumRounds rounds_;
+  TermsOfArray terms_;
   /// Whether a round has been opened or closed since the terms were last brought in.
   bool uncollected_ = false;
   std::recursive_mutex mutex_;

@@ -32,6 +32,10 @@ class MirrorHolder {
   /// A move from `other`. In these two, `array` is the Array of which this is a member.
   void take(MirrorHolder& other, void* array) noexcept;
   std::shared_ptr<ArrayAnchor> anchor(void* array);
+  /// The Array is in use again, even if it has been moved from.
+  void revive() {
+    if (anchor_) anchor_->movedTo.reset();
+  }
 
  private:
   std::atomic<Mirror*> mirror_ = nullptr;
