@@ -79,8 +79,11 @@ const Figures& Motion::conclude() const {
   if (verdict_ == Verdict::deserted) throw_deserted(function_, ballot_.deserter_);
   if (verdict_ == Verdict::failed) throw_encoded(texts_.data(), named_.first, ballot_.size_);
   if (verdict_ == Verdict::disagreed) {
-    refuse(function_, {"the ranks disagree: rank ", named_.first, " calls ", texts_.data(),
-                       ", but rank ", named_.second, " calls ", texts_.data() + longest_text});
+    const std::string_view of_rank_0 = texts_.data() + 2 * longest_text;
+    const bool first_differs = of_rank_0 != texts_.data();
+    refuse(function_, {"the ranks disagree: rank 0 calls ", of_rank_0, ", but rank ",
+                       first_differs ? named_.first : named_.second, " calls ",
+                       texts_.data() + (first_differs ? 0 : longest_text)});
   }
   return figures_;
 }
@@ -116,6 +119,22 @@ void Ballot::leaveAll() {
   Vote::finalize();
 }
 
+std::shared_ptr<Carrier> Ballot::newCarrier() {
+  std::vector<std::int64_t> in_use;
+  for (const auto& carrier : carriers_) {
+    in_use.insert(in_use.end(), {carrier.use_count() - 1, carrier->balance});
+  }
+  if (!in_use.empty()) {
+    complete(MPI_Iallreduce, MPI_IN_PLACE, in_use.data(), static_cast<int>(in_use.size()),
+             MPI_INT64_T, MPI_SUM, handle());
+  }
+  for (std::size_t k = 0; k < carriers_.size(); ++k) {
+    if (in_use[2 * k] == 0 && in_use[2 * k + 1] == 0) carriers_[k].reset();
+  }
+  std::erase(carriers_, nullptr);
+  return carriers_.emplace_back(std::make_shared<Carrier>(handle()));
+}
+
 void Ballot::leave() {
   if (left_) return;
   notices_.tellLeft();
@@ -133,7 +152,11 @@ void Ballot::cast(const Motion* motion, Stance stance) {
   Vote& vote = next.vote;
   vote.stance = stance;
   vote.histories = {history_, ~history_};
-  if (stance == Stance::has_left) vote.leftRank = rank_;
+  if (stance == Stance::has_left) {
+    vote.leftRank = rank_;
+    vote.figures.kind = Figures::Kind::sum;
+    for (const auto& carrier : carriers_) vote.figures.words[0] += carrier->balance;
+  }
   if (motion != nullptr) {
     vote.describe(motion->key_, motion->print_, rank_);
     if (motion->failure_) vote.failedRank = rank_;
@@ -167,6 +190,7 @@ void Ballot::count(const Vote& vote, Motion* awaited) {
   if (vote.leftRank != Vote::nobody) {
     if (deserter_ == Vote::nobody) deserter_ = vote.leftRank;
     allLeft_ = vote.stance == Stance::has_left;
+    if (allLeft_ && vote.figures.words[0] != 0) std::ranges::for_each(carriers_, keep_for_good);
     proposals_.clear();
     for (const auto& [key, motion] : std::exchange(undecided_, {})) {
       motion->verdict_ = Motion::Verdict::deserted;
@@ -210,13 +234,14 @@ void Ballot::decide(Motion& motion, const Vote& vote) {
   const bool failed = vote.samePrint();
   motion.verdict_ = failed ? Motion::Verdict::failed : Motion::Verdict::disagreed;
   motion.named_ = failed ? std::pair(vote.failedRank, Vote::nobody) : vote.dissenters();
-  motion.texts_.assign(2 * longest_text, '\0');
-  if (rank_ == motion.named_.first || rank_ == motion.named_.second) {
+  motion.texts_.assign(3 * longest_text, '\0');
+  const std::array speakers{motion.named_.first, motion.named_.second, failed ? Vote::nobody : 0};
+  for (std::size_t k = 0; k < speakers.size(); ++k) {
+    if (speakers[k] != rank_) continue;
     const std::string text = failed ? encode_failure(motion.failure_) : motion.call();
-    text.copy(motion.texts_.data() + (rank_ == motion.named_.first ? 0 : longest_text),
-              longest_text - 1);
+    text.copy(motion.texts_.data() + k * longest_text, longest_text - 1);
   }
-  check_mpi(MPI_Iallreduce(MPI_IN_PLACE, motion.texts_.data(), 2 * longest_text, MPI_BYTE, MPI_BOR,
+  check_mpi(MPI_Iallreduce(MPI_IN_PLACE, motion.texts_.data(), 3 * longest_text, MPI_BYTE, MPI_BOR,
                            handle(), &motion.textsRequest_));
 }
 

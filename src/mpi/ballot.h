@@ -60,10 +60,20 @@ class Motion {
   std::int64_t firstKey_;
   bool unmatched_ = false;
   Verdict verdict_ = Verdict::open;
-  /// The ranks that the verdict names, and room for a text from each.
+  /// The ranks that the verdict names, and room for a text from each and from rank 0.
   std::pair<int, int> named_;
   std::vector<char> texts_;
   MPI_Request textsRequest_ = MPI_REQUEST_NULL;
+};
+
+/// The communicator of many Channels. MPI would hand a message that nobody took to whichever
+/// communicator it makes next, so this is freed only once the ranks know that there is none.
+struct Carrier {
+  explicit Carrier(MPI_Comm original) : duplicate(original) {}
+
+  Duplicate duplicate;
+  /// This rank's messages sent, less those received.
+  std::int64_t balance = 0;
 };
 
 class Ballot {
@@ -75,6 +85,9 @@ class Ballot {
 
   MPI_Comm handle() const { return others_.handle(); }
   Notices& notices() { return notices_; }
+
+  /// Collective. It frees the old ones that it can.
+  std::shared_ptr<Carrier> newCarrier();
 
   /// Tells the other ranks that this one makes no more calls, without waiting for them.
   void leave();
@@ -115,6 +128,7 @@ class Ballot {
   int rank_ = 0;
   int size_ = 1;
   Notices notices_;
+  std::vector<std::shared_ptr<Carrier>> carriers_;
   std::deque<Cast> underWay_;
   std::int64_t counted_ = 0;
   std::map<std::int64_t, Motion*> undecided_;

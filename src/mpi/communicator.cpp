@@ -110,10 +110,9 @@ void Communicator::agree(const char* function, std::string_view arguments,
 // No tag is given out twice, so that a message which nobody took meets no later Halo.
 Channel Communicator::newChannel() const {
   const int tags = std::min(1 << 16, tag_count() / 64);
-  Channel next{lastChannel_.communicator, lastChannel_.firstTag + tags, tags,
-               lastChannel_.number + 1};
-  if (!next.communicator || next.firstTag == tag_count()) {
-    next.communicator = std::make_shared<const Duplicate>(handle());
+  Channel next{lastChannel_.carrier, lastChannel_.firstTag + tags, tags, lastChannel_.number + 1};
+  if (!next.carrier || next.firstTag == tag_count()) {
+    next.carrier = ballot_->newCarrier();
     next.firstTag = 0;
   }
   return lastChannel_ = next;

@@ -3,6 +3,7 @@
 #include <aether/memory/buffer.h>
 
 #include <algorithm>
+#include <mutex>
 #include <thread>
 
 namespace aether::mpi::detail {
@@ -112,6 +113,13 @@ bool cancel_receive(MPI_Request& request) {
   check_mpi(MPI_Wait(&request, &status));
   check_mpi(MPI_Test_cancelled(&status, &cancelled));
   return cancelled != 0;
+}
+
+void keep_for_good(std::shared_ptr<const void> object) {
+  static std::mutex mutex;
+  static auto& kept = *new std::vector<std::shared_ptr<const void>>;
+  const std::lock_guard lock(mutex);
+  kept.push_back(std::move(object));
 }
 
 void Patience::rest() {

@@ -59,6 +59,9 @@ bool test_all(std::span<MPI_Request> requests);
 /// Returns false if the receive had its message already, which it then completes.
 bool cancel_receive(MPI_Request& request);
 
+/// For what MPI may need for as long as it runs, such as the memory of a send that nobody receives.
+void keep_for_good(std::shared_ptr<const void> object);
+
 /// What a loop does between its polls.
 class Patience {
  public:

@@ -1,19 +1,6 @@
 #include "round.h"
 
-#include <mutex>
-
 namespace aether::mpi::detail {
-namespace {
-
-/// MPI may read a send's memory for as long as it runs, if no receive ever comes.
-void keep_for_good(std::shared_ptr<const void> memory) {
-  static std::mutex mutex;
-  static auto& kept = *new std::vector<std::shared_ptr<const void>>;
-  const std::lock_guard lock(mutex);
-  kept.push_back(std::move(memory));
-}
-
-}  // namespace
 
 Round::Round(const Communicator& communicator, const Channel& channel, const char* function,
              std::string arguments, index_t number, Reach reach, const std::exception_ptr& failure)
@@ -34,6 +21,9 @@ Round::Round(const Communicator& communicator, const Channel& channel, const cha
 }
 
 Round::~Round() {
+  // A message that is still awaited has not been received, and never will be.
+  channel_.carrier->balance +=
+      std::ssize(sends_) - std::ranges::count(awaited_, true, &Message::ended);
   if (!motion_) communicator_.ballot().notices().end(name_);
 }
 
@@ -130,7 +120,7 @@ void Round::lookForAbsentPeer(bool blocked) {
 void Round::abandon() {
   abandoned_ = true;
   for (Message& awaited : awaited_) {
-    if (awaited.request != MPI_REQUEST_NULL) cancel_receive(awaited.request);
+    if (awaited.request != MPI_REQUEST_NULL) awaited.ended = !cancel_receive(awaited.request);
   }
   for (Message& sent : sends_) {
     if (test_all({&sent.request, 1})) continue;

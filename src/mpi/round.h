@@ -47,7 +47,7 @@ class Round {
   void pairUp();
   void lookForAbsentPeer(bool blocked);
   void abandon();
-  MPI_Comm handle() const { return channel_.communicator->handle(); }
+  MPI_Comm handle() const { return channel_.carrier->duplicate.handle(); }
   int failureTag() const { return channel_.firstTag; }
 
   const Communicator& communicator_;

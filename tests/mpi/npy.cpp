@@ -61,7 +61,7 @@ TEST_F(SharedFile, StaysWholeIfOneRankFailsToSave) {
   mpi::save_npy(file, part + 1.0, partition);
   const std::string old = test::contents_of(file);
   {
-    const test::FileSizeLimit full(last() ? 4096 : RLIM_INFINITY);
+    const test::FileSizeLimit full(4096);  // MPI chooses which ranks write.
     EXPECT_THROWS_WITH(mpi::save_npy(file, part, partition), std::runtime_error,
                        "cannot write \"" + file.string());
   }

@@ -55,7 +55,8 @@ TEST_F(Scatter, ThrowsEverywhereWhatIsWrongAnywhere) {
   EXPECT_REFUSED(mpi::gather(Vectors(2, local), partition, ranks), "the root");
   if (ranks == 1) return;
   EXPECT_REFUSED(mpi::gather(Vectors(last() ? 3 : 2, local), partition), "of shape (3)");
-  EXPECT_REFUSED(mpi::scatter(Vectors(2, 10), partition, rank), "of shape (dyn) and the root 1");
+  EXPECT_REFUSED(mpi::scatter(Vectors(2, 10), partition, rank),
+                 "of shape (dyn) and the root 0, but rank");
   const auto different_types = [&] {
     if (last()) {
       mpi::gather(aether::Array<int>(local), partition);

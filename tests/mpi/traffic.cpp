@@ -146,7 +146,7 @@ TEST_F(Traffic, OfAFileIsOneCollectiveCallForAllComponents) {
   mpi::load_npy(path, wide, partition);
   EXPECT_EQ(calls.collectives["File_write_at_all"], 1);
   EXPECT_EQ(calls.collectives["File_read_at_all"], 1);
-  EXPECT_EQ(calls.collectives["Iallreduce"], 16);
+  EXPECT_EQ(calls.collectives["Iallreduce"], 15);
   EXPECT_THAT(calls.messagesTo, testing::IsEmpty());
 }
 

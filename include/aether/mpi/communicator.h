@@ -20,11 +20,11 @@ namespace aether::mpi::detail {
 using namespace aether::detail;
 
 class Ballot;
-class Duplicate;
+struct Carrier;
 
 /// The tags of one Halo, on a communicator that it shares with many others.
 struct Channel {
-  std::shared_ptr<const Duplicate> communicator;
+  std::shared_ptr<Carrier> carrier;
   int firstTag = 0;
   int tags = 0;
   /// The Halos of a Communicator are numbered from 1, alike on all ranks.
