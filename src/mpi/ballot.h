@@ -6,6 +6,7 @@
 // an answer vote again, and so search the undecided calls for one that all have made. If there is
 // none and all are waiting, they disagree.
 
+#include <atomic>
 #include <deque>
 #include <list>
 #include <map>

@@ -1,3 +1,5 @@
+#include <aether/memory/device.h>
+#include <aether/memory/runtime.h>
 #include <aether/mpi/collectively.h>
 
 #include <bit>
