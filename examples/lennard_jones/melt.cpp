@@ -24,9 +24,9 @@ Box box_of(const Setup& setup) {
 /// Calls `pair(apart, 1 / r^2)` for each neighbour of the atoms `i`, with 0 beyond the cutoff.
 struct Pairs {
   Box box;
-  decltype(std::declval<const Vectors>().deviceView()) x;
-  decltype(std::declval<const Neighbours>().counts.deviceView()) counts;
-  decltype(std::declval<const Neighbours>().list.deviceView()) list;
+  Vectors::const_device_view_type x;
+  decltype(Neighbours::counts)::const_device_view_type counts;
+  decltype(Neighbours::list)::const_device_view_type list;
 
   explicit Pairs(const Melt& melt)
       : box(melt.box),

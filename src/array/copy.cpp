@@ -2,6 +2,17 @@
 
 namespace aether::detail {
 
+void Mirror::overwriteWith(Mirror& source) {
+  const char* const function = "Array::operator=";
+  const Side from = source.newest();
+  const Range all{0, buffers_.samples()};
+  launch(function, std::array{Operand{Intent::read, &source, from}, Operand{Intent::write, this}},
+         {}, [&] {
+           copy_bytes(function, source.buffers_.cells(from, all), buffers_.cells(Side::device, all),
+                      {});
+         });
+}
+
 void launch_copy(const CopyJob& job, const Operand& source, const Operand& destination,
                  const StreamRef& stream) {
   const StridedPlan plan = check_copy("copy", job);

@@ -70,9 +70,10 @@ Mirror::Mirror(std::string label, const StorageFormat& format, index_t samples,
 }
 
 Mirror::Mirror(std::string label, const StorageFormat& format, index_t samples, index_t pitch,
-               BufferPtr device, const BufferPtr& host, std::unique_ptr<SharedRecord> record)
-    : buffers_(std::move(label), format, samples, pitch, std::move(device), host,
-               host ? record != nullptr : wants_two_buffers()),
+               const BufferPtr& device, const BufferPtr& host, std::unique_ptr<SharedRecord> record)
+    : buffers_(std::move(label), format, samples, pitch, device, host,
+               host ? !host_can_access<DeviceSpace> || host->data() != device->data()
+                    : wants_two_buffers()),
       record_(MirrorState::device_newer, std::move(record)),
       // Others may write a DualView.
       checker_(mirror_mode() == MirrorMode::check && !host, buffers_, record_, log_) {

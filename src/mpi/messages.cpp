@@ -155,6 +155,8 @@ std::string encode_failure(const std::exception_ptr& failure) {
     return join({"i", error.what()});
   } catch (const std::length_error& error) {
     return join({"l", error.what()});
+  } catch (const std::overflow_error& error) {
+    return join({"o", error.what()});
   } catch (const std::bad_alloc& error) {
     return join({"a", error.what()});
   } catch (const std::exception& error) {
@@ -169,6 +171,7 @@ void throw_encoded(std::string_view text, int rank, int ranks) {
       join({text.substr(1), ranks > 1 ? join({" (on rank ", rank, ")"}) : ""});
   if (text[0] == 'i') throw std::invalid_argument(message);
   if (text[0] == 'l') throw std::length_error(message);
+  if (text[0] == 'o') throw std::overflow_error(message);
   if (text[0] == 'a') throw_bad_alloc(message);
   throw std::runtime_error(message);
 }

@@ -86,6 +86,27 @@ TEST(Material, PolarGivesARotationAndAPositiveStretch) {
   check_polar<double, 3>();
 }
 
+TEST(Material, PolarFactorsMatricesOfEveryRank) {
+  using Matrix = Item<double, 3, 3>;
+  test::Random random(75);
+  const auto whole = [&] { return static_cast<double>(random.integer(-3, 3)); };
+  for (int trial = 0; trial < 300; ++trial) {
+    Matrix a;
+    for (int rank = 0; rank < trial % 3; ++rank) {
+      a += outer(Item<double, 3>{whole(), whole(), whole()},
+                 Item<double, 3>{whole(), whole(), whole()});
+    }
+    Matrix rotation;
+    Matrix stretch;
+    ASSERT_EQ(linalg::polar(a, rotation, stretch), 0) << a;
+    EXPECT_LE(norm(matmul(rotation, stretch) - a), 1e-14 * norm(a)) << a;
+    EXPECT_LT(norm(matmul(transpose(rotation), rotation) - identity<double, 3>()), 1e-14) << a;
+    Item<double, 3> values;
+    linalg::eigh(stretch, values, rotation);
+    EXPECT_GE(values(0), -1e-14 * norm(a)) << a;
+  }
+}
+
 TEST(Material, ADecompositionThatFailsSaysSoAndGivesNaN) {
   using Matrix = Item<double, 2, 2>;
   Item<double, 2> values;
@@ -100,7 +121,6 @@ TEST(Material, ADecompositionThatFailsSaysSoAndGivesNaN) {
   EXPECT_EQ(linalg::eigh(broken, values, first), linalg::not_finite);
   EXPECT_TRUE(test::is_nan(values(0)) && test::is_nan(first(1, 1)));
   EXPECT_EQ(linalg::polar(broken, first, second), linalg::not_finite);
-  EXPECT_EQ(linalg::polar(Matrix{{1, 2}, {2, 4}}, first, second), 2);
   EXPECT_TRUE(test::is_nan(first(0, 0)) && test::is_nan(second(1, 1)));
 }
 

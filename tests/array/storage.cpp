@@ -1,6 +1,6 @@
 #include <aether/aether.h>
+#include <support/arrays.h>
 #include <support/events.h>
-#include <support/test.h>
 
 #include <Kokkos_DualView.hpp>
 
@@ -150,6 +150,17 @@ TEST(Adoption, SharesAPaddedKokkosViewUntilItGrows) {
   EXPECT_THAT((std::array{seen(0, 1), seen(1, 1), seen(6, 1), seen(7, 1)}),
               testing::ElementsAre(2, 5, 5, 2));
   EXPECT_REFUSED((Array<double, 2>::adopt(whole)), "must have the static extent 2");
+}
+
+TEST(Adoption, AssignmentKeepsTheSharingOrSaysSo) {
+  const Kokkos::View<int*, Kokkos::LayoutLeft> whole("field", 3);
+  auto array = Array<int>::adopt(whole);
+  array = test::array_of({4, 5, 6});
+  EXPECT_THAT(test::peek(aether::from_kokkos(whole)), testing::ElementsAre(4, 5, 6));
+  EXPECT_REFUSED(array = Array<int>(4), "assign {} first to end the sharing");
+  array = {};
+  array = Array<int>(4);
+  EXPECT_EQ(sum(aether::from_kokkos(whole)), 15);
 }
 
 TEST(Adoption, TakesTheNewerSideOfADualView) {

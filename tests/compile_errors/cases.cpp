@@ -1,5 +1,9 @@
 #include <aether/aether.h>
 
+#if CASE > 25
+#include <Kokkos_OffsetView.hpp>
+#endif
+
 using namespace aether;
 
 void misuse([[maybe_unused]] Array<double, 3>& x, [[maybe_unused]] Array<double, 4>& w) {
@@ -56,5 +60,9 @@ void misuse([[maybe_unused]] Array<double, 3>& x, [[maybe_unused]] Array<double,
   (x + x).tree;
 #elif CASE == 24  // takes a whole Array or a view, not a part
   CopyPlan(slice(w, static_range<0, 3>, full_extent), x);
+#elif CASE == 25  // cannot keep the Atomic trait
+  from_kokkos(Kokkos::View<int*, Kokkos::MemoryTraits<Kokkos::Atomic>>());
+#elif CASE == 26  // for an OffsetView, pass its view
+  from_kokkos(Kokkos::Experimental::OffsetView<int*>());
 #endif
 }

@@ -95,9 +95,32 @@ TEST(Reshape, KeepsMemoryOrderAndPitch) {
   const auto rows = make_view<int, 6, 8>(data.data(), layout_right{});
   expect_elements(reshape<dyn, 4>(rows, 12), 12, 4,
                   [&](index_t i, index_t j) -> int& { return data[4 * i + j]; });
-  EXPECT_EQ(&reshape<dyn>(make_view<int, 6, dyn>(data.data(), 8), 48)(47), &data[47]);
-  EXPECT_REFUSED(reshape<dyn>(padded, 30), "padded pitch of 8");
+  EXPECT_REFUSED(reshape<dyn>(make_view<int, 6, dyn>(data.data(), 8), 48), "must keep its samples");
+  EXPECT_REFUSED(reshape<dyn>(padded, 30), "must keep its samples");
   EXPECT_REFUSED((reshape<dyn, 4>(rows, 11)), "the view is (6, 8), the new shape is (11, 4)");
+}
+
+template <class Source>
+void check_split(const Source& flat) {
+  const auto grid = reshape<2, dyn, dyn>(flat, 3, 4);
+  const auto box = reshape<2, 2, 3, 2>(flat);
+  for (index_t c = 0; c < 2; ++c) {
+    for (index_t i = 0; i < 12; ++i) {
+      EXPECT_EQ(&grid(c, i / 4, i % 4), &flat(c, i));
+      EXPECT_EQ(&box(c, i / 6, i / 2 % 3, i % 2), &flat(c, i));
+    }
+  }
+  EXPECT_EQ((&reshape<2, 2, 3>(slice(flat, 1, whole))(1, 0, 2)), &flat(1, 8));
+}
+
+TEST(Reshape, SplitsSamplesAsNumPyDoes) {
+  std::vector<int> data(2 * 16);
+  check_split(make_view<int, 2, dyn>(data.data(), 12));
+  check_split(Ints<layout_soa, 2, dyn>(data.data(), {extents<2, dyn>(12), 16}));
+  check_split(make_view<int, 2, dyn>(data.data(), layout_right{}, 12));
+  const auto rows = make_view<int, 2, dyn>(data.data(), layout_left{}, 12);
+  EXPECT_EQ((&reshape<2, dyn, dyn>(rows, 3, 4)(1, 2, 1)), &rows(1, 9));
+  EXPECT_REFUSED((reshape<3, dyn, dyn>(rows, 2, 4)), "must keep its components apart");
 }
 
 TEST(Broadcast, RepeatsMissingAndUnitAxes) {

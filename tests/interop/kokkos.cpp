@@ -8,7 +8,7 @@ using namespace aether;
 TEST(KokkosInterop, KeepsSpaceConstnessAndStaticExtents) {
   const Kokkos::View<double* [3], Kokkos::LayoutLeft> owner("owner", 7);
   const Kokkos::View<const double* [3], Kokkos::LayoutLeft> source = owner;
-  const auto view = from_kokkos(source);
+  const auto view = from_kokkos<layout_left>(source);
   static_assert(
       std::is_same_v<decltype(view),
                      const View<const double, extents<dyn, 3>, layout_left, DeviceSpace>>);
@@ -45,10 +45,20 @@ TEST(KokkosInterop, EveryLayoutMakesARoundTrip) {
   expect_same_elements(make_strided_view<int, 3, 4>(data.data(), {3, 4}, {2, 9}));
 }
 
+TEST(KokkosInterop, TakesBackTheViewsOfAnArrayOfAnySize) {
+  for (const index_t n : {500, 1024, 2048}) {
+    Array<int, 3> x(n);
+    const auto whole = x.kokkosHostView();
+    EXPECT_EQ(&from_kokkos(whole)(7, 2), &x.hostView()(2, 7));
+    const auto part = Kokkos::subview(whole, std::pair(5, 9), std::pair(1, 3));
+    EXPECT_EQ(&from_kokkos(part)(2, 1), &x.hostView()(2, 7));
+    EXPECT_EQ(&from_mdspan(whole.to_mdspan())(7, 2), &x.hostView()(2, 7));
+  }
+}
+
 TEST(KokkosInterop, RefusesStridesThatItCannotKeep) {
   Array<int, 3> padded(2048);
-  EXPECT_REFUSED(from_kokkos(padded.kokkosHostView()), "use from_kokkos<aether::layout_stride>");
-  EXPECT_EQ(&from_kokkos<layout_stride>(padded.kokkosHostView())(7, 2), &padded.hostView()(2, 7));
+  EXPECT_REFUSED(from_kokkos<layout_left>(padded.kokkosHostView()), "layout_stride");
   const auto reversed = slice(padded.hostView(), 0, range(5, -1, -1));
   EXPECT_REFUSED(to_kokkos(reversed), "the strides (-1) are not all positive");
   EXPECT_REFUSED(to_mdspan(reversed), "not all positive");

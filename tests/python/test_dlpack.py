@@ -156,6 +156,18 @@ def test_the_arguments_of_the_protocol_are_followed():
         shared.__dlpack__(max_version=1)
 
 
+@pytest.mark.parametrize("copy", [1, np.True_, 0, np.False_])
+def test_copy_counts_by_its_truth(copy):
+    x = rows()
+    assert np.shares_memory(np.from_dlpack(particles.share(x), copy=copy), x) != bool(copy)
+
+
+def test_asarray_gives_the_numbers():
+    x = rows()
+    assert np.shares_memory(np.asarray(particles.share(x)), x)
+    np.testing.assert_array_equal(np.array(particles.share(x), dtype="f4"), x)
+
+
 class LegacyProducer:
     def __init__(self, array):
         self.capsule = array.__dlpack__()

@@ -2,12 +2,9 @@
 
 // Every operation of two operands, beside a reference in plain C++.
 
-#include <arithmetic/bits.h>
+#include "edges.h"
 
 namespace type_tests {
-
-/// Holds any value of any element type exactly.
-using Exact = long double;
 
 template <class A, class B>
 using Joint = decltype(+A{} + +B{});
@@ -33,6 +30,20 @@ auto shifted(A a, B count) {
   return result;
 }
 
+/// Integers as in NumPy, where C++ leaves the result open.
+template <bool GivesRemainder, class A, class B>
+Exact divided(A a, B b) {
+  if constexpr (Integers<A, B>) {
+    const auto x = static_cast<Joint<A, B>>(+a);
+    const auto y = static_cast<Joint<A, B>>(+b);
+    if (y == 0) return 0;
+    if (x < 0 && x == lowest<Joint<A, B>> && Exact(y) == -1) return GivesRemainder ? 0 : x;
+    return GivesRemainder ? x % y : x / y;
+  } else {
+    return +a / +b;
+  }
+}
+
 #define OPERATION(Name, needs, ours, plain)               \
   struct Name {                                           \
     static constexpr const char* name = #ours;            \
@@ -52,8 +63,8 @@ auto shifted(A a, B count) {
 OPERATION(Add, true, a + b, +a + +b)
 OPERATION(Subtract, true, a - b, +a - +b)
 OPERATION(Multiply, true, (a * b), +a * +b)
-OPERATION(Divide, true, a / b, +a / +b)  // NOLINT(bugprone-integer-division)
-OPERATION(Remainder, (Integers<A, B>), a % b, +a % +b)
+OPERATION(Divide, true, a / b, divided<false>(a, b))
+OPERATION(Remainder, (Integers<A, B>), a % b, divided<true>(a, b))
 OPERATION(BitAnd, (Integers<A, B>), (a & b), +a & +b)
 OPERATION(BitOr, (Integers<A, B>), a | b, +a | +b)
 OPERATION(BitXor, (Integers<A, B>), a ^ b, +a ^ +b)
@@ -65,8 +76,8 @@ OPERATION(Less, true, a < b, x < y)
 OPERATION(AtMost, true, a <= b, x <= y)
 OPERATION(Greater, true, a > b, x > y)
 OPERATION(AtLeast, true, a >= b, x >= y)
-OPERATION(Min, true, aether::min(a, b), std::min(x, y))
-OPERATION(Max, true, aether::max(a, b), std::max(x, y))
+OPERATION(Min, true, aether::min(a, b), std::isnan(y) ? y : std::min(x, y))
+OPERATION(Max, true, aether::max(a, b), std::isnan(y) ? y : std::max(x, y))
 #undef OPERATION
 
 using Operations =

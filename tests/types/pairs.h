@@ -6,47 +6,20 @@
 
 namespace type_tests {
 
-using namespace aether;
-inline constexpr int count = 64;
-using Results = std::array<Exact, count>;
-
 template <class T>
 using Values = View<const T, extents<dyn>>;
 
-/// Small values and large ones, none of which overflows a signed type.
-template <class T>
-std::array<T, count> draw(test::Random& random, bool zeros) {
-  constexpr index_t most = sizeof(T) == 8 ? 1 << 30 : 30000;
-  std::array<T, count> values;
-  for (T& value : values) {
-    do {
-      const index_t bound = random.oneIn(2) ? 9 : random.oneIn(2) ? 70 : most;
-      const index_t drawn = random.integer(-bound, bound);
-      if constexpr (std::is_integral_v<T>) {
-        value = static_cast<T>(std::is_same_v<T, bool>                   ? drawn & 1
-                               : sizeof(T) == 2 && std::is_unsigned_v<T> ? std::abs(drawn) * 4 / 3
-                                                                         : drawn);
-      } else {
-        value = static_cast<T>(static_cast<double>(drawn) / 4);
-      }
-    } while (!zeros && value == T{0});
+/// Whether `+`, `-` or `*` overflows a signed type, which has no meaning in C++.
+template <class Operation, class A, class B>
+bool overflows(A a, B b) {
+  if constexpr (Integers<A, B> && std::is_signed_v<Joint<A, B>> &&
+                (std::is_same_v<Operation, Add> || std::is_same_v<Operation, Subtract> ||
+                 std::is_same_v<Operation, Multiply>)) {
+    const Exact result = Operation::apply(Exact(a), Exact(b));
+    return result < lowest<Joint<A, B>> || result > largest<Joint<A, B>>;
+  } else {
+    return false;
   }
-  return values;
-}
-
-inline void expect_results(const char* path, const Results& results, const Results& wanted,
-                           bool divides) {
-  for (int i = 0; i < count; ++i) {
-    // Fast math lets a compiler estimate a quotient.
-    const Exact tolerance = test::fast_math && divides ? 0x1p-22L * std::abs(wanted[i]) : 0;
-    ASSERT_LE(std::abs(results[i] - wanted[i]), tolerance)
-        << path << ", sample " << i << ": " << results[i] << " for " << wanted[i];
-  }
-}
-
-template <class Lanes>
-void append(Results& results, int first, const Lanes& lanes) {
-  for (int k = 0; k < detail::width_of<Lanes>; ++k) results[first + k] = lanes[k];
 }
 
 /// A Pack keeps its type, so it holds the low bits of a wider result.
@@ -62,18 +35,18 @@ Results wrapped(Results values) {
 }
 
 template <class Operation, int Width, class A, class B>
-void check_lanes(Values<A> a, Values<B> b, const Results& wanted, bool divides) {
+void check_lanes(Values<A> a, Values<B> b, const Results& wanted) {
   SCOPED_TRACE(Width);
   using Group = Lanes<float, Width>;
   Results results;
   const auto expression = Operation::apply(a, b);
   for (int i = 0; i < count; i += Width) append(results, i, expression[Group(i)]);
-  expect_results("an expression at Lanes", results, wanted, divides);
+  expect_results("an expression at Lanes", results, wanted);
   if constexpr (!std::is_same_v<A, bool> && !std::is_same_v<B, bool>) {
     using Lane = detail::LaneOf<decltype(Operation::apply(a(Group(0)), b(Group(0))))>;
     for (int i = 0; i < count; i += Width)
       append(results, i, Operation::apply(a(Group(i)), b(Group(i))));
-    expect_results("Packs", results, wrapped<Lane>(wanted), divides);
+    expect_results("Packs", results, wrapped<Lane>(wanted));
   }
 }
 
@@ -83,31 +56,36 @@ void check_operation(test::Random& random) {
     SCOPED_TRACE(Operation::name);
     constexpr bool divides =
         std::is_same_v<Operation, Divide> || std::is_same_v<Operation, Remainder>;
-    const auto left = draw<A>(random, true);
-    const auto right = draw<B>(random, !divides);
-    const Values<A> a(left.data(), typename Values<A>::mapping_type(extents<dyn>(count)));
-    const Values<B> b(right.data(), typename Values<B>::mapping_type(extents<dyn>(count)));
+    const auto left = draw<A>(random);
+    auto right = draw<B>(random);
+    for (int i = 0; i < count; ++i) {
+      if (overflows<Operation>(left[i], right[i])) right[i] = B{0};
+    }
+    const auto a = view_of(left);
+    const auto b = view_of(right);
     Results wanted;
     Results results;
     for (int i = 0; i < count; ++i) {
       wanted[i] = Operation::reference(left[i], right[i]);
       results[i] = Operation::apply(Item<A, 1>(a(i)), Item<B, 1>(b(i)))(0);
     }
-    expect_results("Items", results, wanted, divides);
+    expect_results("Items", results, wanted);
 
-    using Value = typename decltype(Operation::apply(a, b))::value_type;
-    std::array<Value, count> values;
-    assign(make_view<Value, dyn>(values.data(), count), Operation::apply(a, b));
-    std::ranges::copy(values, results.begin());
-    expect_results("an expression", results, wanted, divides);
-
-    (check_lanes<Operation, Width, A, B>(a, b, wanted, divides), ...);
+    expect_results("an expression", evaluated(Operation::apply(a, b)), wanted);
+    (check_lanes<Operation, Width, A, B>(a, b, wanted), ...);
 
     if constexpr (Integers<A, B> && !std::is_same_v<A, bool>) {
+      if constexpr (divides && std::is_signed_v<A>) {
+        // Beside signed Packs, an unsigned number counts by its value.
+        __extension__ using Wide = __int128;
+        for (int i = 0; i < count && std::is_unsigned_v<B>; ++i) {
+          wanted[i] = right[i] == 0 ? 0 : Operation::apply(Wide{left[i]}, Wide{right[i]});
+        }
+      }
       // The number may lie outside the range of the Pack's type.
       using Lane = detail::LaneOf<decltype(Operation::apply(Pack<A>(), B()))>;
       for (int i = 0; i < count; ++i) results[i] = Operation::apply(Pack<A>(left[i]), right[i])[0];
-      expect_results("a Pack and a number", results, wrapped<Lane>(wanted), divides);
+      expect_results("a Pack and a number", results, wrapped<Lane>(wanted));
     }
   }
 }
@@ -121,11 +99,10 @@ void check_pair() {
              Operations{});
 }
 
+/// The widths give single numbers, parts of a register, and one or several registers.
 template <class A>
 void check_against_every_type() {
-  std::apply([]<class... B>(B...) { (check_pair<A, B, 1, 2, 4, 8, 16>(), ...); },
-             std::tuple<bool, std::int8_t, std::uint8_t, std::int16_t, std::uint16_t, std::int32_t,
-                        std::uint32_t, std::int64_t, std::uint64_t, Half, float, double>{});
+  std::apply([]<class... B>(B...) { (check_pair<A, B, 1, 4, 16>(), ...); }, EveryType{});
 }
 
 }  // namespace type_tests

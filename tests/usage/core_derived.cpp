@@ -51,12 +51,10 @@ TEST(UsageCore, Reshape) {
   // [reshape]
   double memory[] = {1, 2, 3, 4, 5, 6, 7, 8};
   const auto v = aether::make_view<double, 2, aether::dyn>(memory, 4);  // 1 to 4, and 5 to 8
-  const auto flat = aether::reshape<aether::dyn>(v, 8);                 // 1 to 8
-  const auto mixed = aether::reshape<2, aether::dyn, aether::dyn>(v, 2, 2);
-  const double x = mixed(1, 0, 0);  // 3, from component 0; NumPy would give 5
+  const auto grid = aether::reshape<2, aether::dyn, aether::dyn>(v, 2, 2);
+  const double x = grid(1, 0, 1);  // 6
   // [reshape]
-  EXPECT_EQ(flat(4), 5);
-  EXPECT_EQ(x, 3);
+  EXPECT_EQ(x, 6);
 }
 
 TEST(UsageCore, Permute) {

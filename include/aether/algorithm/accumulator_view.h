@@ -114,7 +114,7 @@ struct ComponentSums<Adder, std::index_sequence<Axis...>> {
 /// @use{AccumulatorView}
 template <class ViewType, class Order = detail::AnyOrder>
 class AccumulatorView {
-  using Adder = detail::SampleAdder<ViewType, detail::OrderFor<ViewType, Order>>;
+  using Adder = detail::AdderFor<ViewType, Order>;
   static constexpr std::size_t last = ViewType::rank() - 1;
 
  public:

@@ -5,8 +5,9 @@
 namespace aether {
 namespace detail {
 
-/// The `bins + 1` edges from `low` to `high`, as NumPy's linspace rounds them.
-Array<double> histogram_edges(index_t bins, double low, double high);
+/// The `bins + 1` edges from `low` to `high`, as NumPy's linspace rounds them for floating
+/// values of `value_bytes`. An empty range is first widened.
+Array<double> histogram_edges(index_t bins, double& low, double& high, std::size_t value_bytes);
 
 template <class Values, class Adder>
 struct CountBetweenEdges {
@@ -21,7 +22,8 @@ struct CountBetweenEdges {
     const auto value = static_cast<double>(+read_element(values(index...)));
     if (aether::isnan(value) || value < edges[0] || value > edges[bins]) return;
     // Rounding can make the estimate disagree with the edges.
-    index_t bin = Kokkos::min(static_cast<index_t>((value - edges[0]) * binsPerUnit), bins - 1);
+    index_t bin = static_cast<index_t>(
+        Kokkos::min((value - edges[0]) * binsPerUnit, static_cast<double>(bins - 1)));
     while (value < edges[bin]) --bin;
     while (bin + 1 < bins && value >= edges[bin + 1]) ++bin;
     adder(adder.ownBlocks(), bin, [](const auto& add_term) { add_term(index_t{1}); });
@@ -51,9 +53,10 @@ Array<index_t> histogram(const Keys& keys, Count count, const StreamRef& stream 
 }
 
 /// How many elements of `values` lie in each of `count` equal bins from `low` to `high`. As in
-/// NumPy, the last bin includes `high`, and values outside, and NaN, are not counted.
-/// @needs The values are real numbers, on the device. `count` and `high - low` are positive, and
-/// both `high - low` and `count / (high - low)` are finite.
+/// NumPy, the last bin includes `high`, and values outside, and NaN, are not counted. The edges
+/// take the precision of floating values, and equal bounds are moved apart by a half each.
+/// @needs The values are real numbers, on the device. `count` is positive, `high` is not below
+/// `low`, and both `high - low` and `count / (high - low)` are finite.
 /// @use{histogram_values}
 template <detail::Batch Values, detail::Integer Count>
 Array<index_t> histogram(const Values& values, Count count, double low, double high,
@@ -62,7 +65,9 @@ Array<index_t> histogram(const Values& values, Count count, double low, double h
                 "aether::histogram: the values must be real numbers");
   const detail::Region region("histogram");
   const index_t bins = detail::checked_bins("histogram", count);
-  const Array<double> edges = detail::histogram_edges(bins, low, high);
+  using T = typename Values::value_type;
+  const Array<double> edges =
+      detail::histogram_edges(bins, low, high, std::is_integral_v<T> ? 8 : sizeof(T));
   const auto& held = detail::in_memory(values, stream);
   Array<index_t> counts("aether::histogram", bins);
   const auto input = detail::bind_input(held);

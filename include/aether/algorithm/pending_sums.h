@@ -6,6 +6,7 @@
 #include <aether/algorithm/binned_sum.h>
 #include <aether/algorithm/input.h>
 #include <aether/algorithm/thread_sums.h>
+#include <aether/exec/safe_reducers.h>
 
 namespace aether {
 
@@ -148,17 +149,66 @@ struct MoveBinnedSums {
   }
 };
 
+/// Whether the sums are made in double beside the destination, where they would stall in float.
+template <class ViewType, class Order>
+inline constexpr bool carries =
+    std::is_same_v<Order, AnyOrder> &&
+    !std::is_same_v<InDouble<typename ViewType::value_type>, typename ViewType::value_type>;
+
+/// What a kernel adds to.
+template <class ViewType, class Order>
+using SumsView = std::conditional_t<carries<ViewType, Order>,
+                                    View<InDouble<typename ViewType::value_type>,
+                                         typename ViewType::extents_type, layout_left, DeviceSpace>,
+                                    ViewType>;
+
+template <class ViewType, class Order>
+using AdderFor = SampleAdder<SumsView<ViewType, Order>, OrderFor<ViewType, Order>>;
+
+/// Adds carried sums to their destination, and clears them.
+template <class ViewType, class Sums>
+struct MoveCarriedSums {
+  ViewType destination;
+  Sums sums;
+  /// Whether another stream may be adding too.
+  bool atomically;
+
+  template <class... Index>
+  AETHER_INLINE void operator()(Index... index) const {
+    add(destination(index...), sums(index...));
+    sums(index...) = 0;
+  }
+
+  template <class T, class Sum>
+  AETHER_INLINE void add(T& element, const Sum& sum) const {
+    if constexpr (is_complex<T>) {
+      add(element.real(), sum.real());
+      add(element.imag(), sum.imag());
+    } else if (gpu_build && atomically) {
+      Kokkos::atomic_add(&element, static_cast<T>(sum));
+    } else {
+      element = sum == 0 ? element : static_cast<T>(element + sum);
+    }
+  }
+};
+
 /// The memory behind a SampleAdder, for any destination of one shape. Copies share it.
 template <class ViewType, class Order>
 class PendingSums {
+  static constexpr bool carried = carries<ViewType, Order>;
+  using Sums = SumsView<ViewType, Order>;
+
  public:
-  using Adder = SampleAdder<ViewType, Order>;
+  using Adder = AdderFor<ViewType, Order>;
 
   PendingSums(const ViewType& shaped, [[maybe_unused]] const DeviceExecutionSpace& space,
-              [[maybe_unused]] Rivals rivals = Rivals::none) {
+              Rivals rivals = Rivals::none)
+      : rivals_(rivals) {
     if constexpr (Adder::binned) {
-      bins_ = std::make_shared<const Array<BinnedSum>>("aether::Accumulator::sums",
-                                                       Adder::parts * shaped.size());
+      beside_ =
+          std::make_shared<const Beside>("aether::Accumulator::sums", Adder::parts * shaped.size());
+    } else if constexpr (carried) {
+      beside_ = std::make_shared<const Beside>("aether::Accumulator::sums", shaped.size());
     }
     if constexpr (!gpu_build) {
       // Beside bins it has no samples, and only notes that a thread has come.
@@ -171,15 +221,18 @@ class PendingSums {
   bool hasTerms() const { return threads_ && threads_->hasTerms(); }
 
   /// Tells `stream`, whose work has captured this, how much memory that holds.
-  void countOn(const StreamRef& stream) const {
-    if (!bins_) return;
-    StreamAccess::holds(stream, bins_.get(),
-                        static_cast<index_t>(bins_->size() * sizeof(BinnedSum)));
+  void countOn([[maybe_unused]] const StreamRef& stream) const {
+    if constexpr (Adder::binned) {
+      StreamAccess::holds(stream, beside_.get(),
+                          static_cast<index_t>(beside_->size() * sizeof(BinnedSum)));
+    }
   }
 
   Adder adder(const ViewType& destination) const {
-    return {destination, threads_.get(), bins_ ? ArrayAccess::deviceView(*bins_).data() : nullptr,
-            gpu_build && takes_hardware_atomics(destination.data())};
+    Adder result{sumsFor(destination), threads_.get()};
+    if constexpr (Adder::binned) result.bins = ArrayAccess::deviceView(*beside_).data();
+    result.hardwareAtomics = gpu_build && takes_hardware_atomics(result.destination.data());
+    return result;
   }
 
   /// Brings every term to the destination, and leaves none pending.
@@ -187,21 +240,38 @@ class PendingSums {
   void finish([[maybe_unused]] const ViewType& destination,
               [[maybe_unused]] const Space& space) const {
     const auto bring_in = [&]([[maybe_unused]] bool alone) {
-      if constexpr (Adder::binned) {
-        aether::parallel_for(label<"Accumulator::finish">(), aether::indices(destination),
-                             MoveBinnedSums<Adder>{adder(destination)}, space);
-      }
       if constexpr (!gpu_build) {
         threads_->collect(space, [&](index_t first, index_t end, const std::byte* copy) {
           const auto* const terms = reinterpret_cast<const typename Adder::T*>(copy);
-          (alone ? addCopy : addCopyAtomically)(Adder{destination}, first, end, terms);
+          (alone || carried ? addCopy : addCopyAtomically)(Adder{sumsFor(destination)}, first, end,
+                                                           terms);
         });
+      }
+      if constexpr (Adder::binned) {
+        aether::parallel_for(label<"Accumulator::finish">(), aether::indices(destination),
+                             MoveBinnedSums<Adder>{adder(destination)}, space);
+      } else if constexpr (carried) {
+        aether::parallel_for(label<"Accumulator::finish">(), aether::indices(destination),
+                             MoveCarriedSums<ViewType, Sums>{destination, sumsFor(destination),
+                                                             rivals_ == Rivals::any},
+                             space);
       }
     };
     threads_ ? threads_->inTurn(bring_in) : bring_in(true);
   }
 
  private:
+  using Beside = Array<std::conditional_t<Adder::binned, BinnedSum, typename Adder::T>>;
+
+  Sums sumsFor(const ViewType& destination) const {
+    if constexpr (carried) {
+      return {ArrayAccess::deviceView(*beside_).data(),
+              typename Sums::mapping_type(destination.extents())};
+    } else {
+      return destination;
+    }
+  }
+
   [[gnu::flatten]] static void addCopy(Adder to, index_t first, index_t end,
                                        const typename Adder::T* copy) {
     AETHER_DETAIL_INDEPENDENT
@@ -223,7 +293,9 @@ class PendingSums {
   }
 
   std::shared_ptr<ThreadSums> threads_;
-  std::shared_ptr<const Array<BinnedSum>> bins_;
+  /// The bins, or the carried sums.
+  std::shared_ptr<const Beside> beside_;
+  Rivals rivals_;
 };
 
 /// A term as an element of type T.

@@ -3,6 +3,8 @@
 #include <aether/algorithm/input.h>
 #include <aether/algorithm/prefix_sums.h>
 
+#include <bit>
+
 namespace aether {
 namespace detail {
 
@@ -26,7 +28,7 @@ template <class Source, class T>
 struct ViewTerms {
   using Total = std::conditional_t<std::is_integral_v<T>, SumOf<typename Source::value_type>, T>;
   /// Whether a sum may not fit.
-  static constexpr bool narrows = sizeof(T) < sizeof(Total) || MixedSigns<T, Total>;
+  static constexpr bool narrows = std::is_integral_v<T>;
 
   Source source;
 
@@ -34,10 +36,8 @@ struct ViewTerms {
     const auto term = +read_element(source(k));
     if constexpr (std::is_floating_point_v<T>) {
       return static_cast<double>(term);
-    } else if constexpr (narrows) {
-      return SumAndBits{static_cast<std::uint64_t>(term), static_cast<std::uint64_t>(term)};
     } else {
-      return static_cast<std::uint64_t>(term);
+      return SumAndBits{static_cast<std::uint64_t>(term), static_cast<std::uint64_t>(term)};
     }
   }
 
@@ -72,35 +72,47 @@ struct StoreSum {
   }
 };
 
-template <class T>
+/// Finds the first position whose sum does not fit a T, or the 64 bits in which it is computed.
+template <bool Inclusive, class T, class Total>
 struct FindMisfit {
   index_t* first;
 
-  template <class Total>
-  AETHER_INLINE void operator()(index_t k, Total sum) const {
-    if (!holds<T>(sum) && k < Kokkos::atomic_load(first)) Kokkos::atomic_min(first, k);
+  AETHER_INLINE void operator()(index_t k, const SumAndBits& before,
+                                const SumAndBits& after) const {
+    // Only the first sum that wraps is sure to show, which is enough.
+    const auto term = static_cast<Total>(after.sum - before.sum);
+    const bool falls = static_cast<Total>(after.sum) < static_cast<Total>(before.sum);
+    if (falls != (compare_by_value(term, 0) < 0)) report(Inclusive ? k : k + 1);
+    if (!holds<T>(static_cast<Total>(Inclusive ? after.sum : before.sum))) report(k);
+  }
+
+  AETHER_INLINE void report(index_t position) const {
+    if (position < Kokkos::atomic_load(first)) Kokkos::atomic_min(first, position);
   }
 };
 
-/// Throws std::overflow_error unless the first `stored` sums fit a T.
-template <bool Inclusive, class T, class Terms>
-void require_sums_fit(const char* function, const PrefixSums<Terms>& sums, index_t terms,
-                      index_t stored) {
+/// Throws std::overflow_error unless the first `stored` sums fit a T, and the total its own type.
+template <bool Inclusive, class T, class Source>
+void require_sums_fit(const char* function, const PrefixSums<ViewTerms<Source, T>>& sums,
+                      index_t terms, index_t stored) {
+  using Total = typename ViewTerms<Source, T>::Total;
+  const int length_bits = std::bit_width(static_cast<std::uint64_t>(terms));
+  if (std::is_same_v<T, Total> && 8 * sizeof(typename Source::value_type) + length_bits < 64)
+    return;
   const SumAndBits all = sums.total();
-  const bool terms_are_small = all.bits >> 32 == 0 && terms >> 32 == 0;
-  if (terms_are_small && all.sum >> 63 == 0 && holds<T>(all.sum)) return;
+  if (std::bit_width(all.bits) + length_bits < 64 && holds<T>(all.sum)) return;
 
   Array<index_t> first("aether::scan::misfit", 1, uninitialized);
-  first.fill(holds<T>(Terms::valueOf(all)) ? stored : terms);
-  const FindMisfit<T> find{first.deviceView(read_write).data()};
+  first.fill(stored > terms && !holds<T>(static_cast<Total>(all.sum)) ? terms : terms + 1);
+  const FindMisfit<Inclusive, T, Total> find{first.deviceView(read_write).data()};
   StreamRef().finish();
-  sums.run(EmitSums<Inclusive, Terms, FindMisfit<T>>{find});
+  sums.run(find);
   const index_t position = first.hostView(read)(0);
-  if (position >= stored) return;
+  if (position > terms) return;
   throw std::overflow_error(
       join({"aether::", function, ": the sum at position ", position, " does not fit the ",
             8 * sizeof(T), std::is_signed_v<T> ? "-bit signed" : "-bit unsigned",
-            " integers of the destination; use index_t"}));
+            " integers of the destination; use ", sizeof(T) < 8 ? "index_t" : "double"}));
 }
 
 /// Refuses unequal lengths, and any overlap but that of a scan in place.
@@ -130,7 +142,7 @@ auto scan(const Bound<Source>& source, const Bound<Destination>& destination,
   typename Terms::Total total{};
   run_and_wait(Call.text, operands, stream, [&](const DeviceExecutionSpace& space) {
     const PrefixSums sums(label<Call>(), Terms{source.view}, count, space);
-    if constexpr (Terms::narrows) require_sums_fit<Inclusive, T>(Call.text, sums, count, stored);
+    if constexpr (Terms::narrows) require_sums_fit<Inclusive>(Call.text, sums, count, stored);
     total = Terms::valueOf(
         sums.run(EmitSums<Inclusive, Terms, StoreSum<Destination>>{{destination.view}}));
     if (stored == count) return;
@@ -143,12 +155,12 @@ auto scan(const Bound<Source>& source, const Bound<Destination>& destination,
 }  // namespace detail
 
 /// Sets `destination[k]` to the sum of the terms before k, and returns the total. Integers add up
-/// in 64 bits and wrap there, and floats add up as doubles. It waits for `stream`.
+/// in 64 bits, and floats add up as doubles. It waits for `stream`.
 /// @needs One real number for each sample, on the device; integers, if `destination` holds
 /// integers. `destination` has as many samples, or one more, which gets the total. It may be
 /// `source`, but not overlap it otherwise.
-/// @throws std::overflow_error if a sum does not fit a destination of narrower integers, or of the
-/// other signedness. Nothing is written.
+/// @throws std::overflow_error if a sum does not fit the destination's integers, or the total 64
+/// bits. Nothing is written.
 /// @use{exclusive_scan}
 template <detail::Batch Source, detail::ArrayOrView Destination>
 auto exclusive_scan(const Source& source, Destination&& destination, const StreamRef& stream = {}) {
@@ -161,8 +173,8 @@ auto exclusive_scan(const Source& source, Destination&& destination, const Strea
 /// Sets `destination[k]` to the sum of the terms up to and including k, and returns the total. It
 /// adds and waits as `exclusive_scan` does.
 /// @needs As for `exclusive_scan`, but with equally many samples.
-/// @throws std::overflow_error if a sum does not fit a destination of narrower integers, or of the
-/// other signedness. Nothing is written.
+/// @throws std::overflow_error if a sum does not fit the destination's integers, or the total 64
+/// bits. Nothing is written.
 /// @use{inclusive_scan}
 template <detail::Batch Source, detail::ArrayOrView Destination>
 auto inclusive_scan(const Source& source, Destination&& destination, const StreamRef& stream = {}) {

@@ -56,7 +56,9 @@ struct Adoption {
     static_assert(
         std::same_as<typename KokkosView::array_layout, Kokkos::LayoutLeft> ||
             (rank == 1 && std::same_as<typename KokkosView::array_layout, Kokkos::LayoutRight>),
-        "aether::Array::adopt: the view must be LayoutLeft; use aether::copy otherwise");
+        "aether::Array::adopt: the view must be LayoutLeft; declare it so, or write "
+        "aether::permute<1, 0>(aether::from_kokkos(view)) to work on it in place");
+    require_plain_elements<KokkosView>();
     auto shape = shape_of(view);
     std::ranges::rotate(shape, shape.begin() + 1);
     return checked_extents<Extents>("Array::adopt", shape);
@@ -96,9 +98,6 @@ struct Adoption {
     using Anywhere = typename Store::template KokkosView<T, Kokkos::AnonymousSpace>;
     const BufferPtr held =
         hold<HostSpace>(typename Store::template KokkosView<T, HostSpace>(Anywhere(host)));
-    if (host_can_access<DeviceSpace> && host.data() == device.data()) {
-      return mirror(device, held);
-    }
     if (pitchOf(host) != pitchOf(device)) {
       refuse("Array::adopt", {"the DualView's pitches differ: ", pitchOf(host), " on the host and ",
                               pitchOf(device), " on the device"});

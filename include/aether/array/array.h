@@ -61,6 +61,8 @@ class BasicArray {
   using host_view_type = View<T, Extents, Layout, HostSpace>;
   /// A writable view of the device side.
   using device_view_type = View<T, Extents, Layout, DeviceSpace>;
+  /// What `deviceView(read)` gives.
+  using const_device_view_type = View<const T, Extents, Layout, DeviceSpace>;
 
   /// Every dynamic extent is zero. Nothing is allocated until the Array is used.
   BasicArray() = default;
@@ -104,8 +106,16 @@ class BasicArray {
     mirror_.take(other.mirror_, this);
   }
   /// Takes the memory and the shape of `other`. Its own memory lives until the work that is queued
-  /// on it has finished.
-  BasicArray& operator=(BasicArray&& other) noexcept {
+  /// on it has finished. An [adopted](arrays.md#adoption) Array keeps its memory and takes the
+  /// values, unless `other` is adopted too, or is `{}`.
+  /// @needs In that case, equal extents.
+  // NOLINTNEXTLINE(performance-noexcept-move-constructor,bugprone-exception-escape)
+  BasicArray& operator=(BasicArray&& other) {
+    if (keepsAdoptedMemory(other)) {
+      mirror().overwriteWith(other.mirror());
+      other.mirror_.reset(nullptr);
+      return *this;
+    }
     shape_ = other.shape_;
     mirror_.take(other.mirror_, this);
     return *this;
@@ -365,6 +375,18 @@ class BasicArray {
   static Extents leadingSizes(std::index_sequence<Position...>, [[maybe_unused]] const Tuple& all) {
     return detail::make_extents<Extents>("Array", std::get<Position>(all)...);
   }
+  /// Whether `other` has to be copied into this, which it then can be.
+  bool keepsAdoptedMemory(const BasicArray& other) const {
+    const detail::Mirror* const own = mirror_.get();
+    const detail::Mirror* const given = other.mirror_.get();
+    if (own == nullptr || !own->adopted() || given == nullptr || given->adopted()) return false;
+    if (extents() == other.extents()) return true;
+    detail::refuse("Array",
+                   {"\"", label(), "\" is adopted with the shape ", detail::shape_of(extents()),
+                    " and cannot take ", detail::shape_of(other.extents()),
+                    "; assign {} first to end the sharing"});
+  }
+
   static ArrayOptions optionOf(ArrayOptions options) { return options; }
   static ArrayOptions optionOf(detail::Integer auto) { return {}; }
 
@@ -496,6 +518,7 @@ struct ArrayAccess {
   /// Puts `fresh` in an Array's place. What has stored the old memory then finds it resized.
   template <AnyArray Owner>
   static void reallocate(Owner& array, Owner fresh) {
+    array.keepsAdoptedMemory(fresh);  // The shapes differ, so this refuses an adopted one.
     if (Mirror* const old = array.mirror_.get()) old->abandon();
     array = std::move(fresh);
   }

@@ -15,9 +15,9 @@ class Mirror {
  public:
   Mirror(std::string label, const StorageFormat& format, index_t samples, ArrayOptions options);
 
-  /// Adopts buffers. `host` may be null. Without a `record`, it is the same memory as `device`.
+  /// Adopts buffers. `host` and `record` are null, or a DualView's, whose sides may be one memory.
   Mirror(std::string label, const StorageFormat& format, index_t samples, index_t pitch,
-         BufferPtr device, const BufferPtr& host, std::unique_ptr<SharedRecord> record);
+         const BufferPtr& device, const BufferPtr& host, std::unique_ptr<SharedRecord> record);
 
   Mirror(const Mirror&) = delete;
   Mirror& operator=(const Mirror&) = delete;
@@ -84,6 +84,11 @@ class Mirror {
   void shrinkToFit();
   /// Drops the samples of an Array that is being replaced.
   void abandon();
+
+  /// Whether its memory is a Kokkos::View's or a DualView's of the user's.
+  bool adopted() const { return !buffers_.held(Side::device)->allocated; }
+  /// Takes the values of an Array of the same format.
+  void overwriteWith(Mirror& source);
 
   /// The same values on each side, and the same record.
   std::shared_ptr<Mirror> clone();

@@ -99,7 +99,40 @@ inline constexpr bool has_default_accessor<Span<T, Extents, LayoutTag, Accessor>
     std::is_same_v<Span<T, Extents, LayoutTag, Accessor>, Span<T, Extents, LayoutTag>> || requires {
       typename Accessor::memory_space;
       requires std::is_same_v<typename Accessor::nested_accessor_type, Kokkos::default_accessor<T>>;
+    } || requires {
+      // From Kokkos 5 on, that of an ordinary View, whose handle counts references.
+      requires std::is_same_v<
+          Accessor, typename Kokkos::View<T*, typename Accessor::memory_space>::accessor_type>;
     };
+
+/// For an mdspan whose handle is a pointer, or holds one.
+template <Mdspan Span>
+auto* data_of(const Span& span) {
+  if constexpr (requires { span.data_handle().get(); }) {
+    return span.data_handle().get();
+  } else {
+    return static_cast<const typename Span::element_type*>(span.data_handle());
+  }
+}
+
+/// Refuses what a Kokkos::View's type says about its elements that a plain pointer cannot keep.
+template <class KokkosView>
+constexpr void require_plain_elements() {
+  using T = typename KokkosView::value_type;
+  using Layout = typename KokkosView::array_layout;
+  static_assert(Kokkos::is_view_v<KokkosView>,
+                "aether: a view starts at index 0, and keeps nothing else that this type adds to "
+                "Kokkos::View; for an OffsetView, pass its view() and subtract its begin(axis)");
+  static_assert(
+      !KokkosView::memory_traits::is_atomic &&
+          (std::is_const_v<T> || std::is_same_v<typename KokkosView::reference_type, T&>),
+      "aether: a view cannot keep the Atomic trait, nor another kind of reference; convert "
+      "it to a plain Kokkos::View, and add through an Accumulator");
+  static_assert(std::is_same_v<Layout, Kokkos::LayoutLeft> ||
+                    std::is_same_v<Layout, Kokkos::LayoutRight> ||
+                    std::is_same_v<Layout, Kokkos::LayoutStride>,
+                "aether: the layout must be LayoutLeft, LayoutRight or LayoutStride");
+}
 
 template <class Extents, std::size_t... Axis>
 extents<Extents::static_extent(Axis)...> same_static_extents(std::index_sequence<Axis...>);
@@ -126,8 +159,8 @@ struct CopyTraits<Span> {
                                    strides_of<Span::rank()>(span)),
                     Device::host(), 0, nullptr};
     // A handle of another type says nothing about where the elements lie.
-    if constexpr (std::is_convertible_v<typename Span::data_handle_type, const Element*>) {
-      result.footprint.data = span.data_handle();
+    if constexpr (plain || std::is_convertible_v<typename Span::data_handle_type, const Element*>) {
+      result.footprint.data = data_of(span);
       result.alignment = alignof(Element);
       result.device = device_of_pointer(result.footprint.data);
     }

@@ -3,6 +3,7 @@
 #include <aether/core/config.h>
 
 #include <cstring>
+#include <limits>
 
 namespace aether {
 
@@ -46,7 +47,39 @@ class Half {
   }
 
  private:
+  friend struct std::numeric_limits<Half>;
+  struct Bits {};
+  KOKKOS_FUNCTION constexpr Half(Bits, std::uint16_t bits) : bits_(bits) {}
+
   std::uint16_t bits_;
 };
 
 }  // namespace aether
+
+template <>
+struct std::numeric_limits<aether::Half> : std::numeric_limits<float> {
+  // NOLINTBEGIN(readability-identifier-naming): the standard's names
+  static constexpr int digits = 11;
+  static constexpr int digits10 = 3;
+  static constexpr int max_digits10 = 5;
+  static constexpr int min_exponent = -13;
+  static constexpr int min_exponent10 = -4;
+  static constexpr int max_exponent = 16;
+  static constexpr int max_exponent10 = 4;
+
+#define AETHER_HALF_LIMIT(name, bits)                             \
+  KOKKOS_FUNCTION static constexpr aether::Half name() noexcept { \
+    return {aether::Half::Bits{}, bits};                          \
+  }
+  AETHER_HALF_LIMIT(min, 0x0400)
+  AETHER_HALF_LIMIT(max, 0x7bff)
+  AETHER_HALF_LIMIT(lowest, 0xfbff)
+  AETHER_HALF_LIMIT(epsilon, 0x1400)
+  AETHER_HALF_LIMIT(round_error, 0x3800)
+  AETHER_HALF_LIMIT(infinity, 0x7c00)
+  AETHER_HALF_LIMIT(quiet_NaN, 0x7e00)
+  AETHER_HALF_LIMIT(signaling_NaN, 0x7d00)
+  AETHER_HALF_LIMIT(denorm_min, 0x0001)
+#undef AETHER_HALF_LIMIT
+  // NOLINTEND(readability-identifier-naming)
+};

@@ -76,7 +76,8 @@ AETHER_INLINE auto reshape(Source&& source, Size... sizes) {
   static_assert(!detail::is_indexed<std::remove_cvref_t<Source>>,
                 "aether::reshape: the order of view[i] depends on the layout; load() it first");
   using Access = detail::ItemRefAccess;
-  return Access::with<Source>(source, aether::reshape<Extent...>(Access::view(source), sizes...));
+  return Access::with<Source>(
+      source, detail::reshape_in_memory_order<extents<Extent...>>(Access::view(source), sizes...));
 }
 
 /// An Item or an ItemRef with its axes reordered: axis k of the result is axis `Axis[k]` of

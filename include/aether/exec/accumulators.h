@@ -2,7 +2,7 @@
 
 // What parallel_reduce accumulates: a number, an Item or several of those, and the same in Packs.
 
-#include <aether/exec/reducers.h>
+#include <aether/exec/safe_reducers.h>
 
 #include <algorithm>
 
@@ -82,6 +82,13 @@ void hand_out(const Reducer& reducer, typename Reducer::value_type& total,
   }
 }
 
+template <class Sum, class Space>
+void hand_out(const Carried<Sum>& reducer, typename Carried<Sum>::value_type& total,
+              const Space& space) {
+  auto rounded = in_precision<typename Sum::value_type>(total);
+  hand_out(reducer.sum, rounded, space);
+}
+
 /// Several reducers as one.
 template <class Positions, class... Reducer>
 struct JointReducer;
@@ -108,15 +115,18 @@ struct JointReducer<std::index_sequence<Position...>, Reducer...>
 };
 
 /// Calls a function of several accumulators with the members of one.
-template <class Function, class... Leading>
-struct Unpacking {
+template <class Function, class CarriedOnes, class... Leading>
+struct Unpacking;
+template <class Function, bool... IsCarried, class... Leading>
+struct Unpacking<Function, std::integer_sequence<bool, IsCarried...>, Leading...> {
   Function function;
 
   template <std::size_t... Position, class... T>
-    requires std::is_invocable_v<const Function&, Leading..., T&...>
+    requires std::is_invocable_v<const Function&, Leading...,
+                                 typename Share<IsCarried, T>::type&...>
   AETHER_INLINE void operator()(Leading... leading,
                                 Members<std::index_sequence<Position...>, T...>& all) const {
-    function(leading..., member<Position>(all)...);
+    function(leading..., Share<IsCarried, T>{member<Position>(all)}.own()...);
   }
 };
 

@@ -3,7 +3,7 @@
 #include <aether/exec/capture.h>
 #include <aether/exec/device_loops.h>
 #include <aether/exec/host_loops.h>
-#include <aether/exec/ranges.h>
+#include <aether/exec/index_parameters.h>
 #include <aether/exec/stream.h>
 #include <aether/memory/runtime.h>
 
@@ -46,7 +46,7 @@ void parallel_for(const std::string& label, const Range& range, const Function& 
   detail::require_kokkos("parallel_for");
   if constexpr (detail::is_own_range<Range>()) {
     // Unqualified, so that teams.h can add its own.
-    run_loops(label, space, detail::to_loops("parallel_for", range), function);
+    run_loops(label, space, detail::loops_for<Function>("parallel_for", range), function);
   }
 }
 
@@ -55,8 +55,8 @@ void parallel_for(const std::string& label, const Range& range, const Function& 
 /// `teams<T, Tile...>(...)`, and `label` names the kernel in Kokkos Tools. On a GPU it does not
 /// wait.
 /// @needs `range` is not a Kokkos policy, has no negative count and does not run backwards.
-/// `function` is a `KOKKOS_LAMBDA` or a functor. Its calls are independent of each other; this is
-/// unchecked.
+/// `function` is a `KOKKOS_LAMBDA` or a functor whose parameters can hold the indices. Its calls
+/// are independent of each other; this is unchecked.
 /// @throws std::runtime_error if a GPU fails to launch the kernel. On a CPU, what `function` throws
 /// reaches the caller.
 /// @use{parallel_for}
@@ -76,7 +76,7 @@ void parallel_for(const std::string& label, const Range& range, const Function& 
   detail::require_kokkos("parallel_for");
   if constexpr (detail::is_own_range<Range>()) {
     const detail::CaptureFor<Function> capture(stream);
-    stream.submit([label, loops = detail::to_loops("parallel_for", range),
+    stream.submit([label, loops = detail::loops_for<Function>("parallel_for", range),
                    function](const DeviceExecutionSpace& space) {
       aether::parallel_for(label, loops, function, space);
     });

@@ -15,17 +15,32 @@ inline constexpr bool is_several<Members<Positions, T...>> = true;
 template <class Result>
 auto to_reducer(Result&& result) {
   using Plain = std::remove_cvref_t<Result>;
-  if constexpr (Kokkos::is_reducer<Plain>::value || is_several<Plain>) {
+  if constexpr (is_several<Plain>) {
     return Plain(result);
+  } else if constexpr (Kokkos::is_reducer<Plain>::value) {
+    return made_safe(result);
   } else {
     static_assert(std::is_same_v<Result, Plain&>,
                   "aether::parallel_reduce: pass a Kokkos reducer, or a variable for the sum");
     if constexpr (is_item<Plain>) {
-      return FoldInto<Fold::sum, Plain>{{&result}};
+      return made_safe(FoldInto<Fold::sum, Plain>{{&result}});
     } else {
-      return Kokkos::Sum<Plain, HostSpace>(result);
+      return made_safe(Kokkos::Sum<Plain, HostSpace>(result));
     }
   }
+}
+
+/// What the function accumulates into, unless that is in Packs.
+template <class Reducer>
+using AccumulatorOf = typename Share<is_carried<Reducer>, typename Reducer::value_type>::type&;
+
+template <class Function, class Range, class Reducer>
+decltype(auto) loops_to_reduce(const Range& range, const Reducer&) {
+  return loops_for<Function, AccumulatorOf<Reducer>>("parallel_reduce", range);
+}
+template <class Function, class Range, class Positions, class... Reducer>
+decltype(auto) loops_to_reduce(const Range& range, const Members<Positions, Reducer...>&) {
+  return loops_for<Function, AccumulatorOf<Reducer>...>("parallel_reduce", range);
 }
 
 template <class Loops, class Function, class Value, std::size_t... Axis>
@@ -123,13 +138,14 @@ void reduce_loops(const std::string& label, const Space& space, const Loops& loo
   }
 }
 
-template <class Loops, class Function, std::size_t... Axis>
+template <class CarriedOnes, class Loops, class Function, std::size_t... Axis>
 auto unpacking([[maybe_unused]] const Loops& loops, const Function& function,
                std::index_sequence<Axis...>) {
   if constexpr (requires { typename Loops::team_type; }) {
-    return Unpacking<Function, typename Loops::team_type&>{function};
+    return Unpacking<Function, CarriedOnes, typename Loops::team_type&>{function};
   } else {
-    return Unpacking<Function, decltype(loops.template argument<Axis>(nullptr))...>{function};
+    return Unpacking<Function, CarriedOnes, decltype(loops.template argument<Axis>(nullptr))...>{
+        function};
   }
 }
 
@@ -144,9 +160,16 @@ void reduce_into(const std::string& label, const Space& space, const Loops& loop
                  const Function& function, const Members<Positions, Reducer...>& reducers) {
   Several<typename Reducer::value_type...> totals{};
   const JointReducer<Positions, Reducer...> joint{{&totals}, reducers};
-  reduce_loops(label, space, loops, unpacking(loops, function, Axes<Loops::Counters::rank()>{}),
+  reduce_loops(label, space, loops,
+               unpacking<std::integer_sequence<bool, is_carried<Reducer>...>>(
+                   loops, function, Axes<Loops::Counters::rank()>{}),
                joint);
   joint.handOut(space);
+}
+template <class Space, class Loops, class Function, class Sum>
+void reduce_into(const std::string& label, const Space& space, const Loops& loops,
+                 const Function& function, const Carried<Sum>& reducer) {
+  reduce_into(label, space, loops, function, Several<Carried<Sum>>{{reducer}});
 }
 
 }  // namespace AETHER_DETAIL_BUILD
@@ -161,15 +184,17 @@ void parallel_reduce(const std::string& label, const Range& range, const Functio
                      Result&& result, const Space& space) {
   detail::require_kokkos("parallel_reduce");
   if constexpr (detail::is_own_range<Range>()) {
-    detail::reduce_into(label, space, detail::to_loops("parallel_reduce", range), function,
-                        detail::to_reducer(std::forward<Result>(result)));
+    const auto reducer = detail::to_reducer(std::forward<Result>(result));
+    detail::reduce_into(label, space, detail::loops_to_reduce<Function>(range, reducer), function,
+                        reducer);
   }
 }
 
 /// Calls `function(index..., accumulator)` for each index of `range`, combines the accumulators
 /// into `result`, and waits. `result` is a Kokkos reducer, or a number or an Item that is
-/// overwritten with the sum. Over `lanes` and `teams`, the accumulator may be a Pack, or an Item of
-/// them, whose spare lanes never reach the result.
+/// overwritten with the sum. Sums of floats are carried in double, and NaN wins in minima and
+/// maxima. Over `lanes` and `teams`, the accumulator may be a Pack, or an Item of them, whose spare
+/// lanes never reach the result.
 /// @needs As for `parallel_for`. On a GPU, the size of the reduced value is a multiple of 4 bytes,
 /// or less than 4.
 /// @throws std::runtime_error if a GPU fails to launch the kernel. On a CPU, what `function` throws
@@ -186,7 +211,7 @@ void parallel_reduce(const std::string& label, const Range& range, const Functio
 }
 
 /// As `parallel_reduce` without a stream, but enqueues on `stream`. The result is written by the
-/// time that `stream` is synced. On a GPU, a result in host memory
+/// time that `stream` is synced. On a GPU, a result in host memory, or a sum of floats,
 /// [still blocks](copy.md#what-still-blocks).
 /// @needs The result lives until then; unchecked.
 template <class Range, class Function, class Result>
@@ -195,9 +220,9 @@ void parallel_reduce(const std::string& label, const Range& range, const Functio
   detail::require_kokkos("parallel_reduce");
   if constexpr (detail::is_own_range<Range>()) {
     const detail::CaptureFor<Function> capture(stream);
-    stream.submit([label, loops = detail::to_loops("parallel_reduce", range), function,
-                   reducer = detail::to_reducer(std::forward<Result>(result))](
-                      const DeviceExecutionSpace& space) {
+    const auto reducer = detail::to_reducer(std::forward<Result>(result));
+    stream.submit([label, loops = detail::loops_to_reduce<Function>(range, reducer), function,
+                   reducer](const DeviceExecutionSpace& space) {
       detail::reduce_into(label, space, loops, function, reducer);
     });
   }

@@ -3,6 +3,7 @@
 #include <aether/exec/crew.h>
 #include <aether/exec/index_box.h>
 #include <aether/exec/team_checker.h>
+#include <aether/simd/summation.h>
 
 // Checked and plain teams have different symbols, so that files of both kinds link together.
 #if defined(AETHER_CHECK_TEAMS) && !defined(AETHER_DETAIL_HAS_GPU)
@@ -34,6 +35,11 @@ Pack<Number, Width> as_pack(const Pack<Number, Width>&);
 template <int Width, class Function, std::size_t... Axis>
 auto pack_from(const Function& function, std::index_sequence<Axis...>)
     -> decltype(detail::as_pack<Width>(function(int{Axis}...)));
+
+template <class Extents>
+AETHER_INLINE constexpr bool may_be_long() {
+  return Extents::rank_dynamic() > 0 || size_of(Extents{}) > longest_plain_sum;
+}
 
 /// What forEach runs over, as an IndexBox.
 template <class Index, std::size_t... Extent>
@@ -130,8 +136,8 @@ class Team {
   AETHER_INLINE void barrier() const { crew_.barrier(); }
 
   /// The sum of `function(index...)` over `range` for each sample, as a Pack on every worker. It
-  /// shares the calls as `forEach` does, and ends with a barrier. The order of the terms depends on
-  /// the number of workers.
+  /// shares the calls as `forEach` does, and ends with a barrier. Integers add up in 64 bits. The
+  /// order of the terms depends on the number of workers.
   /// @needs `function` returns a number, a Pack of the team's width, or a view's element at
   /// `lanes()`.
   /// @use{Team::sum}
@@ -174,11 +180,21 @@ class Team {
   template <detail::Fold How, class Extents, class Function>
   AETHER_DETAIL_FLATTEN auto reduce(const detail::IndexBox<Extents>& box,
                                     const Function& function) const {
-    using Value = decltype(detail::pack_from<width>(function, detail::Axes<Extents::rank()>{}));
-    using Reducer = detail::Folding<How>;
-    auto own = detail::identity_of<Reducer, Value>();
-    crew_.share<false>(box, [&](auto... index) { Reducer::join(own, Value(function(index...))); });
-    return crew_.combine<How>(own);
+    using Term = decltype(detail::pack_from<width>(function, detail::Axes<Extents::rank()>{}));
+    using Lane = typename Term::value_type;
+    constexpr bool sums = How == detail::Fold::sum;
+    using Value = Pack<std::conditional_t<sums, detail::SumOf<Lane>, Lane>, width>;
+    if constexpr (sums && std::is_floating_point_v<Lane> && detail::may_be_long<Extents>()) {
+      detail::LongSum<Value> own;
+      crew_.share<false>(box, [&](auto... index) { own.add(Value(function(index...))); });
+      return crew_.combine<How>(own.value());
+    } else {
+      using Reducer = detail::Folding<How>;
+      auto own = detail::identity_of<Reducer, Value>();
+      crew_.share<false>(
+          box, [&](auto... index) { Reducer::join(own, Value(Term(function(index...)))); });
+      return crew_.combine<How>(own);
+    }
   }
 
   Lanes<T> lanes_;

@@ -56,16 +56,33 @@ AETHER_INLINE constexpr decltype(auto) adapt(const T& operand) {
   }
 }
 
+/// The operation that makes an unsigned number count by its value beside signed elements.
+template <class... T, class Operation>
+AETHER_INLINE constexpr decltype(auto) for_operands(const Operation& operation) {
+  if constexpr (!needs_values<Operation> || !(std::unsigned_integral<T> || ...)) {
+    return operation;
+  } else if constexpr (std::signed_integral<Precision<T...>> &&
+                       ((!Number<T> && std::is_signed_v<decltype(precision_of<T>())>) || ...) &&
+                       (std::is_unsigned_v<std::common_type_t<
+                            Precision<T...>, std::conditional_t<std::integral<T>, T, int>>> ||
+                        ...)) {
+    return ByValue<Operation>{};
+  } else {
+    return operation;
+  }
+}
+
 template <class Operation, class... T>
 auto apply_lazily(const char* function, const Operation& operation, const T&... operands) {
-  return detail::make_node(function, operation,
+  return detail::make_node(function, detail::for_operands<T...>(operation),
                            detail::as_operand(detail::adapt<Precision<T...>>(operands))...);
 }
 
 template <class Operation, class... T>
 AETHER_INLINE auto apply_now(const Operation& operation, const T&... operands) {
   if constexpr (Operation::elementwise) {
-    return detail::map_components(operation, detail::adapt<Precision<T...>>(operands)...);
+    return detail::map_components(detail::for_operands<T...>(operation),
+                                  detail::adapt<Precision<T...>>(operands)...);
   } else {
     return operation(detail::adapt<void>(operands)...);
   }

@@ -39,15 +39,17 @@ AETHER_DETAIL_DEFINE_BINARY(operator+, Add)
 AETHER_DETAIL_DEFINE_BINARY(operator-, Subtract)
 AETHER_DETAIL_DEFINE_BINARY(operator*, Multiply)
 
-/// The quotient, element by element; integers round towards zero. It is an Expression if an operand
-/// is an Array, a view or an Expression; Items and `view[i]` compute at once.
-/// @needs [Shapes that fit](expressions.md#operations). For integers, no divisor is 0 (unchecked).
+/// The quotient, element by element; integers round towards zero, and give 0 for a divisor of 0. It
+/// is an Expression if an operand is an Array, a view or an Expression; Items and `view[i]` compute
+/// at once.
+/// @needs [Shapes that fit](expressions.md#operations).
 /// @use{expr::arithmetic}
 AETHER_DETAIL_DEFINE_BINARY(operator/, Divide)
 
-/// The remainder, element by element, with the sign of the dividend. It is an Expression if an
-/// operand is an Array, a view or an Expression; Items and `view[i]` compute at once.
-/// @needs Integers, and [shapes that fit](expressions.md#operations). No divisor is 0 (unchecked).
+/// The remainder, element by element, with the sign of the dividend; 0 for a divisor of 0. It is an
+/// Expression if an operand is an Array, a view or an Expression; Items and `view[i]` compute at
+/// once.
+/// @needs Integers, and [shapes that fit](expressions.md#operations).
 /// @use{expr::integers}
 AETHER_DETAIL_DEFINE_BINARY(operator%, Remainder)
 
@@ -217,21 +219,21 @@ AETHER_INLINE auto select(const Condition& condition, const A& a, const B& b) {
   return detail::apply_now(detail::Where{}, condition, a, b);
 }
 
-/// An Expression of each element converted to `To`, as by `static_cast`. Floating values need it to
-/// go into integers.
+/// An Expression of each element converted to `To`. Floating values need it to go into integers,
+/// and round towards zero. An integer takes its nearest limit for a value beyond it, and 0 for NaN.
 /// @use{cast}
 template <class To, detail::Batch A>
 auto cast(const A& a) {
-  return detail::apply_lazily("cast", detail::Cast<To>{}, a);
+  return detail::apply_lazily("cast", detail::Saturate<To>{}, a);
 }
 
-/// A number, each lane of a Pack or a Mask, or each component of one sample, converted to `To` as
-/// by `static_cast`. Lanes of `bool` are a Mask.
+/// A number, each lane of a Pack or a Mask, or each component of one sample, converted to `To` in
+/// the same way. Lanes of `bool` are a Mask.
 /// @use{cast}
 template <class To, class A>
   requires(detail::Sample<A> || detail::Scalar<A>)
 AETHER_INLINE auto cast(const A& a) {
-  return detail::apply_now(detail::Cast<To>{}, a);
+  return detail::apply_now(detail::Saturate<To>{}, a);
 }
 
 /// An Expression of `function(a, b, ...)` for each element. The function always receives plain
@@ -258,16 +260,17 @@ AETHER_INLINE auto map(const Function& function, const A&... operands) {
 }
 
 /// Within each sample, the sum of `a(k) * b(k)`; for matrices it is `matmul`. As in NumPy, it does
-/// not conjugate. The inner product of two whole Arrays is `sum(a * b)`. It is an Expression if an
-/// operand is an Array, a view or an Expression; Items and `view[i]` compute at once.
+/// not conjugate. Integers add up in 64 bits. The inner product of two whole Arrays is `sum(a *
+/// b)`. It is an Expression if an operand is an Array, a view or an Expression; Items and `view[i]`
+/// compute at once.
 /// @needs The samples are vectors or matrices, and a's last extent is b's first. The operands that
 /// are not Items have equally many samples.
 /// @use{dot}
 AETHER_DETAIL_DEFINE_BINARY(dot, Matmul)
 
-/// The Euclidean norm of each sample, which for a matrix is the Frobenius norm. It does not scale,
-/// so it overflows when the squares do. Integers give a double. An Array, a view or an Expression
-/// gives an Expression; an Item or `view[i]` computes at once.
+/// The Euclidean norm of each sample, which for a matrix is the Frobenius norm. It is right
+/// whenever it fits the type, even if the squares do not. Integers give a double. An Array, a view
+/// or an Expression gives an Expression; an Item or `view[i]` computes at once.
 /// @use{norm}
 AETHER_DETAIL_DEFINE_UNARY(norm, Norm)
 

@@ -3,6 +3,7 @@
 // The element-wise operations, on single components.
 
 #include <aether/expr/sample.h>
+#include <aether/simd/limits.h>
 
 namespace aether::detail {
 
@@ -26,12 +27,27 @@ AETHER_OPERATION(Negate, -a, const A& a)
 AETHER_OPERATION(Add, a + b, const A& a, const B& b)
 AETHER_OPERATION(Subtract, a - b, const A& a, const B& b)
 AETHER_OPERATION(Multiply, detail::times(a, b), const A& a, const B& b)
-AETHER_OPERATION(Divide, a / b, const A& a, const B& b)
-AETHER_OPERATION(Remainder, a % b, const A& a, const B& b)
 AETHER_OPERATION(ShiftLeft, detail::shift<true>(a, b), const A& a, const B& b)
 AETHER_OPERATION(ShiftRight, detail::shift<false>(a, b), const A& a, const B& b)
 AETHER_OPERATION(Clamp, aether::clamp(a, b, c), const A& a, const B& b, const C& c)
 #undef AETHER_OPERATION
+
+template <bool GivesRemainder>
+struct Division : Elementwise {
+  template <class A, class B>
+  AETHER_INLINE auto operator()(const A& a, const B& b) const {
+    if constexpr (std::integral<A> && std::integral<B>) {
+      using T = decltype(a + b);
+      return divide_safely<GivesRemainder, T>(static_cast<T>(+a), static_cast<T>(+b));
+    } else if constexpr (GivesRemainder) {
+      return a % b;
+    } else {
+      return a / b;
+    }
+  }
+};
+using Divide = Division<false>;
+using Remainder = Division<true>;
 
 /// `x y + z` if `ProductFirst`, and otherwise `x + y z`, or the same with a minus.
 template <bool ProductFirst, bool Subtracts>
@@ -174,6 +190,83 @@ struct Cast : Elementwise {
     }
   }
 };
+
+/// `Cast`, but an integer takes the nearest value that it has, and 0 for NaN.
+template <class To>
+struct Saturate : Elementwise {
+  template <class A>
+  AETHER_INLINE auto operator()(const A& a) const {
+    using From = Computed<LaneOf<A>>;
+    if constexpr (!Vectorisable<To> || !std::is_integral_v<To> || !Arithmetic<From> ||
+                  std::is_same_v<From, bool>) {
+      return Cast<To>{}(a);
+    } else {
+      using Result = Relaned<A, To>;
+      constexpr To lowest = lowest_of<To>;
+      constexpr To largest = largest_of<To>;
+      const auto x = detail::computed(a);
+      using V = std::remove_const_t<decltype(x)>;
+      if constexpr (std::is_floating_point_v<From>) {
+        constexpr To half = largest / 2 + 1;
+        const auto below = detail::quietly_less(x, V(From{2} * static_cast<From>(half)));
+        const auto above = detail::quietly_less(V(static_cast<From>(lowest)), x);
+        const auto inside = static_cast<Result>(aether::select(below && above, x, V(0)));
+        // NaN is neither.
+        return aether::select(below && !above, Result(lowest),
+                              aether::select(above && !below, Result(largest), inside));
+      } else if constexpr (holds<To>(lowest_of<From>) && holds<To>(largest_of<From>)) {
+        return static_cast<Result>(x);
+      } else {
+        return aether::select(
+            Less{}(x, lowest), Result(lowest),
+            aether::select(Greater{}(x, largest), Result(largest), static_cast<Result>(x)));
+      }
+    }
+  }
+};
+
+/// `Operation` for signed integers beside an unsigned number, which C++ would make all unsigned.
+/// The result has 64 bits and a sign, unless it is a Pack.
+template <class Operation>
+struct ByValue : Operation {
+  static constexpr bool packs = false;
+
+  template <class... Operand>
+  AETHER_INLINE auto operator()(const Operand&... operands) const {
+    if constexpr (((width_of<Operand> > 0) || ...) && !std::is_same_v<Operation, Where>) {
+      return Operation{}(operands...);
+    } else if constexpr (std::is_same_v<Operation, Divide> ||
+                         std::is_same_v<Operation, Remainder>) {
+      return divide_by_value<std::is_same_v<Operation, Remainder>>(operands...);
+    } else {
+      const auto result = Operation{}(asBits(operands)...);
+      if constexpr (((AnyPack<Operand>) || ...)) {
+        return result;
+      } else {
+        return Cast<std::int64_t>{}(result);
+      }
+    }
+  }
+
+ private:
+  template <class T>
+  AETHER_INLINE static auto asBits(const T& operand) {
+    if constexpr (Vectorisable<T>) {
+      return static_cast<std::uint64_t>(+operand);
+    } else {
+      return operand;
+    }
+  }
+};
+
+/// The others go by value in any case, or only move bits.
+template <class Operation>
+inline constexpr bool needs_values =
+    std::is_same_v<Operation, Add> || std::is_same_v<Operation, Subtract> ||
+    std::is_same_v<Operation, Multiply> || std::is_same_v<Operation, Divide> ||
+    std::is_same_v<Operation, Remainder> || std::is_same_v<Operation, Where> ||
+    std::is_same_v<Operation, BitAnd> || std::is_same_v<Operation, BitOr> ||
+    std::is_same_v<Operation, BitXor>;
 
 /// A user's function of plain numbers, called once for each lane.
 template <class Function>

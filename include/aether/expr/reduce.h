@@ -206,6 +206,8 @@ auto reduce(const Formula<Tree, Arrays>& source, const StreamRef& stream) {
   const auto narrow = [](const auto& wide) {
     if constexpr (requires { wide.value(); }) {
       return static_cast<Result>(wide.value());
+    } else if constexpr (std::is_same_v<decltype(wide), const WholeSum&>) {
+      return wide.template as<Result>(Call.text);
     } else {
       return wide;
     }
@@ -227,8 +229,8 @@ template <class Reducer, class A>
 AETHER_INLINE auto reduce_sample(const A& sample) {
   auto value = adapt<void>(sample);
   using Component = ComponentOf<decltype(value)>;
-  if constexpr (AnyMask<Component> && std::is_same_v<Reducer, SumReducer>) {
-    return reduce_components<Reducer, Pack<SumOf<bool>, width_of<Component>>>(value);
+  if constexpr (width_of<Component> > 0 && std::is_same_v<Reducer, SumReducer>) {
+    return reduce_components<Reducer, Pack<SumOf<LaneOf<Component>>, width_of<Component>>>(value);
   } else if constexpr (width_of<Component> > 0) {
     return reduce_components<Reducer, Component>(value);
   } else {
@@ -262,10 +264,12 @@ inline namespace AETHER_DETAIL_BUILD {
 /// The sum of the elements: over everything or, as `sum_samples`, over the samples alone, which
 /// gives an Item. It is 0 if there are none, and
 /// [its error does not grow with their number](arithmetic.md#position-and-threads). Integers and
-/// bools add up in 64 bits, but an Item of Packs keeps their type. For an Array, a view or an
+/// bools add up in 64 bits. For an Array, a view or an
 /// Expression it waits for the stream. `sum` of one Item or `view[i]` goes over its components, in
 /// a kernel too.
 /// @needs For `sum_samples`, static component extents.
+/// @throws std::overflow_error if the sum of an Array's, a view's or an Expression's integers does
+/// not fit.
 /// @throws std::exception if earlier work on the stream has failed: it rethrows that failure.
 /// @use{sum}
 AETHER_REDUCTION(sum)

@@ -2,8 +2,9 @@
 
 // The types in which the reductions of expressions work.
 
-#include <aether/exec/reducers.h>
+#include <aether/exec/safe_reducers.h>
 #include <aether/expr/operations.h>
+#include <aether/simd/whole_sums.h>
 
 namespace aether::detail {
 
@@ -29,11 +30,10 @@ struct ElementReducer<Fold::sum> : Folding<Fold::sum> {
   template <class T>
   using Result = SumOf<T>;
   template <class T>
-  using Partial = std::conditional_t<std::is_same_v<Computed<T>, float>, double,
-                                     std::conditional_t<std::is_same_v<T, Kokkos::complex<float>>,
-                                                        Kokkos::complex<double>, Result<T>>>;
+  using Partial =
+      std::conditional_t<std::is_integral_v<T> && sizeof(T) == 8, HalvedSum, InDouble<Result<T>>>;
   template <class T>
-  using Total = std::conditional_t<std::is_integral_v<T>, Result<T>, Compensated<Partial<T>>>;
+  using Total = std::conditional_t<std::is_integral_v<T>, WholeSum, Compensated<Partial<T>>>;
 };
 using SumReducer = ElementReducer<Fold::sum>;
 
@@ -53,7 +53,7 @@ AETHER_INLINE To widen(const From& value) {
 template <class Reducer, class V, class T>
 AETHER_INLINE V reduce_components(const T& sample) {
   const auto as_wide = [](const auto& component) { return widen<V>(component); };
-  if constexpr (std::is_same_v<Reducer, SumReducer>) {
+  if constexpr (std::is_same_v<Reducer, SumReducer> && !std::is_same_v<V, HalvedSum>) {
     return sum_components<V>(as_wide, sample);
   } else {
     const auto joined = [&](V total, const auto& component) {

@@ -26,10 +26,31 @@ struct OfAnySample : PerSample {
   static constexpr bool takes_lazy = true;
 };
 
-/// The sum of `term(k)`, a value or a Product, for k below `count`, which is A or B where those are
-/// static.
+/// A value or a Product, with integers in the 64 bits in which they add up.
+template <class Term>
+AETHER_INLINE auto as_summand(const Term& term) {
+  if constexpr (std::is_integral_v<LaneOf<Term>>) {
+    return Cast<SumOf<LaneOf<Term>>>{}(term);
+  } else {
+    return term;
+  }
+}
+template <class A, class B>
+AETHER_INLINE auto as_summand(const Product<A, B>& term) {
+  if constexpr (std::is_integral_v<LaneOf<A>> && std::is_integral_v<LaneOf<B>>) {
+    using Signed = std::conditional_t<std::is_same_v<SumOf<LaneOf<A>>, SumOf<LaneOf<B>>>,
+                                      SumOf<LaneOf<A>>, std::int64_t>;
+    return product_of(Cast<Signed>{}(term.a), Cast<Signed>{}(term.b));
+  } else {
+    return term;
+  }
+}
+
+/// The sum of `summand(k)`, a value or a Product, for k below `count`, which is A or B where those
+/// are static.
 template <std::size_t A, std::size_t B, class Term>
-AETHER_INLINE auto sum_of_terms([[maybe_unused]] index_t count, const Term& term) {
+AETHER_INLINE auto sum_of_terms([[maybe_unused]] index_t count, const Term& summand) {
+  const auto term = [&](index_t k) { return detail::as_summand(summand(k)); };
   constexpr std::size_t fixed = A == dyn ? B : A;
   using Sum = decltype(term_value(term(0)) + term_value(term(0)));
   if constexpr (fixed == 1) {
@@ -112,14 +133,39 @@ struct Norm : OfAnySample {
   AETHER_INLINE auto operator()(const A& a) const {
     // Integers are squared as the floating type of the result, so that they cannot overflow.
     using Result = decltype(aether::sqrt(aether::abs(std::declval<ComponentOf<A>>())));
-    const auto square = [](const auto& x) {
-      if constexpr (is_complex<ComponentOf<A>>) {
-        return x.real() * x.real() + x.imag() * x.imag();
-      } else {
-        return product_of(Result(x), Result(x));
-      }
+    const auto squares = [&](const auto& scaled) {
+      const auto square = [&](const auto& x) {
+        if constexpr (is_complex<ComponentOf<A>>) {
+          return scaled(x.real()) * scaled(x.real()) + scaled(x.imag()) * scaled(x.imag());
+        } else {
+          const Result value = scaled(Result(x));
+          return product_of(value, value);
+        }
+      };
+      return sum_components<Result>(square, a);
     };
-    return aether::sqrt(sum_components<Result>(square, a));
+    Result sum = squares([](const Result& x) { return x; });
+    using T = LaneOf<Result>;
+    if constexpr (FloatOrDouble<T> && !std::is_integral_v<LaneOf<ComponentOf<A>>>) {
+      // Below this, squares may have lost digits. Powers of two bring all that count into range.
+      constexpr T least = sizeof(T) == 4 ? 0x1p-100 : 0x1p-960;
+      constexpr T up = sizeof(T) == 4 ? 0x1p100 : 0x1p600;
+      constexpr T down = sizeof(T) == 4 ? 0x1p-80 : 0x1p-600;
+      constexpr auto infinite = infinite_bits<T>;
+      const auto bits = detail::magnitude_bits(sum);
+      const auto small = bits < detail::bits_of(least);
+      const auto large = bits >= infinite;
+      if (aether::any(small || large)) [[unlikely]] {
+        const auto choose = [&](T if_small, T if_large) {
+          return detail::settled(aether::select(
+              small, Result(if_small), aether::select(large, Result(if_large), Result(1))));
+        };
+        const Result scale = choose(up, down);
+        sum = squares([&](const Result& x) { return detail::settled(x * scale); });
+        return detail::settled(aether::sqrt(detail::settled(sum))) * choose(1 / up, 1 / down);
+      }
+    }
+    return aether::sqrt(sum);
   }
 };
 

@@ -43,10 +43,17 @@ std::tuple<Sum...> sum_each(std::index_sequence<Position...>, const StreamRef& s
         is_complex<Sum> == is_complex<First>) &&
        ...),
       "aether::sums: give all integers, all real or all complex operands; use aether::cast");
-  using Joint = SampleSums<decltype((Sum{} + ...)), sizeof...(A)>;
-  const auto totals =
-      reduce<"sums", SumReducer, true>(make_node("sums", Joint{}, formula_of(operands)...), stream);
-  return {static_cast<Sum>(totals(Position))...};
+  using Joint = SampleSums<
+      std::conditional_t<std::is_integral_v<First>, std::int64_t, decltype((Sum{} + ...))>,
+      sizeof...(A)>;
+  const auto joint = make_node("sums", Joint{}, formula_of(operands)...);
+  // Within one sample, integers of 64 bits could wrap.
+  if constexpr (std::is_integral_v<First> && ((sizeof(typename A::value_type) == 8) || ...)) {
+    return {reduce<"sums", SumReducer, false>(formula_of(operands), stream)...};
+  } else {
+    const auto totals = reduce<"sums", SumReducer, true>(joint, stream);
+    return {static_cast<Sum>(totals(Position))...};
+  }
 }
 
 }  // namespace AETHER_DETAIL_BUILD
@@ -54,8 +61,8 @@ std::tuple<Sum...> sum_each(std::index_sequence<Position...>, const StreamRef& s
 
 inline namespace AETHER_DETAIL_BUILD {
 
-/// The `sum` of each operand, in one pass over their samples, as a `std::tuple`. A stream may
-/// follow the operands, and the call waits for it.
+/// The `sum` of each operand, in one pass over their samples, as a `std::tuple`. Integers of 64
+/// bits take a pass each. A stream may follow the operands, and the call waits for it.
 /// @needs The operands have equally many samples, and are all integers, all real or all complex.
 /// @throws std::exception if earlier work on the stream has failed: it rethrows that failure.
 /// @use{sums}

@@ -68,6 +68,9 @@ using ChosenLayout =
                                           std::conditional_t<std::is_same_v<Natural, Right>,
                                                              layout_right, layout_stride>>>;
 
+template <class Data, class... Properties>
+void base_view(const Kokkos::View<Data, Properties...>&);
+
 template <class MemorySpace, class Wanted, Mdspan Span>
 auto view_of_mdspan(const char* function, const Span& span) {
   using Traits = CopyTraits<Span>;
@@ -75,27 +78,28 @@ auto view_of_mdspan(const char* function, const Span& span) {
   using Space = typename SpaceOf<typename Span::accessor_type, MemorySpace>::type;
   using LayoutTag = ChosenLayout<Wanted, typename Span::layout_type, layout_left, layout_right>;
   if (!Traits::names_space && !span.empty()) {
-    require_accessible(function, device_of_pointer(span.data_handle()),
+    require_accessible(function, device_of_pointer(data_of(span)),
                        std::is_same_v<Space, HostSpace>);
   }
   return view_with_strides<typename Span::element_type, typename Traits::extents_type, LayoutTag,
-                           Space>(function, span.data_handle(), shape_of(span.extents()),
-                                  strides_of<Span::rank()>(span));
+                           Space>(function, const_cast<typename Span::element_type*>(data_of(span)),
+                                  shape_of(span.extents()), strides_of<Span::rank()>(span));
 }
 
 }  // namespace detail
 
 /// A view of a `Kokkos::View`'s elements, which it does not keep alive. It has the same indices,
-/// memory space and constness. Unless you give `Layout`, that is `layout_left` or `layout_right`
-/// for their namesakes, and otherwise `layout_stride`.
-/// @needs The layout can express the strides, so a padded `LayoutLeft` or `LayoutRight` needs
-/// `from_kokkos<layout_stride>`.
+/// memory space and constness. Kokkos may pad any layout, so with two axes or more it is
+/// `layout_stride`, unless you give `Layout`.
+/// @needs The View is no `OffsetView`, and lacks the `Atomic` trait. `Layout` can express its
+/// strides.
 /// @use{from_kokkos}
-template <class Layout = void, class Data, class... Properties>
-auto from_kokkos(const Kokkos::View<Data, Properties...>& view) {
-  using Source = Kokkos::View<Data, Properties...>;
-  using LayoutTag = detail::ChosenLayout<Layout, typename Source::array_layout, Kokkos::LayoutLeft,
-                                         Kokkos::LayoutRight>;
+template <class Layout = void, class Source>
+  requires requires(const Source& view) { detail::base_view(view); }
+auto from_kokkos(const Source& view) {
+  detail::require_plain_elements<Source>();
+  using Natural = std::conditional_t<(Source::rank() > 1), void, typename Source::array_layout>;
+  using LayoutTag = detail::ChosenLayout<Layout, Natural, Kokkos::LayoutLeft, Kokkos::LayoutRight>;
   return detail::view_with_strides<typename Source::value_type, detail::KokkosExtents<Source>,
                                    LayoutTag, typename Source::memory_space>(
       "from_kokkos", view.data(), detail::shape_of(view), detail::strides_of<Source::rank()>(view));
@@ -130,9 +134,10 @@ auto to_kokkos(const Source& view) {
 }
 
 /// A view of an mdspan's elements: Kokkos's, the standard's or CUDA's. They are in host memory,
-/// unless its accessor names another space. `Layout` is chosen as for `from_kokkos`.
-/// @needs The default accessor or that of `to_mdspan`, memory that the space can reach, and strides
-/// that the layout can express.
+/// unless its accessor names another space. Unless you give `Layout`, that is `layout_left` or
+/// `layout_right` for their namesakes, and otherwise `layout_stride`.
+/// @needs The default accessor or that of `to_mdspan`, Aether's or a `Kokkos::View`'s, memory that
+/// the space can reach, and strides that the layout can express.
 /// @use{from_mdspan}
 template <class Layout = void, detail::Mdspan Span>
 auto from_mdspan(const Span& span) {

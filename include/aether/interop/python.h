@@ -114,7 +114,9 @@ struct Exporter {
         dl_device == Py_None ? state.tensor.device() : parse_device(dl_device, "dl_device");
     const Device source = state.tensor.device();
     const bool moves = target.type() != source.type() || target.id() != source.id();
-    if (moves && copy == Py_False) {
+    const int wants_copy = PyObject_IsTrue(copy);
+    if (wants_copy < 0) throw Error();
+    if (moves && copy != Py_None && wants_copy == 0) {
       refuse("__dlpack__",
              {"dl_device is ", target.name(), ", which needs a copy, but copy is False"});
     }
@@ -125,7 +127,7 @@ struct Exporter {
     if (PyErr_Occurred() != nullptr) throw Error();
     const Waiter waiter = waiter_for(target, number);
 
-    const bool copies = moves || copy == Py_True;
+    const bool copies = moves || wants_copy != 0;
     Tensor tensor = state.tensor;
     without_gil([&] {
       if (state.producer)
@@ -156,6 +158,16 @@ struct Exporter {
     }
   }
 
+  /// Without this, `numpy.asarray` would wrap the object itself in an array.
+  static PyObject* asArray(PyObject* self, PyObject* arguments, PyObject* keywords) try {
+    const Object numpy = owned(PyImport_ImportModule("numpy"));
+    const Object shared = owned(PyObject_CallMethod(numpy.get(), "from_dlpack", "O", self));
+    const Object convert = owned(PyObject_GetAttrString(shared.get(), "__array__"));
+    return PyObject_Call(convert.get(), arguments, keywords);
+  } catch (const Error&) {
+    return nullptr;
+  }
+
   static PyObject* dlpackDevice(PyObject* self, PyObject*) {
     const Device device = of(self).tensor.device();
     return Py_BuildValue("ii", static_cast<int>(device.type()), device.id());
@@ -174,6 +186,8 @@ struct Exporter {
     static PyMethodDef methods[] = {
         {"__dlpack__", reinterpret_cast<PyCFunction>(reinterpret_cast<void (*)()>(dlpack)),
          METH_VARARGS | METH_KEYWORDS, "Export the data as a DLPack capsule."},
+        {"__array__", reinterpret_cast<PyCFunction>(reinterpret_cast<void (*)()>(asArray)),
+         METH_VARARGS | METH_KEYWORDS, "The data as a NumPy array."},
         {"__dlpack_device__", dlpackDevice, METH_NOARGS, "The DLPack device type and number."},
         {}};
     static PyType_Slot slots[] = {

@@ -105,6 +105,30 @@ AETHER_INLINE void scale_as_orthogonal(Item<V, N, N>& a) {
   each_entry(a, [&](V& entry, index_t, index_t) { entry *= factor; });
 }
 
+/// The inverse of a matrix with entries near 1, or of one that differs from it by rounding and is
+/// not singular. That one's determinant is positive if the given one's is zero.
+template <class V, std::size_t N>
+AETHER_INLINE Item<V, N, N> inverse_of_neighbour(Item<V, N, N> a) {
+  constexpr LaneOf<V> epsilon = epsilon_of<V>;
+  Item<V, N, N> inverse(Unset{});
+  set_identity(inverse);
+  Verdict<V> ignored;
+  V least = epsilon;
+  const auto negate_if = [&](const TruthOf<V>& negate) {
+    least = aether::select(negate, -least, least);
+  };
+  eliminate(a, inverse, N, ignored, negate_if);
+  steps<Item<V, N, N>>(0, N, [&](index_t k) { negate_if(a(k, k) < 0); });
+  steps<Item<V, N, N>>(0, N, [&](index_t k) {
+    TruthOf<V> zero = a(k, k) == 0;
+    a(k, k) = aether::select(
+        zero, least, aether::copysign(aether::max(aether::abs(a(k, k)), V(epsilon)), a(k, k)));
+    least = aether::select(zero, V(epsilon), least);
+  });
+  substitute<false, false>(a, inverse);
+  return inverse;
+}
+
 }  // namespace AETHER_DETAIL_BUILD
 }  // namespace detail
 
@@ -121,8 +145,8 @@ AETHER_INLINE auto eigh(Item<V, N, N> a, Item<V, N>& values, Item<V, N, N>& vect
 }
 
 /// Factors an Item as `a = rotation stretch`, where the first is orthogonal and the second
-/// symmetric and positive definite. The rotation includes a reflection if det(a) is negative. It
-/// returns a [status](linalg.md) as `eigh` of Items does, and a singular `a` fails too.
+/// symmetric and positive semidefinite. The rotation includes a reflection if det(a) is negative.
+/// It returns a [status](linalg.md) as `eigh` of Items does.
 /// @use{linalg::polar}
 template <class V, std::size_t N>
 AETHER_INLINE auto polar(Item<V, N, N> a, Item<V, N, N>& rotation, Item<V, N, N>& stretch) {
@@ -135,15 +159,11 @@ AETHER_INLINE auto polar(Item<V, N, N> a, Item<V, N, N>& rotation, Item<V, N, N>
   detail::TruthOf<V> moving = true;
   AETHER_DETAIL_ROLLED
   for (int step = 0; step < detail::most_sweeps && aether::any(moving); ++step) {
-    Item<V, N, N> inverse(detail::Unset{});
-    Item<V, N, N> own = x;
-    detail::set_identity(inverse);
-    detail::eliminate(own, inverse, N, verdict, [](const auto&) {});
-    detail::substitute<false, false>(own, inverse);
+    Item<V, N, N> inverse = detail::inverse_of_neighbour(x);
     verdict.requireAllFinite(inverse);
     detail::replace_if_failed(inverse, verdict);
     detail::replace_if_failed(x, verdict);
-    own = x;
+    Item<V, N, N> own = x;
     detail::scale_as_orthogonal(own);
     detail::scale_as_orthogonal(inverse);
     V distance = 0;

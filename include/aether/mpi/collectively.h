@@ -8,7 +8,8 @@ namespace aether::mpi {
 /// for another. It is collective.
 /// @needs The work does not communicate (unchecked).
 /// @throws std::runtime_error on every rank, with the message of the lowest rank that failed. A
-/// `std::invalid_argument`, `std::length_error` or `std::bad_alloc` keeps that type.
+/// `std::invalid_argument`, `std::length_error`, `std::overflow_error` or `std::bad_alloc` keeps
+/// that type.
 /// @use{mpi::collectively}
 void collectively(const std::function<void()>& work, MPI_Comm communicator);
 

@@ -35,6 +35,7 @@ std::size_t migrate(const Zip<Field...>& fields, const Destinations& destination
   static_assert(
       detail::rank_of<Destinations> == 1 && std::integral<typename Destinations::value_type>,
       "aether::mpi::migrate: give one rank for each sample");
+  detail::require_indices<Destinations>();
   using detail::RecordMove;
   const char* const function = "mpi::migrate";
   const auto arrays = detail::ZipAccess::fields(fields);

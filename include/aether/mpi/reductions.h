@@ -41,7 +41,8 @@ auto reduce_over_ranks(const char* function, const Source& source, MPI_Comm comm
 /// gives it for one. It is collective, takes one allreduce, and waits for `stream`. A rank may have
 /// no samples, and a failure on any throws on all.
 /// @needs The same element type on all ranks.
-/// @throws std::overflow_error on every rank, if the total of the ranks' integer sums does not fit.
+/// @throws std::overflow_error on every rank, if an integer sum, of one rank or of all, does not
+/// fit.
 /// @use{mpi::sum}
 template <detail::Batch Source>
 auto sum(const Source& source, MPI_Comm communicator, const StreamRef& stream = {}) {

@@ -95,13 +95,12 @@ AETHER_MIXED_ARITHMETIC(*)
 
 /// The quotient of two Packs of one width and different types, lane by lane. It has the
 /// `std::common_type` of their lanes.
-/// @needs If both hold integers, no lane of b is 0 (unchecked).
 /// @use{simd::mixed}
 AETHER_MIXED_ARITHMETIC(/)
 
 /// The remainder of two Packs of one width and different types, lane by lane. It has the
 /// `std::common_type` of their lanes.
-/// @needs Both hold integers. No lane of b is 0 (unchecked).
+/// @needs Both hold integers.
 /// @use{simd::mixed}
 AETHER_MIXED_ARITHMETIC(%)
 
@@ -116,23 +115,27 @@ AETHER_MIXED_ARITHMETIC(^)
 
 // The other operators give the same bits whether a number is cut to the Pack's type before or
 // after.
-#define AETHER_MIXED_DIVISION(op)                                                                 \
-  template <class A, class B>                                                                     \
-    requires detail::IntegerPackAndNumber<A, B>                                                   \
-  AETHER_INLINE auto operator op(const A& a, const B& b) {                                        \
-    using Own = detail::OwnPack<A, B>;                                                            \
-    constexpr bool loses_sign = std::is_signed_v<typename Own::value_type> &&                     \
-                                std::is_unsigned_v<typename detail::JointPack<A, B>::value_type>; \
-    if (!loses_sign && detail::pack_holds_number(a, b)) return Own(a) op Own(b);                  \
-    return Own(detail::JointPack<A, B>(a) op detail::JointPack<A, B>(b));                         \
+#define AETHER_MIXED_DIVISION(op, Remainder)                                 \
+  template <class A, class B>                                                \
+    requires detail::IntegerPackAndNumber<A, B>                              \
+  AETHER_INLINE auto operator op(const A& a, const B& b) {                   \
+    using Own = detail::OwnPack<A, B>;                                       \
+    if (detail::pack_holds_number(a, b)) return Own(a) op Own(b);            \
+    if constexpr (std::is_signed_v<typename Own::value_type>) {              \
+      return Own::generate([&](int lane) {                                   \
+        return detail::divide_by_value<Remainder>(detail::lane_of(a, lane),  \
+                                                  detail::lane_of(b, lane)); \
+      });                                                                    \
+    } else {                                                                 \
+      return Own(detail::JointPack<A, B>(a) op detail::JointPack<A, B>(b));  \
+    }                                                                        \
   }
 
 /// The quotient or remainder of a Pack of integers and an integer, in either order. The result has
-/// the Pack's type, but the integer need not fit that.
-/// @needs The divisor is not 0 in any lane (unchecked).
+/// the Pack's type, but the integer need not fit that. Beside a signed Pack it counts by its value.
 /// @use{simd::division}
-AETHER_MIXED_DIVISION(/)
-AETHER_MIXED_DIVISION(%)
+AETHER_MIXED_DIVISION(/, false)
+AETHER_MIXED_DIVISION(%, true)
 #undef AETHER_MIXED_DIVISION
 
 #define AETHER_MIXED_COMPARISON(op)                                                   \

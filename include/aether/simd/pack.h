@@ -1,7 +1,7 @@
 #pragma once
 
+#include <aether/simd/division.h>
 #include <aether/simd/mask.h>
-#include <aether/simd/number.h>
 
 namespace aether {
 inline namespace AETHER_DETAIL_VECTORS {
@@ -36,14 +36,17 @@ class Pack {
   /// nothing truncates unseen.
   template <class U>
     requires std::is_arithmetic_v<U>
-  AETHER_INLINE explicit(std::is_floating_point_v<U> && std::is_integral_v<T>) Pack(U value)
+  AETHER_INLINE constexpr explicit(std::is_floating_point_v<U> && std::is_integral_v<T>)
+      Pack(U value)
       : values_(static_cast<T>(value) - native_type{}) {}
 
   /// Converts each lane. That is implicit towards the type that mixed arithmetic gives, and back
-  /// from the `int` in which an expression computes narrower integers; otherwise it is explicit.
+  /// from the `int` or the 64 bits in which Aether computes narrower integers; otherwise it is
+  /// explicit.
   /// @use{simd::mixed}
   template <class U>
-  AETHER_INLINE explicit(!std::is_same_v<std::common_type_t<T, U>, T> && !std::is_same_v<U, int>)
+  AETHER_INLINE explicit(!std::is_same_v<std::common_type_t<T, U>, T> && !std::is_same_v<U, int> &&
+                         !(std::is_integral_v<T> && std::is_same_v<U, detail::SumOf<T>>))
       Pack(const Pack<U, Width>& other) {
     if constexpr (Width == 1) {
       values_ = static_cast<T>(other.native());
@@ -128,6 +131,8 @@ class Pack {
   AETHER_INLINE friend Pack operator op(const Pack& a, const Pack& b) {                      \
     if constexpr (narrow && !std::is_same_v<Safe, T>) {                                      \
       return Pack(Pack<Safe, Width>(a) op Pack<Safe, Width>(b));                             \
+    } else if constexpr (std::is_integral_v<T> && (*#op == '/' || *#op == '%')) {            \
+      return fromNative(detail::divide_safely < *#op == '%', T > (a.values_, b.values_));    \
     } else {                                                                                 \
       return fromNative(static_cast<native_type>(a.values_ op b.values_));                   \
     }                                                                                        \
@@ -151,13 +156,12 @@ class Pack {
   AETHER_PACK_ARITHMETIC(-, Wrapping)
   AETHER_PACK_ARITHMETIC(*, Wrapping)
 
-  /// The quotient, lane by lane. Integers round towards zero.
-  /// @needs For integers, no lane of the divisor is 0 (unchecked).
+  /// The quotient, lane by lane. Integers round towards zero, and give 0 for a divisor of 0.
   /// @use{Pack::arithmetic}
   AETHER_PACK_ARITHMETIC(/, int)
 
-  /// The remainder, lane by lane, with the sign of the dividend.
-  /// @needs T is an integer type. No lane of the divisor is 0 (unchecked).
+  /// The remainder, lane by lane, with the sign of the dividend; 0 for a divisor of 0.
+  /// @needs T is an integer type.
   /// @use{Pack::integers}
   AETHER_PACK_ARITHMETIC(%, int)
 

@@ -4,6 +4,7 @@
 // exponent, so its value does not depend on its neighbours.
 
 #include <aether/simd/math.h>
+#include <aether/simd/product.h>
 
 namespace aether {
 namespace detail {
@@ -87,6 +88,33 @@ AETHER_INLINE P power_of_pack(const P& x, const Exponent& y) {
 #endif
 }
 
+/// z^n by squaring.
+template <class C>
+KOKKOS_FUNCTION C multiplied_out_complex(C z, int n) {
+  if (n < 0) z = C(1) / z;
+  auto left = static_cast<unsigned>(n < 0 ? -n : n);
+  for (; left % 2 == 0; left /= 2) z = times(z, z);
+  C result = z;
+  while ((left /= 2) > 0) {
+    z = times(z, z);
+    if (left % 2 == 1) result = times(result, z);
+  }
+  return result;
+}
+
+template <class C>
+KOKKOS_FUNCTION C power_of_complex(const C& z, const C& w) {
+  const auto finite = [](const C& x) {
+    return aether::isfinite(x.real()) && aether::isfinite(x.imag());
+  };
+  if (finite(z) && finite(w) && z != C(0) && w.imag() == 0 && w.real() != 0 &&
+      Kokkos::abs(w.real()) <= 1 << 30 && w.real() == Kokkos::trunc(w.real())) {
+    const C product = multiplied_out_complex(z, static_cast<int>(w.real()));
+    if (finite(product)) return product;
+  }
+  return complex_pow(z, w);
+}
+
 }  // namespace AETHER_DETAIL_BUILD
 }  // namespace detail
 
@@ -108,14 +136,14 @@ AETHER_INLINE auto pow(const A& a, const B& b) {
   }
 }
 
-/// The principal value of a to the power b, where either is a `Kokkos::complex`. It agrees with
-/// `std::pow`, and is 1 whenever b is 0.
+/// The principal value of a to the power b, where either is a `Kokkos::complex`. A whole exponent
+/// is multiplied out, and any other agrees with `std::pow`. It is 1 whenever b is 0.
 /// @use{simd::pow}
 template <detail::Number A, detail::Number B>
   requires(detail::is_complex<A> || detail::is_complex<B>)
 KOKKOS_INLINE_FUNCTION auto pow(const A& a, const B& b) {
   using Result = decltype(Kokkos::pow(a, b));
-  return detail::complex_pow(Result(a), Result(b));
+  return detail::power_of_complex(Result(a), Result(b));
 }
 
 }  // namespace AETHER_DETAIL_BUILD

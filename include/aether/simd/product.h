@@ -28,6 +28,8 @@ AETHER_INLINE auto times(const A& a, const B& b) {
   if constexpr (AETHER_DETAIL_FUSES == 1 && is_complex<A> && std::is_same_v<A, B>) {
     return A(Kokkos::fma(a.real(), b.real(), -(a.imag() * b.imag())),
              Kokkos::fma(a.real(), b.imag(), a.imag() * b.real()));
+  } else if constexpr (std::is_same_v<A, Half> || std::is_same_v<B, Half>) {
+    return +a * +b;
   } else {
     return a * b;
   }
