@@ -201,7 +201,8 @@ index_t copies_for_four_threads(int expected_threads, index_t budget) {
   ThreadSums sums(samples, sizeof(double), expected_threads, aether::detail::Rivals::none, budget);
   const aether::detail::SampleAdder<std::remove_const_t<decltype(view)>, aether::detail::AnyOrder>
       adder{view, &sums};
-  const aether::AccumulatorView add(adder, aether::detail::RoundLink(nullptr));
+  const aether::AccumulatorView<std::remove_const_t<decltype(view)>> add(
+      adder, aether::detail::RoundLink(nullptr));
   {
     std::vector<std::jthread> threads(4);
     for (std::jthread& thread : threads) {
