@@ -30,7 +30,7 @@ if(TARGET tutorial_ranks)
 endif()
 
 if(AETHER_BUILD_TESTS)
-  file(STRINGS ${PROJECT_SOURCE_DIR}/docs/tutorials/2-mirrors.md quoted REGEX "^aether::Array::")
+  file(STRINGS ${PROJECT_SOURCE_DIR}/docs/tutorials/2-mirrors.md quoted REGEX "^aether::assign: ")
   add_test(NAME manual.tutorial_mirrors.bug COMMAND tutorial_mirrors bug)
   set_tests_properties(manual.tutorial_mirrors.bug PROPERTIES
                        ENVIRONMENT AETHER_MIRROR=check PASS_REGULAR_EXPRESSION "${quoted}")

@@ -103,8 +103,8 @@ TEST(Histogram, CountsValuesBetweenTheEdgesOfNumPy) {
     if (std::abs(host(c, i)) < 2) ++expected[static_cast<int>(std::floor(4.0 * host(c, i))) + 8];
   });
   EXPECT_EQ(values_of(aether::histogram(x, 16, -2, 2, aether::Stream())), expected);
-  EXPECT_REFUSED(aether::histogram(x, 16, 1, 1),
-                 "the range from 1 to 1 cannot be cut into 16 bins");
+  EXPECT_REFUSED(aether::histogram(x, 16, 2, 1),
+                 "the range from 2 to 1 cannot be cut into 16 bins");
   EXPECT_REFUSED(aether::histogram(x, 16, 0, HUGE_VAL), "must be finite");
   EXPECT_REFUSED(aether::histogram(x, 0, 0, 1), "into 0 bins");
 }

@@ -22,9 +22,9 @@ TEST(Blocked, ArraysGrowAndKeepBothSides) {
   const test::MirrorMode two_buffers("separate");
   AnyColumns y(3, 13);
   y.fill(5);
+  const auto host = y.hostView(aether::read);
   aether::assign(y.deviceView(), 1.0);
   y.download({3, 10});
-  const auto host = std::as_const(y).hostView();
   for (index_t i = 0; i < 13; ++i) EXPECT_EQ(host(1, 2, i), i >= 3 && i < 10 ? 1 : 5);
 }
 

@@ -85,6 +85,7 @@ TEST_F(Votes, NeighboursThatWaitForEachOtherThrow) {
                          mpi::Route::automatic, mpi::Reach::neighbours);
   rank == 0 ? one_way.begin(x, ghosts) : one_way.beginAdd(none, x);
   EXPECT_REFUSED(one_way.end(), "waits in another call");
+  MPI_Barrier(communicator);  // Otherwise the slower rank would hear that the other has left.
 }
 
 TEST_F(Votes, ARankThatOnlyAsksMayStillJoinAnotherCall) {

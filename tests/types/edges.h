@@ -29,6 +29,8 @@ std::vector<T> edges() {
   if constexpr (std::is_integral_v<T>) {
     return {Limits::lowest(),  Limits::max(), static_cast<T>(Limits::max() - 1), T{0}, T{1},
             static_cast<T>(-1)};
+  } else if constexpr (test::fast_math) {
+    return {T(0.25F), T(-1.0F)};
   } else {
     return {Limits::lowest(),   Limits::max(),       Limits::min(), Limits::denorm_min(),
             Limits::infinity(), Limits::quiet_NaN(), T(0.0F),       T(-1.0F)};
@@ -58,10 +60,11 @@ View<const T, extents<dyn>> view_of(const std::array<T, count>& values) {
   return make_view<const T, dyn>(values.data(), count);
 }
 
-/// `ulps` counts units in the last place of a `Rounded`, which is also where a result overflows.
+/// `ulps` counts units in the last place of a `Rounded`, or of a float where that is exact.
 template <class Rounded = Exact>
 void expect_results(const char* path, const Results& results, const Results& wanted, int ulps = 0) {
-  using Limits = std::numeric_limits<Rounded>;
+  using Limits =
+      std::numeric_limits<std::conditional_t<std::is_same_v<Rounded, Exact>, float, Rounded>>;
   for (int i = 0; i < count; ++i) {
     if (results[i] == static_cast<Rounded>(wanted[i])) continue;
     if (std::isnan(results[i]) && std::isnan(wanted[i])) continue;

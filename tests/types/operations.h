@@ -20,9 +20,9 @@ Exact compared(T value) {
 }
 
 template <bool Left, class A, class B>
-auto shifted(A a, B count) {
+auto shifted(A a, B places) {
   auto result = +a;
-  const Exact wanted = count;
+  const Exact wanted = places;
   const Exact steps = wanted < 0 || wanted > 64 ? 64 : wanted;
   for (int step = 0; step < steps; ++step) {
     result = Left ? static_cast<std::make_unsigned_t<decltype(result)>>(result) * 2 : result >> 1;

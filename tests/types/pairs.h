@@ -35,18 +35,18 @@ Results wrapped(Results values) {
 }
 
 template <class Operation, int Width, class A, class B>
-void check_lanes(Values<A> a, Values<B> b, const Results& wanted) {
+void check_lanes(Values<A> a, Values<B> b, const Results& wanted, int ulps) {
   SCOPED_TRACE(Width);
   using Group = Lanes<float, Width>;
   Results results;
   const auto expression = Operation::apply(a, b);
   for (int i = 0; i < count; i += Width) append(results, i, expression[Group(i)]);
-  expect_results("an expression at Lanes", results, wanted);
+  expect_results("an expression at Lanes", results, wanted, ulps);
   if constexpr (!std::is_same_v<A, bool> && !std::is_same_v<B, bool>) {
     using Lane = detail::LaneOf<decltype(Operation::apply(a(Group(0)), b(Group(0))))>;
     for (int i = 0; i < count; i += Width)
       append(results, i, Operation::apply(a(Group(i)), b(Group(i))));
-    expect_results("Packs", results, wrapped<Lane>(wanted));
+    expect_results("Packs", results, wrapped<Lane>(wanted), ulps);
   }
 }
 
@@ -60,19 +60,22 @@ void check_operation(test::Random& random) {
     auto right = draw<B>(random);
     for (int i = 0; i < count; ++i) {
       if (overflows<Operation>(left[i], right[i])) right[i] = B{0};
+      if (test::fast_math && divides && !Integers<A, B> && right[i] == B{0}) right[i] = B{1};
     }
     const auto a = view_of(left);
     const auto b = view_of(right);
+    // Fast math lets a compiler estimate a quotient.
+    const int ulps = test::fast_math && divides && !Integers<A, B> ? 2 : 0;
     Results wanted;
     Results results;
     for (int i = 0; i < count; ++i) {
       wanted[i] = Operation::reference(left[i], right[i]);
       results[i] = Operation::apply(Item<A, 1>(a(i)), Item<B, 1>(b(i)))(0);
     }
-    expect_results("Items", results, wanted);
+    expect_results("Items", results, wanted, ulps);
 
-    expect_results("an expression", evaluated(Operation::apply(a, b)), wanted);
-    (check_lanes<Operation, Width, A, B>(a, b, wanted), ...);
+    expect_results("an expression", evaluated(Operation::apply(a, b)), wanted, ulps);
+    (check_lanes<Operation, Width, A, B>(a, b, wanted, ulps), ...);
 
     if constexpr (Integers<A, B> && !std::is_same_v<A, bool>) {
       if constexpr (divides && std::is_signed_v<A>) {

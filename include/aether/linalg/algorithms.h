@@ -27,12 +27,14 @@ AETHER_INLINE V over_pivot(const V& value, const V& pivot) {
 }
 
 /// Gaussian elimination with partial pivoting. Leaves U in `a` and applies the same row operations
-/// to `b`. Calls `on_swap(swapped)` for every exchange of rows that it considers.
-template <class A, class B, class V, class OnSwap>
+/// to `b`. Calls `on_swap(swapped)` for every exchange of rows that it considers, and
+/// `before_step(k)`, if given, before it chooses each pivot.
+template <class A, class B, class V, class OnSwap, class... BeforeStep>
 AETHER_INLINE void eliminate(A& a, B& b, index_t right_sides, Verdict<V>& verdict,
-                             const OnSwap& on_swap) {
+                             const OnSwap& on_swap, const BeforeStep&... before_step) {
   const index_t n = a.extent(0);
   steps<A>(0, n, [&](index_t k) {
+    (before_step(k), ...);
     // Each larger candidate is exchanged at once, since lanes cannot remember different rows.
     steps<A>(k + 1, n, [&](index_t r) {
       const auto larger = quietly_less<V>(aether::abs(a(k, k)), aether::abs(a(r, k)));

@@ -117,15 +117,36 @@ AETHER_INLINE Item<V, N, N> inverse_of_neighbour(Item<V, N, N> a) {
   const auto negate_if = [&](const TruthOf<V>& negate) {
     least = aether::select(negate, -least, least);
   };
-  eliminate(a, inverse, N, ignored, negate_if);
-  steps<Item<V, N, N>>(0, N, [&](index_t k) { negate_if(a(k, k) < 0); });
-  steps<Item<V, N, N>>(0, N, [&](index_t k) {
+  // With several tiny singular values, Newton's iteration needs the columns pivoted too.
+  using Matrix = Item<V, N, N>;
+  TruthOf<V> exchanged[N][N];
+  eliminate(a, inverse, N, ignored, negate_if, [&](index_t k) {
+    V most = 0;
+    steps<Matrix>(k, N, [&](index_t c) {
+      V own = 0;
+      steps<Matrix>(k, N, [&](index_t r) { own = aether::max(own, aether::abs(a(r, c))); });
+      exchanged[k][c] = c > k && own > most;
+      most = aether::max(most, own);
+      negate_if(exchanged[k][c]);
+      steps<Matrix>(0, N, [&](index_t r) { exchange_if(exchanged[k][c], a(r, k), a(r, c)); });
+    });
+  });
+  steps<Matrix>(0, N, [&](index_t k) { negate_if(a(k, k) < 0); });
+  steps<Matrix>(0, N, [&](index_t k) {
     TruthOf<V> zero = a(k, k) == 0;
     a(k, k) = aether::select(
         zero, least, aether::copysign(aether::max(aether::abs(a(k, k)), V(epsilon)), a(k, k)));
     least = aether::select(zero, V(epsilon), least);
   });
   substitute<false, false>(a, inverse);
+  steps<Matrix>(0, N, [&](index_t back) {
+    const index_t k = N - 1 - back;
+    steps<Matrix>(0, back, [&](index_t later) {
+      const index_t c = N - 1 - later;
+      steps<Matrix>(0, N,
+                    [&](index_t j) { exchange_if(exchanged[k][c], inverse(k, j), inverse(c, j)); });
+    });
+  });
   return inverse;
 }
 
