@@ -1,5 +1,6 @@
 #pragma once
 
+#include <aether/core/function_ref.h>
 #include <aether/io/file.h>
 
 #include "messages.h"
