@@ -1,4 +1,4 @@
-// An Array<double, K> is a Kokkos Kernels multivector of K columns, padded pitch and all.
+// An Array<double, K> is a Kokkos Kernels multivector of K columns.
 
 #include <aether/aether.h>
 
@@ -46,7 +46,6 @@ int main() {
 
   // The columns are eigenvectors, for the eigenvalues 0 and 4.
   const auto result = energy.hostView(aether::read);
-  std::printf("pitch %zu for %d rows; eigenvalues %g and %g\n", x.pitch(), n, result(0) / n,
-              result(1) / n);
+  std::printf("eigenvalues %g and %g\n", result(0) / n, result(1) / n);
   return result(0) == 0 && result(1) == 4 * n ? 0 : 1;
 }

@@ -127,8 +127,8 @@ const perf::Suite suite([] {
 #ifndef AETHER_DETAIL_HAS_GPU
   add_against_static<double, true>("euler3d/weak form, against static Kokkos", 1.5);
   add_against_static<double, false>("euler3d/flux differencing, against static Kokkos", 1.5);
-  add_against_static<perf::Simd, true>("euler3d/weak form, against blocked SIMD", 1.5);
-  add_against_static<perf::Simd, false>("euler3d/flux differencing, against blocked SIMD", 1.5);
+  add_against_static<perf::Simd, true>("euler3d/weak form, against blocked SIMD", 1);
+  add_against_static<perf::Simd, false>("euler3d/flux differencing, against blocked SIMD", 1);
 #endif
 });
 

@@ -2,10 +2,11 @@
 
 // The right-hand side of examples/euler3d in plain Kokkos with compile-time sizes, by the same
 // steps. `Real` is a double, with each element's values together, or Kokkos's SIMD type, with the
-// elements blocked by hand.
+// elements blocked by hand. The latter prefetches the next block, as Aether does.
 
 #include <euler3d/rhs.h>
 
+#include "support/fetch_ahead.h"
 #include "support/kokkos_simd.h"
 #include "support/pages.h"
 
@@ -132,13 +133,16 @@ struct StaticEuler {
   }
 
   template <int Axis>
-  void addAxis(int block, Work& work) const {
+  void addAxis(int block, Work& work, std::span<FetchAhead> ahead) const {
     constexpr int step = Axis == 0 ? 1 : Axis == 1 ? N : N * N;
     const int* const below = &neighbour(block, 2 * Axis, 0);
     const int* const above = &neighbour(block, 2 * Axis + 1, 0);
     const bool whole_below = isBlock(below);
     const bool whole_above = isBlock(above);
     for (int line = 0; line < N * N; ++line) {
+      if constexpr (!scalar) {
+        for (FetchAhead& field : ahead) field.step();
+      }
       const int first = line % N * (Axis == 0 ? N : 1) + line / N * (Axis == 2 ? N : N * N);
       const auto gas = [&](int i) {
         const int node = first + i * step;
@@ -178,13 +182,15 @@ struct StaticEuler {
 
   [[gnu::flatten]] void compute(int block) const {
     Work work;
+    FetchAhead ahead[] = {{&u(block, 0, 0), sizeof(work.sum), 3 * N * N},
+                          {&rate(block, 0, 0), sizeof(work.sum), 3 * N * N}};
     for (int node = 0; node < nodes; ++node) {
       work.volume[node] = Real(1) / u(block, node, 0);
       work.p[node] = pressure(&u(block, node, 0), work.volume[node]);
     }
-    addAxis<0>(block, work);
-    addAxis<1>(block, work);
-    addAxis<2>(block, work);
+    addAxis<0>(block, work, ahead);
+    addAxis<1>(block, work, ahead);
+    addAxis<2>(block, work, ahead);
     for (int node = 0; node < nodes; ++node) {
       for (int v = 0; v < 5; ++v)
         rate(block, node, v) = Real(keep) * rate(block, node, v) + work.sum[node][v];

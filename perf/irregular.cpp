@@ -1,4 +1,4 @@
-// Irregular work beside Kokkos's own. Both sides use the memory of packed Arrays, and so the same
+// Irregular work beside Kokkos's own. Both sides use the memory of Arrays, and so the same
 // kind of pages.
 
 #include <aether/aether.h>
@@ -63,8 +63,8 @@ void accumulate(benchmark::State& state, index_t samples, index_t window) {
   constexpr index_t count = 8'000'000;
   const Array<int> indices = random_indices(count, samples, window);
   const Array<double, 3> terms(count);
-  Array<double, 3> ours(samples, aether::packed);
-  Array<double, 3> theirs(samples, aether::packed);
+  Array<double, 3> ours(samples);
+  Array<double, 3> theirs(samples);
   const auto chosen = indices.deviceView(aether::read);
   const auto term = terms.deviceView(aether::read);
   const auto total = theirs.kokkosView(aether::read_write);
@@ -77,15 +77,15 @@ void accumulate(benchmark::State& state, index_t samples, index_t window) {
     for (int c = 0; c < 3; ++c) Kokkos::atomic_add(&total(chosen(k), c), term(c, k));
   };
   aether::Accumulator sums(ours);
-  const auto add = sums.view();
-  const auto by_accumulator = KOKKOS_LAMBDA(index_t k) { add[chosen(k)] += term[k]; };
+  const auto by_operands = AETHER_LAMBDA(auto j, auto value, auto add) { add[j] += value; };
+  const auto captured = sums.view();
+  const auto by_capture = KOKKOS_LAMBDA(index_t k) { captured[chosen(k)] += term[k]; };
   perf::run(
       state,
       {.aether =
            [&] {
-             sums.view();
-             aether::parallel_for("accumulate", count, by_accumulator);
-             sums.finish();
+             aether::for_each_sample("accumulate", aether::reads(indices), aether::reads(terms),
+                                     aether::adds_to(sums), by_operands);
            },
        .baselines = {{"ScatterView",
                       [&] {
@@ -96,7 +96,12 @@ void accumulate(benchmark::State& state, index_t samples, index_t window) {
                      {"atomics",
                       [&] { Kokkos::parallel_for("atomics", Policy(0, count), by_atomics); }}},
        .target = 1,
-       .others = {{"scatter_add", [&] { aether::scatter_add(terms, indices, ours); }},
+       .others = {{"captured",
+                   [&] {
+                     aether::parallel_for("accumulate", count, by_capture);
+                     sums.finish();
+                   }},
+                  {"scatter_add", [&] { aether::scatter_add(terms, indices, ours); }},
                   {"deterministic",
                    [&] { aether::scatter_add(terms, indices, ours, aether::deterministic); }}}});
 }

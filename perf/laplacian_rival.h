@@ -1,12 +1,13 @@
 #pragma once
 
 // The operator of examples/laplacian in plain Kokkos, blocked by hand for its SIMD type, with the
-// same steps in the same order.
+// same steps in the same order, and the same prefetch of the next geometry.
 
 #include <laplacian/geometry.h>
 
 #include <Kokkos_ScatterView.hpp>
 
+#include "support/fetch_ahead.h"
 #include "support/kokkos_simd.h"
 #include "support/pages.h"
 
@@ -63,9 +64,10 @@ struct BlockedLaplacian {
 
   /// Every line along Axis, of which there are A by B.
   template <int Axis, int A, int B, bool Adds = false, class Matrix>
-  KOKKOS_FORCEINLINE_FUNCTION static void lines(const Matrix& matrix, const Simd* from, Simd* to) {
+  KOKKOS_FORCEINLINE_FUNCTION static void lines(const Matrix& matrix, const Simd* from, Simd* to, FetchAhead& ahead) {
     for (int b = 0; b < B; ++b) {
       for (int a = 0; a < A; ++a) {
+        ahead.step();
         const int first = a * (Axis == 0 ? q : 1) + b * (Axis == 2 ? q : q * q);
         line<(Axis == 0 ? 1 : Axis == 1 ? q : q * q), Adds>(matrix, from + first, to + first);
       }
@@ -75,6 +77,7 @@ struct BlockedLaplacian {
   template <class Add>
   [[gnu::flatten]] void block(int e, const Add& add) const {
     Simd value[q * q * q], x[q * q * q], y[q * q * q];
+    FetchAhead ahead(&factors(e, 0, 0, 0, 0), sizeof(Simd) * 6 * q * q * q, 9 * q * q);
     const auto each_node = [&](const auto& visit) {
       const int* number = &nodes(e, 0, 0);
       for (int k = 0; k < p; ++k) {
@@ -87,13 +90,14 @@ struct BlockedLaplacian {
     each_node([&](Simd& at, const int* number) {
       at = Simd([&](std::size_t lane) { return in[number[lane]]; });
     });
-    lines<0, p, p>(forth, value, value);
-    lines<1, q, p>(forth, value, value);
-    lines<2, q, q>(forth, value, value);
-    lines<0, q, q>(slope, value, x);
-    lines<1, q, q>(slope, value, y);
+    lines<0, p, p>(forth, value, value, ahead);
+    lines<1, q, p>(forth, value, value, ahead);
+    lines<2, q, q>(forth, value, value, ahead);
+    lines<0, q, q>(slope, value, x, ahead);
+    lines<1, q, q>(slope, value, y, ahead);
     const Simd* g = &factors(e, 0, 0, 0, 0);
     for (int first = 0; first < q * q; ++first) {
+      ahead.step();
       Simd z[q];
       AETHER_UNROLL
       for (int k = 0; k < q; ++k) z[k] = value[first + k * q * q];
@@ -110,11 +114,11 @@ struct BlockedLaplacian {
       AETHER_UNROLL
       for (int k = 0; k < q; ++k) value[first + k * q * q] = z[k];
     }
-    lines<0, q, q, true>(slopeBack, x, value);
-    lines<1, q, q, true>(slopeBack, y, value);
-    lines<2, q, q>(back, value, value);
-    lines<1, q, p>(back, value, value);
-    lines<0, p, p>(back, value, value);
+    lines<0, q, q, true>(slopeBack, x, value, ahead);
+    lines<1, q, q, true>(slopeBack, y, value, ahead);
+    lines<2, q, q>(back, value, value, ahead);
+    lines<1, q, p>(back, value, value, ahead);
+    lines<0, p, p>(back, value, value, ahead);
     each_node([&](const Simd& at, const int* number) {
       for (int lane = 0; lane < width; ++lane) add(number[lane], at[lane]);
     });

@@ -34,7 +34,8 @@ Mesh::Mesh(const Case& problem, aether::Range run)
 }
 
 Field Mesh::makeField(const std::string& label) const {
-  return Field(label, basis.nodes, basis.nodes, basis.nodes, ghosts.back().end);
+  // The right-hand side reads its neighbours in place, and meshes are often a power of two.
+  return Field(label, basis.nodes, basis.nodes, basis.nodes, ghosts.back().end, aether::padded);
 }
 
 }  // namespace euler3d

@@ -20,6 +20,12 @@ struct Mesh {
   /// Zeros for this rank's elements, then for the ghosts: copies of its neighbours on other ranks.
   Field makeField(const std::string& label) const;
 
+  template <class Elements>
+  auto withoutGhosts(Elements&& field) const {
+    constexpr auto whole = aether::full_extent;
+    return aether::slice(field, whole, whole, whole, whole, aether::range(0, elements));
+  }
+
   Case setup;
   Basis basis;
   double jacobian;  ///< Half an element's width.
@@ -32,17 +38,16 @@ struct Mesh {
   std::array<aether::Range, 6> ghosts;
 };
 
-/// Where the nodes of a basis lie, for kernels.
-struct Geometry {
-  Geometry(const Mesh& mesh, const Basis& points)
-      : centre(mesh.centre.deviceView(aether::read)), offset(mesh.jacobian * points.node) {}
+/// Where the nodes of a basis lie from an element's centre.
+struct Nodes {
+  Nodes(const Mesh& mesh, const Basis& points)
+      : count(points.nodes), offset(mesh.jacobian * points.node) {}
 
-  AETHER_INLINE Point operator()(int i, int j, int k, Lanes e) const {
-    return centre[e] + aether::Item<double, 3>{offset[i], offset[j], offset[k]};
+  AETHER_INLINE aether::Item<double, 3> operator()(int i, int j, int k) const {
+    return {offset[i], offset[j], offset[k]};
   }
 
-  aether::View<const double, aether::extents<3, dyn>, aether::layout_soa, aether::DeviceSpace>
-      centre;
+  int count;
   decltype(Basis::node) offset;
 };
 

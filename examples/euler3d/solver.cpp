@@ -24,11 +24,6 @@ constexpr std::array<Stage, Solver::stages> scheme{{
      2802321613138.0 / 2924317926251},
 }};
 
-template <class View>
-auto without_ghosts(const View& u, const Mesh& mesh) {
-  return aether::slice(u, whole, whole, whole, whole, aether::range(0, mesh.elements));
-}
-
 /// The nodes on one face of some elements.
 auto nodes_on(int face, const Field::device_view_type& u, aether::Range elements)
     -> aether::View<double, aether::extents<5, dyn, dyn, dyn>, aether::layout_stride,
@@ -62,8 +57,7 @@ void Solver::step() {
   const double dt = end - time_;
   for (const Stage& stage : scheme) {
     addRightHandSide(time_ + stage.time * dt, stage.keep);
-    without_ghosts(u_.deviceView(aether::read_write), *mesh_) +=
-        stage.weight * dt * without_ghosts(rate_.deviceView(aether::read), *mesh_);
+    mesh_->withoutGhosts(u_) += stage.weight * dt * mesh_->withoutGhosts(rate_);
   }
   time_ = end;
   ++steps_;
@@ -71,12 +65,12 @@ void Solver::step() {
 }
 
 void Solver::save(const std::filesystem::path& folder) const {
-  mpi::save_npy(folder / "u.npy", without_ghosts(u_.deviceView(aether::read), *mesh_), partition_,
+  mpi::save_npy(folder / "u.npy", mesh_->withoutGhosts(u_.deviceView(aether::read)), partition_,
                 aether::durable);
 }
 
 void Solver::restore(const std::filesystem::path& folder, double time, index_t steps) {
-  mpi::load_npy(folder / "u.npy", without_ghosts(u_.deviceView(aether::read_write), *mesh_),
+  mpi::load_npy(folder / "u.npy", mesh_->withoutGhosts(u_.deviceView(aether::read_write)),
                 partition_);
   time_ = time;
   steps_ = steps;
@@ -125,9 +119,8 @@ Norms Solver::errors() const {
 
 Field Solver::gather() const {
   Field own;
-  mpi::collectively(
-      [&] { own = aether::eval(without_ghosts(u_.deviceView(aether::read), *mesh_)); },
-      communicator_);
+  mpi::collectively([&] { own = aether::eval(mesh_->withoutGhosts(u_.deviceView(aether::read))); },
+                    communicator_);
   return mpi::gather(own, partition_);
 }
 

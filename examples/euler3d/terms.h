@@ -47,7 +47,8 @@ struct Terms {
   View<const double, 5, N * N * N> u;
   View<double, 5, N * N * N> rate;
   View<const index_t, 6> neighbour;
-  Geometry position;
+  View<const double, 3> centre;
+  Nodes nodes;
   Case setup;
   double time;
   double keep;
@@ -58,7 +59,8 @@ struct Terms {
       : u(aether::reshape<5, N * N * N, dyn>(state.deviceView(aether::read), state.samples())),
         rate(aether::reshape<5, N * N * N, dyn>(sum.deviceView(aether::read_write), sum.samples())),
         neighbour(mesh.neighbour.deviceView(aether::read)),
-        position(mesh, mesh.basis),
+        centre(mesh.centre.deviceView(aether::read)),
+        nodes(mesh, mesh.basis),
         setup(mesh.setup),
         time(now),
         keep(kept),
@@ -82,7 +84,7 @@ struct Terms {
   /// Adds the source to the `sum` of a node's other terms, and stores its rate.
   AETHER_INLINE void finish(int node, Lanes e, State<Pack> sum) const {
     if (setup.flow == Flow::source_terms) {
-      sum += source(position(node % N, node / N % N, node / (N * N), e), time);
+      sum += source(centre[e] + nodes(node % N, node / N % N, node / (N * N)), time);
     }
     AETHER_UNROLL
     for (int v = 0; v < 5; ++v) rate(v, node, e) = keep * rate(v, node, e) + sum[v];

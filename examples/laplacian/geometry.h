@@ -19,28 +19,25 @@ struct Geometry {
   }
 
   void compute(const Mesh<Degree>& mesh) {
-    const auto position = mesh.position.deviceView(aether::read);
-    const auto nodes = mesh.nodes.deviceView(aether::read);
-    const auto points = point.deviceView(aether::write);
-    const auto volumes = volume.deviceView(aether::write);
-    const auto entries = factors.deviceView(aether::write);
     const Basis<p, q> basis = mesh.basis;
     const Interpolation<p, q> interpolation{basis.interpolation};
     using Coordinates = aether::Item<double, 3, q, q, q>;
-    aether::parallel_for(
-        "geometry", aether::teams<double, Coordinates>(nodes.samples()),
-        KOKKOS_LAMBDA(aether::Team<double, Coordinates> team) {
-          Lanes e = team.lanes();
+    aether::for_each_sample(
+        "geometry", aether::reads_any(mesh.position), aether::reads(mesh.nodes),
+        aether::writes(point), aether::writes(volume), aether::writes(factors),
+        aether::with_team<Coordinates>,
+        AETHER_LAMBDA(auto position, auto nodes, auto points, auto volumes, auto entries,
+                      auto team) {
           auto x = aether::scratch<0>(team);
           for (int c = 0; c < 3; ++c) {
             interpolation.toPoints(
                 team, aether::slice(x, c, whole, whole, whole),
-                [&](int i, int j, int k) { return position(c, nodes(i, j, k, e)); });
+                [&](int i, int j, int k) { return position(c, nodes(i, j, k)); });
           }
           team.forEach(aether::extents<q, q, q>{}, [&](int i, int j, int k) {
             aether::Item<Real, 3, 3> jacobian;
             for (int c = 0; c < 3; ++c) {
-              points(c, i, j, k, e) = x(c, i, j, k);
+              points(c, i, j, k) = x(c, i, j, k);
               for (int m = 0; m < q; ++m) {
                 jacobian(c, 0) += basis.slope(i, m) * x(c, m, j, k);
                 jacobian(c, 1) += basis.slope(j, m) * x(c, i, m, k);
@@ -48,11 +45,11 @@ struct Geometry {
               }
             }
             Real size = basis.weight[i] * basis.weight[j] * basis.weight[k] * det(jacobian);
-            volumes(i, j, k, e) = size;
+            volumes(i, j, k) = size;
             aether::Item<Real, 3, 3> back = inverse(jacobian);
             aether::Item<Real, 3, 3> metric = size * matmul(back, transpose(back));
             for (int r = 0, entry = 0; r < 3; ++r) {
-              for (int c = r; c < 3; ++c) entries(entry++, k, i, j, e) = metric(r, c);
+              for (int c = r; c < 3; ++c) entries(entry++, k, i, j) = metric(r, c);
             }
           });
         });

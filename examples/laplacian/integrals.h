@@ -9,9 +9,9 @@ namespace bp3 {
 inline constexpr double pi = std::numbers::pi;
 
 template <class Points>
-AETHER_INLINE Real exact_at(const Points& x, int i, int j, int k, Lanes e) {
+AETHER_INLINE Real exact_at(const Points& x, int i, int j, int k) {
   Real product = 1;
-  for (int axis = 0; axis < 3; ++axis) product *= aether::sin(pi * x(axis, i, j, k, e));
+  for (int axis = 0; axis < 3; ++axis) product *= aether::sin(pi * x(axis, i, j, k));
   return product;
 }
 
@@ -20,23 +20,17 @@ template <int Degree, int P = Mesh<Degree>::p, int Q = Mesh<Degree>::q>
 Vector load_vector(const Mesh<Degree>& mesh, const Geometry<Degree>& geometry) {
   using Tile = aether::Item<double, Q, Q, Q>;
   Vector load("load", mesh.inside.samples());
-  aether::Accumulator accumulator(load);
-  const auto sums = accumulator.view();
-  const auto nodes = mesh.nodes.deviceView(aether::read);
-  const auto x = geometry.point.deviceView(aether::read);
-  const auto volume = geometry.volume.deviceView(aether::read);
   const Interpolation<P, Q> interpolation{mesh.basis.interpolation};
-  aether::parallel_for(
-      "load", aether::teams<double, Tile>(nodes.samples()),
-      KOKKOS_LAMBDA(aether::Team<double, Tile> team) {
-        Lanes e = team.lanes();
+  aether::for_each_sample(
+      "load", aether::reads(mesh.nodes), aether::reads(geometry.point),
+      aether::reads(geometry.volume), aether::adds_to(load), aether::with_team<Tile>,
+      AETHER_LAMBDA(auto nodes, auto x, auto volume, auto sums, auto team) {
         auto source = aether::scratch<0>(team);
         team.forEach(source.extents(), [&](int i, int j, int k) {
-          source(i, j, k) = 3 * pi * pi * exact_at(x, i, j, k, e) * volume(i, j, k, e);
+          source(i, j, k) = 3 * pi * pi * exact_at(x, i, j, k) * volume(i, j, k);
         });
-        interpolation.addToNodes(team, source, sums, nodes[e]);
+        interpolation.addToNodes(team, source, sums, nodes);
       });
-  accumulator.finish();
   return load;
 }
 
@@ -44,27 +38,21 @@ Vector load_vector(const Mesh<Degree>& mesh, const Geometry<Degree>& geometry) {
 template <int Degree, int P = Mesh<Degree>::p, int Q = Mesh<Degree>::q>
 double error_of(const Mesh<Degree>& mesh, const Geometry<Degree>& geometry, const Vector& values) {
   using Tile = aether::Item<double, Q, Q, Q>;
-  const auto u = values.deviceView(aether::read);
-  const auto nodes = mesh.nodes.deviceView(aether::read);
-  const auto x = geometry.point.deviceView(aether::read);
-  const auto volume = geometry.volume.deviceView(aether::read);
   const Interpolation<P, Q> interpolation{mesh.basis.interpolation};
-  Vector squares("squares", nodes.samples());
-  const auto square = squares.deviceView(aether::write);
-  aether::parallel_for(
-      "error", aether::teams<double, Tile>(nodes.samples()),
-      KOKKOS_LAMBDA(aether::Team<double, Tile> team) {
-        Lanes e = team.lanes();
+  double squares = 0;
+  aether::for_each_sample(
+      "error", aether::reads(mesh.nodes), aether::reads(geometry.point),
+      aether::reads(geometry.volume), aether::reads_any(values), aether::with_team<Tile>,
+      aether::reduces(squares),
+      AETHER_LAMBDA(auto nodes, auto x, auto volume, auto u, auto team, auto& total) {
         auto value = aether::scratch<0>(team);
-        interpolation.toPoints(team, value,
-                               [&](int i, int j, int k) { return u(nodes(i, j, k, e)); });
-        Real total = team.sum(value.extents(), [&](int i, int j, int k) {
-          Real distance = value(i, j, k) - exact_at(x, i, j, k, e);
-          return distance * distance * volume(i, j, k, e);
+        interpolation.toPoints(team, value, [&](int i, int j, int k) { return u(nodes(i, j, k)); });
+        total += team.sum(value.extents(), [&](int i, int j, int k) {
+          Real distance = value(i, j, k) - exact_at(x, i, j, k);
+          return distance * distance * volume(i, j, k);
         });
-        team.once([&] { square(e) = total; });
       });
-  return std::sqrt(sum(squares));
+  return std::sqrt(squares);
 }
 
 }  // namespace bp3

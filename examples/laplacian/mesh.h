@@ -6,12 +6,11 @@ namespace bp3 {
 
 using aether::dyn;
 using aether::index_t;
-using Lanes = aether::Lanes<double>;
 using Real = aether::Pack<double>;
 using Vector = aether::Array<double>;
 
 /// The one line to change for another layout of the elements' data.
-using Layout = aether::layout_blocked<(Lanes::width > 1 ? Lanes::width : 8)>;
+using Layout = aether::layout_blocked<(Real::width > 1 ? Real::width : 8)>;
 
 template <class T, std::size_t... Component>
 using Elements = aether::BasicArray<T, aether::extents<Component..., dyn>, Layout>;

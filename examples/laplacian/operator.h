@@ -47,7 +47,6 @@ class Laplacian {
   static constexpr int p = Mesh<Degree>::p;
   static constexpr int q = Mesh<Degree>::q;
   using Tile = aether::Item<double, q, q, q>;
-  using Team = aether::Team<double, Tile, Tile, Tile>;
 
   /// `apply` writes `result`, which has a value for each node.
   Laplacian(const Mesh<Degree>& mesh, const Elements<double, 6, q, q, q>& factors, Vector& result)
@@ -55,24 +54,18 @@ class Laplacian {
 
   void apply(const Vector& values) {
     result_ = 0.0;
-    const auto u = aether::read_only(values.deviceView(aether::read));
-    const auto nodes = aether::read_only(mesh_.nodes.deviceView(aether::read));
-    const auto factors = aether::read_only(factors_.deviceView(aether::read));
-    const auto sums = sums_.view();
     const Interpolation<p, q> interpolation{mesh_.basis.interpolation};
     const auto slope = mesh_.basis.slope;
     const auto back = transpose(slope);
-    aether::parallel_for(
-        "laplacian",
-        aether::teams<double, Tile, Tile, Tile>(nodes.samples(), aether::team_workers<q * q>),
-        KOKKOS_LAMBDA(Team team) {
-          Lanes e = team.lanes();
-          team.prefetch(factors);
+    aether::for_each_sample(
+        "laplacian", aether::reads_any(values), aether::reads(mesh_.nodes), aether::reads(factors_),
+        aether::adds_to(sums_), aether::with_team<Tile, Tile, Tile>(aether::team_workers<q * q>),
+        AETHER_LAMBDA(auto u, auto nodes, auto factors, auto sums, auto team) {
           auto value = aether::scratch<0>(team);
           auto x = aether::scratch<1>(team);
           auto y = aether::scratch<2>(team);
           interpolation.toPoints(team, value,
-                                 [&](int i, int j, int k) { return u(nodes(i, j, k, e)); });
+                                 [&](int i, int j, int k) { return u(nodes(i, j, k)); });
           aether::contract<0>(team, slope, value, x);
           aether::contract<1>(team, slope, value, y);
           // The slopes along z stay in registers.
@@ -81,7 +74,7 @@ class Laplacian {
             aether::Item<Real, q> z = matmul(slope, line.load());
             AETHER_UNROLL
             for (int k = 0; k < q; ++k) {
-              const auto g = [&](int entry) { return factors(entry, k, i, j, e); };
+              const auto g = [&](int entry) { return factors(entry, k, i, j); };
               Real dx = x(i, j, k);
               Real dy = y(i, j, k);
               x(i, j, k) = g(0) * dx + g(1) * dy + g(2) * z[k];
@@ -96,9 +89,8 @@ class Laplacian {
           team.forEach(aether::extents<q, q>{}, [&](int i, int k) {
             aether::slice(value, i, whole, k) += matmul(back, aether::slice(y, i, whole, k).load());
           });
-          interpolation.addToNodes(team, value, sums, nodes[e]);
+          interpolation.addToNodes(team, value, sums, nodes);
         });
-    sums_.finish();
   }
 
  private:

@@ -10,7 +10,6 @@ constexpr double damping_time = 0.1;
 constexpr double margin = (reach - cutoff) / 2;
 
 using Real = aether::Pack<double>;
-using Atoms = aether::Lanes<double>;
 
 Box box_of(const Setup& setup) {
   const double width = setup.cells * std::cbrt(4 / setup.density);
@@ -21,32 +20,18 @@ Box box_of(const Setup& setup) {
   return {width, std::min(static_cast<int>(width / reach), 2 * setup.cells)};
 }
 
-/// Calls `pair(apart, 1 / r^2)` for each neighbour of the atoms `i`, with 0 beyond the cutoff.
-struct Pairs {
-  Box box;
-  Vectors::const_device_view_type x;
-  decltype(Neighbours::counts)::const_device_view_type counts;
-  decltype(Neighbours::list)::const_device_view_type list;
-
-  explicit Pairs(const Melt& melt)
-      : box(melt.box),
-        x(melt.nearby.deviceView(aether::read)),
-        counts(melt.neighbours.counts.deviceView(aether::read)),
-        list(melt.neighbours.list.deviceView(aether::read)) {}
-
-  template <class Pair>
-  AETHER_INLINE void operator()(const Atoms& i, const Pair& pair) const {
-    aether::Item<Real, 3> own = x[i];
-    auto count = counts(i);
-    for (int k = 0, most = i.max(count); k < most; ++k) {
-      aether::Item<Real, 3> apart = own - x[list(k, i)];
-      AETHER_UNROLL
-      for (int axis = 0; axis < 3; ++axis) apart[axis] = box.nearest(apart[axis]);
-      Real square = dot(apart, apart);
-      pair(apart, select(square < cutoff * cutoff && count > k, 1 / square, 0));
-    }
+/// Calls `pair(apart, 1 / r^2)` for each neighbour of the atoms at `own`, with 0 beyond the cutoff.
+template <class Positions, class Counts, class List, class Pair>
+AETHER_INLINE void each_pair(const Box& box, const Positions& x, aether::Item<Real, 3> own,
+                             const Counts& count, const List& list, const Pair& pair) {
+  for (int k = 0; aether::any(count > k); ++k) {
+    aether::Item<Real, 3> apart = own - x[list(k)];
+    AETHER_UNROLL
+    for (int axis = 0; axis < 3; ++axis) apart[axis] = box.nearest(apart[axis]);
+    Real square = dot(apart, apart);
+    pair(apart, select(square < cutoff * cutoff && count > k, 1 / square, 0));
   }
-};
+}
 
 }  // namespace
 
@@ -76,12 +61,12 @@ void apply_thermostat(double temperature, Melt& melt) {
   const double kept = std::exp(-time_step / damping_time);
   const double spread = std::sqrt((1 - kept * kept) * temperature);
   const aether::Random<double> random(2024);
-  const auto v = melt.v.deviceView(aether::read_write);
-  const auto id = melt.id.deviceView(aether::read);
   const index_t draw = 3 * melt.steps;
-  aether::parallel_for(
-      "thermostat", aether::lanes<double>(v.extents()), KOKKOS_LAMBDA(int axis, Atoms i) {
-        v(axis, i) = kept * v(axis, i) + spread * random.normal(id(i), draw + axis);
+  aether::for_each_sample(
+      "thermostat", aether::updates(melt.v), aether::reads(melt.id),
+      AETHER_LAMBDA(auto v, auto id) {
+        for (int axis = 0; axis < 3; ++axis)
+          v(axis) = kept * v(axis) + spread * random.normal(id, draw + axis);
       });
 }
 
@@ -198,31 +183,35 @@ void Melt::step() {
 }
 
 void Melt::computeForces() {
-  const Pairs pairs(*this);
-  const auto f = force.deviceView(aether::write);
-  aether::parallel_for(
-      "forces", aether::lanes<double>(f.samples()), KOKKOS_LAMBDA(Atoms i) {
+  const Box cube = box;
+  aether::for_each_sample(
+      "forces", aether::reads_any(nearby), aether::reads(x), aether::reads(neighbours.counts),
+      aether::reads(neighbours.list), aether::writes(force),
+      AETHER_LAMBDA(auto all, auto own, auto count, auto listed, auto f) {
         aether::Item<Real, 3> total;
-        pairs(i, [&](const aether::Item<Real, 3>& apart, const Real& inverse) {
-          Real fourth = inverse * inverse;
-          total += (48 * inverse * fourth - 24) * (fourth * fourth) * apart;
-        });
-        f[i] = total;
+        each_pair(cube, all, own, count, listed,
+                  [&](const aether::Item<Real, 3>& apart, const Real& inverse) {
+                    Real fourth = inverse * inverse;
+                    total += (48 * inverse * fourth - 24) * (fourth * fourth) * apart;
+                  });
+        f = total;
       });
 }
 
 double Melt::potentialEnergy() const {
-  const Pairs pairs(*this);
+  const Box cube = box;
   aether::Array<double> energies(x.samples(), aether::uninitialized);
-  const auto energy = energies.deviceView(aether::write);
-  aether::parallel_for(
-      "energies", aether::lanes<double>(x.samples()), KOKKOS_LAMBDA(Atoms i) {
+  aether::for_each_sample(
+      "energies", aether::reads_any(nearby), aether::reads(x), aether::reads(neighbours.counts),
+      aether::reads(neighbours.list), aether::writes(energies),
+      AETHER_LAMBDA(auto all, auto own, auto count, auto listed, auto energy) {
         Real total = 0;
-        pairs(i, [&](const aether::Item<Real, 3>&, const Real& inverse) {
-          Real sixth = inverse * inverse * inverse;
-          total += 2 * sixth * (sixth - 1);  // Half of each pair's.
-        });
-        energy(i) = total;
+        each_pair(cube, all, own, count, listed,
+                  [&](const aether::Item<Real, 3>&, const Real& inverse) {
+                    Real sixth = inverse * inverse * inverse;
+                    total += 2 * sixth * (sixth - 1);  // Half of each pair's.
+                  });
+        energy = total;
       });
   return forEachAtom(sum(energies));
 }

@@ -1,5 +1,5 @@
-// Fills an Array, uploads it, runs each volume kernel, downloads, checks the result and prints the
-// times. An argument replaces the number of elements.
+// Runs the volume term in plain Kokkos and in Aether, checks each result and prints the times.
+// An argument replaces the number of elements.
 
 #include <cstdio>
 
@@ -9,33 +9,30 @@ namespace {
 
 template <std::size_t N>
 bool report(aether::index_t elements) {
-  using Problem = volume::Problem<N>;
-  const std::pair<const char*, void (Problem::*)()> kernels[] = {
-      {"Kokkos, flat range", &Problem::kokkosFlat},
-      {"Kokkos, MDRangePolicy", &Problem::kokkosMdRange},
-      {"Aether, layout_left, dynamic", &Problem::leftDynamic},
-      {"Aether, layout_left, static", &Problem::leftStatic},
-      {"Aether, layout_left, teams", &Problem::leftTeams},
-      {"Aether, Array, scalar indices", &Problem::scalar},
-      {"Aether, Array, teams", &Problem::teams},
-      {"Aether, blocked, plain loops", &Problem::blockedPlain},
-      {"Aether, blocked, teams", &Problem::blockedTeams}};
-  Problem problem(elements);
+  const volume::Problem<N> problem(elements);
+  const volume::Version versions[] = {
+      problem.runTimeFlat(),
+      problem.runTimeMdRange(),
+      problem.staticExtents(),
+      problem.tuned(),
+      problem.template plainLoops<aether::layout_soa>("Aether, plain loops on an Array"),
+      problem.template plainLoops<volume::Blocks>("Aether, plain loops on a BlockedArray"),
+      problem.template teams<volume::Blocks>("Aether, teams on a BlockedArray")};
   std::printf("\nN = %zu, %lld elements, %s with a concurrency of %d\n", N,
               static_cast<long long>(elements), aether::DeviceExecutionSpace::name(),
               aether::DeviceExecutionSpace().concurrency());
-  std::printf("%-32s %10s %12s\n", "kernel", "time, ms", "max error");
+  std::printf("%-40s %10s %12s\n", "kernel", "time, ms", "max error");
   bool right = true;
-  for (const auto& [name, kernel] : kernels) {
-    const double error = problem.errorOf(kernel);
+  for (const auto& [name, run, error_of] : versions) {
+    const double error = error_of();
     double best = std::numeric_limits<double>::infinity();
     for (int repeat = 0; repeat < 5; ++repeat) {
       const Kokkos::Timer timer;
-      (problem.*kernel)();
+      run();
       aether::DeviceExecutionSpace().fence("volume::timing");
       best = std::min(best, timer.seconds());
     }
-    std::printf("%-32s %10.2f %12.1e\n", name, 1e3 * best, error);
+    std::printf("%-40s %10.2f %12.1e\n", name.c_str(), 1e3 * best, error);
     right = right && error < 1e-5;
   }
   return right;

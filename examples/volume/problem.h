@@ -5,30 +5,33 @@
 #include <functional>
 #include <random>
 
-#include "baseline.h"
+#include "kokkos_run_time.h"
+#include "kokkos_static.h"
+#include "kokkos_tuned.h"
 
 namespace volume {
+
+/// One way to compute the term.
+struct Version {
+  std::string name;
+  std::function<void()> run;
+  /// Runs it on a cleared output, and returns its largest error.
+  std::function<double()> error;
+};
 
 template <std::size_t N>
 class Problem {
  public:
-  explicit Problem(index_t elements)
-      : u_("u", elements),
-        du_("du", elements),
-        expected_("expected", elements),
-        blockedU_("u", elements),
-        blockedDu_("du", elements),
-        kokkos_{KokkosMatrix("D", N, N), kokkosField("u", elements), kokkosField("du", elements)} {
+  using Matrix = aether::Item<float, N, N>;
+  template <class Layout>
+  using Field = aether::BasicArray<float, aether::extents<variables, N, N, N, aether::dyn>, Layout>;
+
+  explicit Problem(index_t elements) : u_("u", elements), expected_("expected", elements) {
     std::minstd_rand engine(2);
     const auto random = [&] { return std::uniform_real_distribution<float>(-1, 1)(engine); };
     std::generate_n(d_.data(), d_.size(), random);
     const auto u = u_.hostView();
     forEachNode([&](auto... index) { u(index...) = random(); });
-    u_.upload();
-
-    aether::copy(u_, blockedU_);
-    aether::copy(u_, kokkos_.u);
-    aether::copy(aether::make_view<float, N, N>(d_.data(), aether::layout_left{}), kokkos_.d);
     const auto expected = expected_.hostView();
     forEachNode([&](int v, int i, int j, int k, index_t e) {
       double sum = 0;
@@ -40,72 +43,55 @@ class Problem {
     });
   }
 
-  void teams() { with_teams(d_, aether::read_only(u_.deviceView()), du_.deviceView()); }
-  void blockedPlain() {
-    with_plain_loops(d_, aether::read_only(blockedU_.deviceView()), blockedDu_.deviceView());
-  }
-  void blockedTeams() {
-    with_prefetch(d_, aether::read_only(blockedU_.deviceView()),
-                  aether::write_only(blockedDu_.deviceView()));
-  }
-  void scalar() { with_scalars(d_, aether::read_only(u_.deviceView()), du_.deviceView()); }
-  void leftTeams() {
-    with_teams(d_, aether::read_only(left<variables, N, N, N>(kokkos_.u)),
-               left<variables, N, N, N>(kokkos_.du));
-  }
-  void leftStatic() {
-    with_static_extents(d_, aether::read_only(left<variables, N, N, N>(kokkos_.u)),
-                        left<variables, N, N, N>(kokkos_.du));
-  }
-  void leftDynamic() {
-    with_dynamic_extents(
-        aether::make_device_view<float, dyn, dyn>(kokkos_.d.data(), aether::layout_left{}, N, N),
-        left<dyn, dyn, dyn, dyn>(kokkos_.u), left<dyn, dyn, dyn, dyn>(kokkos_.du));
-  }
-  void kokkosFlat() { with_flat_range(kokkos_); }
-  void kokkosMdRange() { with_md_range(kokkos_); }
-
-  /// Runs one of the kernels above on a cleared output and returns its largest error.
-  double errorOf(void (Problem::*kernel)()) {
-    return errorOf([&] {
-      aether::copy(du_, kokkos_.du);
-      aether::copy(du_, blockedDu_);
-      (this->*kernel)();
-      // It has written one of the three.
-      du_ += blockedDu_ + left<variables, N, N, N>(kokkos_.du);
-    });
+  /// `kernel(d, u, du)` on Arrays of its own, so that every version has the same kind of pages.
+  template <class Layout, class Kernel>
+  Version version(const std::string& name, Kernel kernel, aether::ArrayOptions options = {}) const {
+    const auto u = std::make_shared<Field<Layout>>("u", u_.samples(), options);
+    const auto du = std::make_shared<Field<Layout>>("du", u_.samples(), options);
+    aether::copy(u_, *u);
+    const auto run = [=, d = d_] { kernel(d, *u, *du); };
+    return {name, run, [=, this] {
+              du->fill(0);
+              run();
+              auto result = u_.similar();
+              aether::copy(*du, result);
+              return largestError(result);
+            }};
   }
 
-  /// The same for anything that computes `du()`.
-  double errorOf(const std::function<void()>& compute) {
-    du_.fill(0);
-    compute();
-    du_.download();
-    const auto du = du_.hostView();
+  Version runTimeFlat() const {
+    return version<aether::layout_left>("Kokkos, run-time extents, flat range",
+                                        with_flat_range<N, Field<aether::layout_left>>);
+  }
+  Version runTimeMdRange() const {
+    return version<aether::layout_left>("Kokkos, run-time extents, MDRangePolicy",
+                                        with_md_range<N, Field<aether::layout_left>>);
+  }
+  Version staticExtents() const {
+    return version<aether::layout_left>("Kokkos, static extents",
+                                        with_static_extents<1, N, Field<aether::layout_left>>);
+  }
+  Version tuned() const {
+    return version<TunedLayout>("Kokkos, tuned by hand", with_tuning<N, Field<TunedLayout>>);
+  }
+  template <class Layout>
+  Version plainLoops(const std::string& name, aether::ArrayOptions options = {}) const {
+    return version<Layout>(name, with_plain_loops<N, Field<Layout>>, options);
+  }
+  template <class Layout>
+  Version teams(const std::string& name, aether::ArrayOptions options = {}) const {
+    return version<Layout>(name, with_teams<N, Field<Layout>>, options);
+  }
+
+ private:
+  double largestError(const Field<aether::layout_soa>& result) const {
+    const auto du = result.hostView();
     const auto expected = expected_.hostView();
     float error = 0;
     forEachNode([&](auto... index) {
       error = aether::max(error, std::abs(du(index...) - expected(index...)));
     });
     return error;
-  }
-
-  const aether::Item<float, N, N>& d() const { return d_; }
-  Field<N>& u() { return u_; }
-  Field<N>& du() { return du_; }
-
- private:
-  /// From an Array, so that every kernel has the same kind of pages.
-  static KokkosField kokkosField(const char* label, index_t elements) {
-    using Left =
-        aether::BasicArray<float, aether::extents<dyn, dyn, dyn, dyn, dyn>, aether::layout_left>;
-    return Left(label, variables, N, N, N, elements).kokkosView();
-  }
-
-  template <std::size_t... Component>
-  static auto left(const KokkosField& field) {
-    return aether::make_device_view<float, Component..., dyn>(field.data(), aether::layout_left{},
-                                                              variables, N, N, N, field.extent(4));
   }
 
   template <class Function>
@@ -120,13 +106,11 @@ class Problem {
     }
   }
 
-  aether::Item<float, N, N> d_;
-  Field<N> u_;
-  Field<N> du_;
-  Field<N> expected_;
-  BlockedField<N> blockedU_;
-  BlockedField<N> blockedDu_;
-  KokkosNode kokkos_;
+  Matrix d_;
+  Field<aether::layout_soa> u_;
+  Field<aether::layout_soa> expected_;
 };
+
+using Blocks = aether::BlockedArray<float>::layout_type;
 
 }  // namespace volume

@@ -35,9 +35,12 @@
 #include <aether/expr/reduce.h>
 #include <aether/expr/sums.h>
 #include <aether/expr/view_assignment.h>
+#include <aether/expr/where.h>
 #include <aether/interop/dlpack.h>
 #include <aether/interop/kokkos.h>
 #include <aether/io/npy.h>
+#include <aether/kernel/for_each_sample.h>
 #include <aether/linalg/values.h>
 #include <aether/memory/chunk.h>
 #include <aether/random/random.h>
+#include <aether/simd/print.h>

@@ -1,8 +1,7 @@
 // Each form of the volume term beside plain Kokkos in that form, with static and run-time extents.
 
-#include <volume/baseline.h>
+#include <volume/problem.h>
 
-#include "../volume_rivals.h"
 #include "counted.h"
 
 namespace counts {
@@ -53,37 +52,32 @@ inline void count_flat_forms(const Matrix& d) {
   };
   count("  by hand", [&] { Kokkos::parallel_for(nodes * nodes * nodes * elements, theirs); });
 
-  const volume::KokkosNode node{
-      volume::KokkosMatrix("D", nodes, nodes),
-      volume::KokkosField("u", variables, nodes, nodes, nodes, elements),
-      volume::KokkosField("du", variables, nodes, nodes, nodes, elements)};
-  const auto left = [](const volume::KokkosField& field) {
-    return aether::make_device_view<float, dyn, dyn, dyn, dyn, dyn>(
-        field.data(), aether::layout_left{}, variables, nodes, nodes, nodes, elements);
+  using RunTime = aether::View<float, aether::extents<dyn, dyn, dyn, dyn, dyn>, aether::layout_left,
+                               aether::DeviceSpace>;
+  const volume::RunTimeNode<RunTime> node{{}, state.deviceView(), du};
+  const auto each_variable = KOKKOS_LAMBDA(int e, int k, int j, int i) {
+    for (int v = 0; v < node.u.extent(0); ++v) node(v, i, j, k, e);
   };
   count("volume, flat, run-time", [&] {
-    volume::with_dynamic_extents(aether::make_device_view<float, dyn, dyn>(
-                                     node.d.data(), aether::layout_left{}, nodes, nodes),
-                                 left(node.u), left(node.du));
+    aether::parallel_for("flat", aether::extents<dyn, dyn, dyn, dyn>(elements, nodes, nodes, nodes),
+                         each_variable);
   });
-  count("  by hand", [&] { volume::with_flat_range(node); });
+  count("  by hand", [&] { volume::with_flat_range(d, state, rate); });
 }
 
 void count_volume_terms() {
   const Matrix d;
   count_flat_forms(d);
-  volume::Field<nodes> state(elements), rate(elements);
-  const auto u = aether::read_only(state.deviceView(aether::read));
-  const auto du = rate.deviceView(aether::write);
+  aether::Array<float, variables, nodes, nodes, nodes> u(elements), du(elements);
   count("volume, teams, static", [&] { volume::with_teams(d, u, du); });
   count("  by hand", [&] { volume::with_kokkos_teams<true>(d, u, du); });
   count("  by hand, run-time", [&] { volume::with_kokkos_teams<false>(d, u, du); });
 
-  volume::BlockedField<nodes> blocked(elements), blocked_rate(elements);
-  count("volume, teams on blocks, static", [&] {
-    volume::with_prefetch(d, aether::read_only(blocked.deviceView(aether::read)),
-                          blocked_rate.deviceView(aether::write));
-  });
+  aether::BlockedArray<float, variables, nodes, nodes, nodes> blocked(elements),
+      blocked_rate(elements);
+  count("volume, teams on blocks, static", [&] { volume::with_teams(d, blocked, blocked_rate); });
+  count("volume, plain loops on blocks, static",
+        [&] { volume::with_plain_loops(d, blocked, blocked_rate); });
 }
 
 }  // namespace counts

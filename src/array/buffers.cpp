@@ -54,12 +54,21 @@ void Buffers::requireCount(const char* function, index_t samples) const {
   checked_product(function, samples, format_.cellBytes);
 }
 
+void Buffers::requirePacked(const char* function) const {
+  if (!format_.pads || format_.rows <= 1) return;
+  const bool pads = isPadded() || (pitch_ != capacity_ && !mayHaveSpare_);
+  if (!pads && !mayHaveSpare_) return;
+  refuse(function, {"\"", label_, pads ? "\" is padded" : "\" may have spare capacity",
+                    ", which code such as ScatterView would take for elements; ",
+                    pads ? "" : "call shrink_to_fit() first, or ",
+                    "pass aether::padded if the code follows the View's strides"});
+}
+
 index_t Buffers::pitchFor(const char* function, index_t capacity) const {
   requireCount(function, capacity);
   if (const index_t block = format_.block; block > 0)
     return checked_sum(function, capacity, block - 1) / block * block;
-  if (!format_.pads || has(options_, packed) || capacity * format_.cellBytes < 4096)
-    return capacity;
+  if (!format_.pads || !isPadded() || capacity * format_.cellBytes < 4096) return capacity;
   const index_t grain = cache_line / std::gcd(cache_line, format_.cellBytes);
   // An odd number of cache lines sends the components to different cache sets.
   index_t grains = (checked_sum(function, capacity, grain - 1) / grain) | 1;
@@ -123,7 +132,7 @@ void Buffers::zero(const Buffer& buffer, Range range) const {
                              kernel, space);
       });
     };
-    if (words.samples == pitch_) {
+    if (words.samples == pitch_ && format_.block > 0) {
       run(1, words.rows * words.samples * words.words, ZeroWords<Word>{words.data, 0});
     } else if (format_.block == 0) {
       run(words.rows, words.samples * words.words, ZeroWords<Word>{words.data, words.pitch});

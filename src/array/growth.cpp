@@ -89,8 +89,9 @@ void Mirror::shrinkToFit() {
   const char* const function = "Array::shrink_to_fit";
   const Region region(function);
   beginGrowth(function);
-  if (buffers_.capacity() == buffers_.samples()) return;
-  take(buffers_.reallocated(function, buffers_.samples()));
+  if (buffers_.capacity() != buffers_.samples())
+    take(buffers_.reallocated(function, buffers_.samples()));
+  buffers_.setMayHaveSpare(false);
 }
 
 }  // namespace aether::detail

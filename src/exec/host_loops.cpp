@@ -1,6 +1,6 @@
 #include <aether/exec/host_loops.h>
 
-#include <limits>
+#include <algorithm>
 
 namespace aether::detail {
 
@@ -30,9 +30,47 @@ index_t cache_block(std::span<const index_t> shape, int width) {
   index_t components = 1;
   for (const index_t extent : shape.first(shape.size() - 1)) components *= extent;
   // A sample this large is a grid, whose rows are best left whole.
-  if (components > 4096) return std::numeric_limits<index_t>::max();
+  if (components > 4096) return 0;
   const index_t samples = std::max<index_t>(2048, 16384 / components / 64 * 64);
   return samples / width;
+}
+
+HostLoops::HostLoops(std::span<const index_t> shape, const LoopCuts& cuts)
+    : rank_(static_cast<int>(shape.size())), grain_(cuts.grain), block_(cuts.block) {
+  Shape<max_rank> units;
+  std::array<int, max_rank> parts;
+  for (int axis = 0; axis < rank_; ++axis)
+    units[axis] =
+        axis + 1 < rank_ || grain_ == 1 ? shape[axis] : (shape[axis] + grain_ - 1) / grain_;
+  count_ = divide_among_threads({units.data(), shape.size()}, cuts.divisible, cuts.parts,
+                                {parts.data(), shape.size()});
+  for (int axis = 0; axis < rank_; ++axis) axes_[axis] = {shape[axis], parts[axis]};
+}
+
+void HostLoops::run(int part, const Relay& relay,
+                    FunctionRef<const LoopBox&, const Footprint*> work) const {
+  LoopBox box;
+  for (int axis = rank_; axis-- > 0;) {
+    const auto [extent, parts] = axes_[axis];
+    box.begin[axis] = 0;
+    box.end[axis] = extent;
+    if (parts == 1) continue;
+    const index_t grain = axis + 1 == rank_ ? grain_ : 1;
+    const index_t units = (extent + grain - 1) / grain;
+    box.begin[axis] = grain * part_begin(units, parts, part % parts);
+    box.end[axis] = std::min(extent, grain * part_begin(units, parts, part % parts + 1));
+    part /= parts;
+  }
+  if (rank_ == 0 || (block_ == 0 && relay.views.empty())) return work(box, nullptr);
+  const Range all{box.begin[rank_ - 1], box.end[rank_ - 1]};
+  const auto run_steps = [&](Range steps, const Footprint* views) {
+    box.begin[rank_ - 1] = steps.begin;
+    box.end[rank_ - 1] = steps.end;
+    work(box, views);
+  };
+  if (!relay.views.empty()) return relay.run(all, run_steps);
+  for (index_t begin = all.begin; begin < all.end; begin += block_)
+    run_steps({begin, std::min(all.end, begin + block_)}, nullptr);
 }
 
 }  // namespace aether::detail

@@ -7,36 +7,6 @@
 namespace aether::detail {
 namespace {
 
-bool same_elements(const Footprint& a, const Footprint& b) {
-  if (a.data != b.data || a.elementSize != b.elementSize || a.rank != b.rank ||
-      a.blocks != b.blocks)
-    return false;
-  for (std::size_t axis = 0; axis < a.rank; ++axis) {
-    if (a.extents[axis] != b.extents[axis]) return false;
-    if (a.extents[axis] > 1 && a.strides[axis] != b.strides[axis]) return false;
-  }
-  return true;
-}
-
-index_t sample_step(const Footprint& footprint) {
-  return footprint.strides[footprint.rank - 1] * footprint.elementSize;
-}
-
-/// Whether the first sample of `a` may meet a later one of `b`.
-bool first_meets_later(Footprint a, Footprint b) {
-  a.extents[a.rank - 1] = 1;
-  b.extents[b.rank - 1] -= 1;
-  b.data = static_cast<const std::byte*>(b.data) + sample_step(b);
-  return may_overlap(a, b);
-}
-
-/// With equal steps, any two samples meet as some other meets the first.
-bool meet_only_within_samples(const Footprint& a, const Footprint& b) {
-  if (a.blocks.width > 0 || b.blocks.width > 0) return false;
-  return a.extents[a.rank - 1] == 1 ||
-         (sample_step(a) == sample_step(b) && !first_meets_later(a, b) && !first_meets_later(b, a));
-}
-
 bool needs_detour(const Assignment& assignment) {
   const Footprint& destination = assignment.views.front();
   const ByteRange written = byte_range("assign", destination);
@@ -78,7 +48,7 @@ index_t make_dense(Footprint& footprint) {
 
 void sweep(const ErasedAssignKernel& kernel, const SweepPlan& plan,
            const HostExecutionSpace& space) {
-  sweep_on_host(label<"assign">(), space, plan, grid_for_threads(plan, space),
+  sweep_on_host(label<"assign">(), space, plan, loops_of(plan, space.concurrency()),
                 {kernel.row, kernel.kernel, kernel.bytes});
 }
 

@@ -28,19 +28,25 @@ void prefetch(const void* object, std::size_t bytes) {
   __builtin_prefetch(first + bytes - 1);
 }
 
-/// Piece `piece` of `pieces` of `total`. The longer ones are spread evenly, since a thread takes
-/// several neighbours.
-Range share_of(index_t total, int pieces, int piece) {
-  if (pieces == 1) return {0, total};
-  const index_t each = total / pieces;
-  const auto rest = static_cast<int>(total % pieces);
-  return {each * piece + rest * piece / pieces, each * (piece + 1) + rest * (piece + 1) / pieces};
-}
+/// The most elements in one call of a RowFunction.
+constexpr index_t longest_row = 16384;
 
-index_t rows_of(const SweepPlan& plan) {
-  index_t rows = 1;
-  for (std::size_t axis = 1; axis < plan.rank; ++axis) rows *= plan.extents[axis];
-  return rows;
+/// Undoes the merging of long runs of samples with their components. A thread then has the same
+/// samples in every kernel, and finds them in its own cache.
+void keep_samples_apart(SweepPlan& plan, const Footprint& first) {
+  const index_t samples = first.shape().back();
+  if (gpu_build || first.strides[first.rank - 1] != 1 || plan.strides[0] != 1 || samples < 1024 ||
+      plan.extents[0] <= samples) {
+    return;
+  }
+  std::copy_backward(plan.strides, plan.strides + plan.rank * plan.operands,
+                     plan.strides + (plan.rank + 1) * plan.operands);
+  std::copy_backward(plan.extents.data(), plan.extents.data() + plan.rank,
+                     plan.extents.data() + plan.rank + 1);
+  for (std::size_t k = 0; k < plan.operands; ++k) plan.strides[plan.operands + k] *= samples;
+  plan.extents[0] = samples;
+  plan.extents[1] /= samples;
+  ++plan.rank;
 }
 
 int parts_worth_a_thread(const SweepPlan& plan, int most) {
@@ -53,56 +59,38 @@ int parts_worth_a_thread(const SweepPlan& plan, int most) {
 struct HostSweep {
   SweepPlan plan;
   RowKernel kernel;
-  SweepGrid grid;
   int threads;
+  HostLoops loops;
 
   void operator()(int thread) const {
     prefetch(kernel.object, kernel.bytes);
     prefetch(plan.strides, plan.rank * plan.operands * sizeof(index_t));
-    const Range parts = share_of(grid.parts(), threads, thread);
-    for (index_t part = parts.begin; part < parts.end; ++part) runPart(static_cast<int>(part));
-  }
-
-  void runPart(int part) const {
-    const index_t length = plan.extents[0];
-    const index_t rows = rows_of(plan);
-    const Range units =
-        share_of((length + row_grain - 1) / row_grain, grid.columns, part % grid.columns);
-    const Range columns{row_grain * units.begin, std::min(length, row_grain * units.end)};
-    const Range share = share_of(rows, grid.rows, part / grid.columns);
-    // Strided rows share cache lines with their neighbours, so they advance together in blocks.
-    const index_t block = plan.adjacent || rows == 1 ? length : 512;
-
     std::array<index_t, 16> few;
     std::vector<index_t> many(plan.operands > few.size() ? plan.operands : 0);
-    for (index_t begin = columns.begin; begin < columns.end; begin += block) {
-      runBox(part, {begin, std::min(columns.end, begin + block)}, share,
-             many.empty() ? few.data() : many.data());
+    const auto end = part_begin(loops.parts(), threads, thread + 1);
+    for (auto part = static_cast<int>(part_begin(loops.parts(), threads, thread)); part < end;
+         ++part) {
+      loops.run(part, {}, [&](const LoopBox& box, const Footprint*) {
+        runBox(part, box, many.empty() ? few.data() : many.data());
+      });
     }
   }
 
-  void runBox(int part, Range columns, Range rows, index_t* offsets) const {
-    Shape<max_rank> index{};
-    index_t first = rows.begin;
-    for (std::size_t axis = 1; axis < plan.rank && first > 0; ++axis) {
-      index[axis] = first % plan.extents[axis];
-      first /= plan.extents[axis];
-    }
-    for (index_t row = rows.begin; row < rows.end; ++row) {
-      for (index[0] = columns.begin; index[0] < columns.end; index[0] += longest_row) {
-        for (std::size_t k = 0; k < plan.operands; ++k) {
-          index_t offset = plan.origins != nullptr ? plan.origins[k] : 0;
-          for (std::size_t axis = 0; axis < plan.rank; ++axis, stay_scalar()) {
-            offset += index[axis] * plan.strides[axis * plan.operands + k];
-          }
-          offsets[k] = offset;
-        }
-        kernel.row(kernel.object, plan, part, offsets,
-                   std::min(longest_row, columns.end - index[0]));
+  /// The box lists the plan's axes backwards.
+  void runBox(int part, const LoopBox& box, index_t* offsets) const {
+    const std::size_t last = plan.rank - 1;
+    Shape<max_rank> index;
+    for (std::size_t axis = 0; axis <= last; ++axis, stay_scalar())
+      index[axis] = box.begin[last - axis];
+    for (std::size_t axis = 0; axis <= last;) {
+      for (std::size_t k = 0; k < plan.operands; ++k) {
+        offsets[k] = plan.origins != nullptr ? plan.origins[k] : 0;
+        for (axis = 0; axis <= last; ++axis, stay_scalar())
+          offsets[k] += index[axis] * plan.strides[axis * plan.operands + k];
       }
-      for (std::size_t axis = 1; axis < plan.rank && ++index[axis] == plan.extents[axis]; ++axis) {
-        index[axis] = 0;
-      }
+      kernel.row(kernel.object, plan, part, offsets, box.end[last] - box.begin[last]);
+      for (axis = 1; axis <= last && ++index[axis] == box.end[last - axis]; ++axis)
+        index[axis] = box.begin[last - axis];
     }
   }
 };
@@ -127,6 +115,7 @@ SweepPlan plan_sweep(std::span<const Footprint> operands, bool flat, index_t* st
       }
       plan.extents[plan.rank++] = extent;
     }
+    if (plan.rank > 0) keep_samples_apart(plan, operands[0]);
   }
   if (plan.rank == 0) {
     plan.extents[plan.rank++] = flat ? 1 : operands[0].shape().back();
@@ -153,28 +142,25 @@ void for_each_sweep(std::span<const Footprint> operands, bool flat, index_t* str
   });
 }
 
-SweepGrid grid_for_threads(const SweepPlan& plan, const HostExecutionSpace& space) {
-  const int parts = parts_worth_a_thread(plan, space.concurrency());
-  const bool by_rows =
-      rows_of(plan) >= index_t{16} * parts || plan.extents[0] < index_t{64} * parts;
-  return by_rows ? SweepGrid{1, parts} : SweepGrid{parts, 1};
+HostLoops loops_of(const SweepPlan& plan, int most) {
+  Shape<max_rank> shape;
+  std::reverse_copy(plan.extents.data(), plan.extents.data() + plan.rank, shape.data());
+  // Strided rows share cache lines with their neighbours, so they advance together in blocks.
+  const index_t block = plan.adjacent || plan.rank == 1 ? longest_row : 512;
+  return {{shape.data(), plan.rank},
+          {.parts = parts_worth_a_thread(plan, most), .grain = row_grain, .block = block}};
 }
 
-SweepGrid fixed_grid(const SweepPlan& plan, int most) {
-  const auto parts = static_cast<unsigned>(parts_worth_a_thread(plan, most));
-  SweepGrid grid{1, static_cast<int>(std::bit_floor(parts))};
-  // Rows are halved while they are long, or too few to share evenly.
-  for (index_t length = plan.extents[0]; grid.rows > 1 && length >= 128; length /= 2) {
-    if (length < elements_per_thread && rows_of(plan) >= index_t{8} * grid.rows) break;
-    grid = {grid.columns * 2, grid.rows / 2};
-  }
-  return grid;
+int fixed_parts(const SweepPlan& plan, int most) {
+  return static_cast<int>(std::bit_floor(static_cast<unsigned>(parts_worth_a_thread(plan, most))));
 }
 
 void sweep_on_host(const std::string& label, const HostExecutionSpace& space, const SweepPlan& plan,
-                   SweepGrid grid, const RowKernel& kernel) {
-  const int threads = grid.parts() == 1 ? 1 : std::min(grid.parts(), space.concurrency());
-  if (plan.size() > 0) run_chunks<HostSweep>(label, space, threads, {plan, kernel, grid, threads});
+                   const HostLoops& loops, const RowKernel& kernel) {
+  const int threads =
+      loops.parts() <= 1 ? loops.parts() : std::min(loops.parts(), space.concurrency());
+  if (threads > 0)
+    run_chunks<HostSweep>(label, space, threads, {plan, kernel, threads, loops});
 }
 
 }  // namespace aether::detail

@@ -154,13 +154,14 @@ void Ballot::cast(const Motion* motion, Stance stance) {
   vote.histories = {history_, ~history_};
   if (stance == Stance::has_left) {
     vote.leftRank = rank_;
-    vote.figures.kind = Figures::Kind::sum;
-    for (const auto& carrier : carriers_) vote.figures.words[0] += carrier->balance;
+    vote.kind = Figures::Kind::sum;
+    for (const auto& carrier : carriers_) vote.words[0] += carrier->balance;
   }
   if (motion != nullptr) {
     vote.describe(motion->key_, motion->print_, rank_);
     if (motion->failure_) vote.failedRank = rank_;
-    vote.figures = motion->figures_;
+    vote.kind = motion->figures_.kind;
+    vote.words = motion->figures_.words;
   }
   next.request = vote.start(votes_.handle());
 }
@@ -188,9 +189,9 @@ void Ballot::count(const Vote& vote, Motion* awaited) {
   const bool all_waited = std::exchange(allWaited_, true) && vote.stance == Stance::waits;
   searchFrom_ = 0;
   if (vote.leftRank != Vote::nobody) {
-    if (deserter_ == Vote::nobody) deserter_ = vote.leftRank;
+    if (deserter_ == Vote::nobody) deserter_ = static_cast<int>(vote.leftRank);
     allLeft_ = vote.stance == Stance::has_left;
-    if (allLeft_ && vote.figures.words[0] != 0) std::ranges::for_each(carriers_, keep_for_good);
+    if (allLeft_ && vote.words[0] != 0) std::ranges::for_each(carriers_, keep_for_good);
     proposals_.clear();
     for (const auto& [key, motion] : std::exchange(undecided_, {})) {
       motion->verdict_ = Motion::Verdict::deserted;
@@ -227,13 +228,14 @@ void Ballot::decide(Motion& motion, const Vote& vote) {
   if (motion.firstKey_ != Motion::blocking) proposals_.erase(motion.proposal_);
   if (vote.samePrint() && vote.failedRank == Vote::nobody) {
     motion.verdict_ = Motion::Verdict::agreed;
-    motion.figures_ = vote.figures;
+    motion.figures_.words = vote.words;
     return;
   }
   history_ -= motion.mark_;
   const bool failed = vote.samePrint();
   motion.verdict_ = failed ? Motion::Verdict::failed : Motion::Verdict::disagreed;
-  motion.named_ = failed ? std::pair(vote.failedRank, Vote::nobody) : vote.dissenters();
+  motion.named_ =
+      failed ? std::pair(static_cast<int>(vote.failedRank), Vote::nobody) : vote.dissenters();
   motion.texts_.assign(3 * longest_text, '\0');
   const std::array speakers{motion.named_.first, motion.named_.second, failed ? Vote::nobody : 0};
   for (std::size_t k = 0; k < speakers.size(); ++k) {

@@ -73,7 +73,7 @@ class Patience {
   bool pause() { return rest(), polls_ > eager_polls && overdue(); }
 
  private:
-  static constexpr int eager_polls = 16;
+  static constexpr int eager_polls = 200;
 
   int polls_ = 0;
   std::optional<std::chrono::steady_clock::time_point> since_;

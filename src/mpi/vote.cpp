@@ -9,6 +9,7 @@
 namespace aether::mpi::detail {
 namespace {
 
+static_assert(sizeof(Vote) == 72);
 constexpr std::uint64_t rank_mask = (std::uint64_t{1} << Vote::rank_bits) - 1;
 
 std::int64_t combine_words(Figures::Kind kind, std::int64_t a, std::int64_t b) {
@@ -48,13 +49,11 @@ void combine_votes(void* from, void* into, int* count, MPI_Datatype*) {
       b.prints[end] = std::min(a.prints[end], b.prints[end]);
       b.histories[end] = std::min(a.histories[end], b.histories[end]);
     }
-    b.failedRank = std::min(a.failedRank, b.failedRank);
-    b.leftRank = std::min(a.leftRank, b.leftRank);
+    b.failedRank = std::min<unsigned>(a.failedRank, b.failedRank);
+    b.leftRank = std::min<unsigned>(a.leftRank, b.leftRank);
     b.stance = std::min(a.stance, b.stance);
-    for (std::size_t word = 0; b.figures.kind != Figures::Kind::none && word < Figures::most;
-         ++word) {
-      b.figures.words[word] =
-          combine_words(b.figures.kind, a.figures.words[word], b.figures.words[word]);
+    for (std::size_t word = 0; b.kind != Figures::Kind::none && word < Figures::most; ++word) {
+      b.words[word] = combine_words(b.kind, a.words[word], b.words[word]);
     }
     std::memcpy(static_cast<std::byte*>(into) + k * sizeof(Vote), &b, sizeof(Vote));
   }

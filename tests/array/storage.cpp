@@ -29,13 +29,36 @@ TEST(Array, TakesSizesLabelsAndOptions) {
   EXPECT_THROW((Array<double, 3>(index_t{1} << 50)), std::bad_alloc);
 }
 
-TEST(Array, PadsLongComponentsOffAliasingStrides) {
-  EXPECT_EQ((Array<double, 3>(511).pitch()), 511U);
-  EXPECT_EQ((Array<double, 3>(4096, aether::packed).pitch()), 4096U);
+TEST(Array, PadsLongComponentsOffAliasingStridesOnlyIfAsked) {
+  EXPECT_EQ((Array<double, 3>(511, aether::padded).pitch()), 511U);
+  EXPECT_EQ((Array<double, 3>(4096).pitch()), 4096U);
+  EXPECT_EQ((Array<double, 3>(4096, aether::padded).similar(aether::packed).pitch()), 4096U);
+  EXPECT_GT((Array<double, 3>(4096, aether::packed).similar(aether::padded).pitch()), 4096U);
   for (const std::size_t n : {512, 513, 4096, 32768, 100001}) {
-    const std::size_t pitch = Array<double, 3>(n).pitch();
+    const std::size_t pitch = Array<double, 3>(n, aether::padded).pitch();
     EXPECT_EQ(pitch * sizeof(double) % 128, 64U);
     EXPECT_THAT(pitch, testing::AllOf(testing::Ge(n), testing::Le(n + n / 20)));
+  }
+}
+
+TEST(Array, KokkosViewsThatCouldHaveGapsAreRefusedAtAnySize) {
+  Array<double, 3> wide(4, aether::padded);
+  EXPECT_REFUSED(wide.kokkosView(), "pass aether::padded");
+  EXPECT_REFUSED(std::as_const(wide).kokkosHostView(aether::read), "is padded");
+  EXPECT_EQ(wide.kokkosView(aether::write, aether::padded, aether::Stream()).extent(0), 4U);
+  EXPECT_NO_THROW(Array<double>(4, aether::padded).kokkosView());
+
+  using Change = void (*)(Array<double, 3>&);
+  const Change changes[] = {[](auto& x) { x.resize(4); }, [](auto& x) { x.reserve(2); },
+                            [](auto& x) { x.push_back({}); },
+                            [](auto& x) { aether::zip(x).erase(Array<bool>(4)); }};
+  for (const Change change : changes) {
+    Array<double, 3> x(4);
+    change(x);
+    EXPECT_REFUSED(x.kokkosView(), "call shrink_to_fit()");
+    EXPECT_NO_THROW(x.clone().kokkosView());
+    x.shrink_to_fit();
+    EXPECT_TRUE(x.kokkosView().span_is_contiguous());
   }
 }
 

@@ -64,5 +64,16 @@ void misuse([[maybe_unused]] Array<double, 3>& x, [[maybe_unused]] Array<double,
   from_kokkos(Kokkos::View<int*, Kokkos::MemoryTraits<Kokkos::Atomic>>());
 #elif CASE == 26  // for an OffsetView, pass its view
   from_kokkos(Kokkos::Experimental::OffsetView<int*>());
+#elif CASE == 27  // the function does not fit its operands
+  for_each_sample("k", updates(x), reads(w), AETHER_LAMBDA(auto){});
+#elif CASE == 28  // write aether::value.x.
+  for_each_sample("k", updates(x), AETHER_LAMBDA(auto own) { [[maybe_unused]] auto old = own; });
+#elif CASE == 29  // take reduces as auto&
+  double total = 0;
+  for_each_sample("k", reads(x), reduces(total), AETHER_LAMBDA(auto, auto sum) { sum += 1; });
+#elif CASE == 30  // give a label, operands such as reads
+  for_each_sample("k", x, AETHER_LAMBDA(auto){});
+#elif CASE == 31  // this would assign to a temporary
+  where(Pack<double>(1) > 0, Pack<double>(1) + 1) = 0;
 #endif
 }

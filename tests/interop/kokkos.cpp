@@ -47,8 +47,8 @@ TEST(KokkosInterop, EveryLayoutMakesARoundTrip) {
 
 TEST(KokkosInterop, TakesBackTheViewsOfAnArrayOfAnySize) {
   for (const index_t n : {500, 1024, 2048}) {
-    Array<int, 3> x(n);
-    const auto whole = x.kokkosHostView();
+    Array<int, 3> x(n, padded);
+    const auto whole = x.kokkosHostView(padded);
     EXPECT_EQ(&from_kokkos(whole)(7, 2), &x.hostView()(2, 7));
     const auto part = Kokkos::subview(whole, std::pair(5, 9), std::pair(1, 3));
     EXPECT_EQ(&from_kokkos(part)(2, 1), &x.hostView()(2, 7));
@@ -57,9 +57,9 @@ TEST(KokkosInterop, TakesBackTheViewsOfAnArrayOfAnySize) {
 }
 
 TEST(KokkosInterop, RefusesStridesThatItCannotKeep) {
-  Array<int, 3> padded(2048);
-  EXPECT_REFUSED(from_kokkos<layout_left>(padded.kokkosHostView()), "layout_stride");
-  const auto reversed = slice(padded.hostView(), 0, range(5, -1, -1));
+  Array<int, 3> x(2048, padded);
+  EXPECT_REFUSED(from_kokkos<layout_left>(x.kokkosHostView(padded)), "layout_stride");
+  const auto reversed = slice(x.hostView(), 0, range(5, -1, -1));
   EXPECT_REFUSED(to_kokkos(reversed), "the strides (-1) are not all positive");
   EXPECT_REFUSED(to_mdspan(reversed), "not all positive");
 }

@@ -121,7 +121,7 @@ TEST_F(Traffic, OfAMigrationIsOneMessageForEachNeighbour) {
 TEST_F(Traffic, OfANumberIsOneAllreduce) {
   calls = {};
   mpi::allreduce(1.0, mpi::Reduction::min, communicator);
-  mpi::allreduce(aether::Item<int, 3>{1, 2, 3}, mpi::Reduction::sum, communicator);
+  mpi::allreduce(3, mpi::Reduction::sum, communicator);
   mpi::sum(x, communicator);
   mpi::max(id, communicator);
   EXPECT_EQ(calls.collectives, (Collectives{{"Iallreduce", 4}}));

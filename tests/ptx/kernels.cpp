@@ -6,9 +6,9 @@ template <class T>
 using Vectors = typename aether::Array<T, 3>::device_view_type;
 
 #ifdef CONTROL
-#include "../../examples/volume/baseline.h"
+#include "../../examples/volume/kokkos_run_time.h"
 
-void launch(const volume::KokkosNode& node) { volume::with_flat_range(node); }
+void launch(const volume::KokkosNode& node) { volume::over_flat_range(node); }
 
 float evaluate(const Vectors<float>& x, const Vectors<float>& y) {
   aether::assign(y, 2 * x);
@@ -17,17 +17,16 @@ float evaluate(const Vectors<float>& x, const Vectors<float>& y) {
 #else
 #include "../../examples/volume/kernels.h"
 
-using Left = aether::View<float, aether::extents<5, 5, 5, 5, aether::dyn>, aether::layout_left,
-                          aether::DeviceSpace>;
-using Soa = volume::Field<4>::device_view_type;
+using Left =
+    aether::BasicArray<float, aether::extents<5, 5, 5, 5, aether::dyn>, aether::layout_left>;
+using Soa = aether::Array<float, 5, 4, 4, 4>;
 
-void launch(const aether::Item<float, 4, 4>& d, const Soa& u, const Soa& du) {
-  volume::with_teams(d, aether::read_only(u), du);
-  volume::with_scalars(d, aether::read_only(u), du);
+void launch(const aether::Item<float, 4, 4>& d, const Soa& u, Soa& du) {
+  volume::with_teams(d, u, du);
+  volume::with_plain_loops(d, u, du);
 }
-void launch(const aether::Item<float, 5, 5>& d, const Left& u, const Left& du) {
-  volume::with_teams(d, aether::read_only(u), du);
-  volume::with_static_extents(d, aether::read_only(u), du);
+void launch(const aether::Item<float, 5, 5>& d, const Left& u, Left& du) {
+  volume::with_teams(d, u, du);
 }
 
 double evaluate(const Vectors<float>& x, const Vectors<float>& y, const Vectors<double>& z) {

@@ -15,12 +15,12 @@ static_assert(std::is_same_v<decltype(Pack<float, 1>{} * Pack<double, 1>{}), Pac
 static_assert(!std::is_convertible_v<double, Pack<int>>);
 static_assert(!std::is_convertible_v<aether::Mask<float>, bool>);
 
-template <class T>
+template <class T, int Width = Pack<T>::width>
 void compare_lanes_with_scalars() {
   test::Random random(3);
   for (int trial = 0; trial < 100; ++trial) {
-    const auto a = Pack<T>::generate([&](int) { return random.integer(-9, 9); });
-    const auto b = Pack<T>::generate([&](int) { return random.integer(1, 9); });
+    const auto a = Pack<T, Width>::generate([&](int) { return random.integer(-9, 9); });
+    const auto b = Pack<T, Width>::generate([&](int) { return random.integer(1, 9); });
     bool any_less = false;
     bool all_less = true;
     for (int k = 0; k < a.width; ++k) {
@@ -43,6 +43,8 @@ TEST(Pack, EachLaneBehavesAsAScalar) {
   compare_lanes_with_scalars<float>();
   compare_lanes_with_scalars<double>();
   compare_lanes_with_scalars<int>();
+  compare_lanes_with_scalars<double, 4 * Pack<double>::width>();
+  compare_lanes_with_scalars<int, 2 * Pack<int>::width>();
 }
 
 TEST(Pack, MinAndMaxPassOnNaN) {
@@ -74,11 +76,18 @@ TEST(Pack, GenericCodeFindsMinAndMaxBesideTheStandardOnes) {
   EXPECT_EQ(limited(two, three)[0], limited(2.0, 3.0));
 }
 
-TEST(Pack, NarrowIntegersKeepTheirType) {
+TEST(Pack, NarrowIntegersArePromotedAsInCpp) {
   using Bytes = Pack<std::uint8_t>;
-  static_assert(std::is_same_v<decltype(Bytes{} + Bytes{}), Bytes>);
-  static_assert(std::is_same_v<decltype(Bytes{} / 300), Bytes>);
-  EXPECT_EQ((Bytes(200) + Bytes(100))[0], 44);
+  using Ints = Pack<int, Bytes::width>;
+  static_assert(std::is_same_v<decltype(Bytes{} + Bytes{}), Ints>);
+  static_assert(std::is_same_v<decltype(-Bytes{}), Ints>);
+  static_assert(std::is_same_v<decltype(aether::min(Bytes{}, Bytes{})), Bytes>);
+  EXPECT_EQ(((Bytes(200) + Bytes(100)) / 2)[0], 150);
+  EXPECT_EQ((Bytes(200) + 300)[0], 500);
+  EXPECT_EQ((Bytes(200) << 4)[0], 3200);
+  Bytes stored = 200;
+  stored += 100;
+  EXPECT_EQ(stored[0], 44);
   EXPECT_EQ((Bytes(200) / 300)[0], 0);
   EXPECT_TRUE(aether::all(Bytes(200) < 300 && Bytes(200) > -1 && Bytes(44) != 300));
 }

@@ -54,7 +54,7 @@ TEST(UsageArray, IsMadeFromExtents) {
 
 TEST(UsageArray, CombinesOptions) {
   // [ArrayOptions]
-  const aether::ArrayOptions options = aether::uninitialized | aether::packed;
+  const aether::ArrayOptions options = aether::uninitialized | aether::pinned;
   aether::Array<double, 3> x(1024, options);  // x.pitch() is 1024
   // [ArrayOptions]
   EXPECT_EQ(x.pitch(), 1024U);

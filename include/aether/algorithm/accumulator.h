@@ -101,10 +101,20 @@ class Accumulator {
   }
 
  private:
+  friend struct detail::AccumulatorAccess;
+
+  Destination& target(const char* function) {
+    if constexpr (of_array) {
+      void* const variable = detail::follow_moves(destination_)->array;
+      if (variable == nullptr) detail::refuse(function, {"the Array has been destroyed"});
+      return *static_cast<Destination*>(variable);
+    } else {
+      return destination_;
+    }
+  }
+
   void joinArray(const char* function, const StreamRef& stream) {
-    void* const variable = detail::follow_moves(destination_)->array;
-    if (variable == nullptr) detail::refuse(function, {"the Array has been destroyed"});
-    Destination& array = *static_cast<Destination*>(variable);
+    Destination& array = target(function);
     const std::shared_ptr<detail::Mirror>& mirror = detail::ArrayAccess::mirror(array);
     if (round_ && !round_->terms->ended && round_->array.lock() == mirror) return;
     detail::finish_round(function, round_, nullptr, stream);
@@ -161,4 +171,20 @@ template <detail::ArrayOrView Destination>
 Accumulator(Destination&&, Deterministic)
     -> Accumulator<std::remove_cvref_t<Destination>, Deterministic>;
 
+namespace detail {
+
+struct AccumulatorAccess {
+  template <class Sums>
+  static auto& destination(const char* function, Sums& sums) {
+    return sums.target(function);
+  }
+
+  /// For a kernel that ends within the round, a view that is trivial to copy.
+  template <class ViewType, class Order>
+  static auto unlinked(const AccumulatorView<ViewType, Order>& view) {
+    return AccumulatorView<ViewType, Order, bool>(view);
+  }
+};
+
+}  // namespace detail
 }  // namespace aether

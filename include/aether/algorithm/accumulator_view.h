@@ -8,23 +8,43 @@
 namespace aether {
 namespace detail {
 
+/// A Pack's lanes in memory. A loop that indexed the Pack itself would store it at each step.
+template <class Value>
+struct StoredLanes {
+  static constexpr int width = width_of<Value>;
+  LaneOf<Value> lanes[width + !width];
+
+  AETHER_INLINE void assign(const Value& value) {
+    if constexpr (width > 1 && !std::is_same_v<LaneOf<Value>, bool>) {
+      value.store(lanes);
+    } else {
+      for (int lane = 0; lane < width + !width; ++lane) lanes[lane] = lane_of(value, lane);
+    }
+  }
+  AETHER_INLINE auto operator[](int lane) const { return lanes[width > 1 ? lane : 0]; }
+};
+
 /// Calls `visit(lane, sample)` for an index, or for each lane of a group that stands for a sample.
 template <class Index, class Visit>
-AETHER_INLINE void for_each_sample(const Index& index, const Visit& visit) {
-  if constexpr (!SampleGroup<Index>) {
+AETHER_INLINE void for_each_lane(const Index& index, const Visit& visit) {
+  if constexpr (MaskedIndex<Index>) {
+    for_each_lane(index.indices, [&](int lane, index_t sample) {
+      if (lane_of(index.on, lane)) visit(lane, sample);
+    });
+  } else if constexpr (!SampleGroup<Index>) {
     static_assert(Integer<Index>, "aether::Accumulator: indices are integers");
     visit(0, static_cast<index_t>(index));
   } else if constexpr (Index::width == 1) {
     visit(0, static_cast<index_t>(index[0]));
-  } else {
-    int count = 0;
-    if constexpr (AnyPack<Index>) {
-      count = lanes_in_use(Index::width);
-    } else {
-      count = index.count();
-    }
+  } else if constexpr (AnyPack<Index>) {
+    StoredLanes<Index> samples;
+    samples.assign(index);
     AETHER_DETAIL_ROLLED
-    for (int lane = 0; lane < count; ++lane) visit(lane, static_cast<index_t>(index[lane]));
+    for (int lane = 0, count = LiveLanes::inUse(index); lane < count; ++lane)
+      visit(lane, static_cast<index_t>(samples[lane]));
+  } else {
+    AETHER_DETAIL_ROLLED
+    for (int lane = 0; lane < index.count(); ++lane) visit(lane, static_cast<index_t>(index[lane]));
   }
 }
 
@@ -70,12 +90,20 @@ class SumRef<Adder, Index, std::index_sequence<Axis...>> {
             "aether::Accumulator: the term and the sample have different extents")
       }
     }
-    auto values = map_components([](const auto& value) { return value; }, term);
+    auto values = map_components([](const auto& value) { return value; }, referred(term));
+    using Values = decltype(values);
+    StoredLanes<ComponentOf<Values>> stored[size_of(ExtentsOf<Values>{})];
+    auto* next = stored;
+    for_each_component(extents_of(values), [&](auto... component) {
+      next++->assign(component_of(values, component...));
+    });
     const SumBlock* const own = adder_.ownBlocks();
-    for_each_sample(index_, [&](int lane, index_t sample) {
+    for_each_lane(index_, [&](int lane, index_t sample) {
       adder_(own, sample, [&](const auto& add_term) {
+        const auto* from = stored;
         for_each_component(shape(), [&](auto... component) {
-          const T value = as_term<T>(lane_of(component_of(values, component...), lane));
+          const T value = as_term<T>((*from)[lane]);
+          from += ExtentsOf<Values>::rank() > 0;
           add_term(Subtracts ? static_cast<T>(-value) : value, component_[Axis]..., component...);
         });
       });
@@ -107,12 +135,15 @@ struct ComponentSums<Adder, std::index_sequence<Axis...>> {
   }
 };
 
+struct AccumulatorAccess;
+
 }  // namespace detail
 
 /// What a kernel captures of an Accumulator, as its `view_type`. It is indexed like a view, but its
 /// elements take only `+=` and `-=`.
 /// @use{AccumulatorView}
-template <class ViewType, class Order = detail::AnyOrder>
+template <class ViewType, class Order = detail::AnyOrder,
+          class Link = detail::HostOnly<detail::RoundLink>>
 class AccumulatorView {
   using Adder = detail::AdderFor<ViewType, Order>;
   static constexpr std::size_t last = ViewType::rank() - 1;
@@ -143,8 +174,16 @@ class AccumulatorView {
   }
 
  private:
+  template <class, class, class>
+  friend class AccumulatorView;
+  friend struct detail::AccumulatorAccess;
+
+  template <class Linked>
+  explicit AccumulatorView(const AccumulatorView<ViewType, Order, Linked>& other)
+      : adder_(other.adder_), round_() {}
+
   Adder adder_;
-  detail::HostOnly<detail::RoundLink> round_;
+  Link round_;
 };
 
 }  // namespace aether

@@ -68,7 +68,7 @@ class BasicArray {
   BasicArray() = default;
 
   /// Allocates an Array of zeros, which messages and Kokkos Tools call `label`. Give one size for
-  /// each dynamic axis, in index order, then any of `uninitialized`, `packed` and `pinned`.
+  /// each dynamic axis, in index order, then any of `uninitialized`, `padded` and `pinned`.
   /// @needs No size is negative.
   /// @throws std::invalid_argument if `AETHER_MIRROR` has [an unknown value](arrays.md#mirrors).
   /// @use{Array}
@@ -166,8 +166,9 @@ class BasicArray {
   /// zeros, unless `options` has `uninitialized`.
   /// @use{Array::clone}
   BasicArray similar(ArrayOptions options = {}) const {
-    const auto kept =
-        static_cast<unsigned>(buffers().options()) & ~static_cast<unsigned>(uninitialized);
+    auto kept =
+        static_cast<unsigned>(buffers().options()) & ~static_cast<unsigned>(uninitialized | packed);
+    if (detail::has(buffers().options(), packed)) kept &= ~static_cast<unsigned>(padded);
     return BasicArray(label(), extents(), ArrayOptions{kept} | options);
   }
 
@@ -192,7 +193,7 @@ class BasicArray {
   /// How many samples fit without reallocation.
   std::size_t capacity() const { return static_cast<std::size_t>(buffers().capacity()); }
   /// How many samples each component has room for: in `layout_soa`, the distance between
-  /// components. [Padding](arrays.md) can make it exceed `capacity()`.
+  /// components. [Padding](arrays.md#padding) can make it exceed `capacity()`.
   std::size_t pitch() const { return static_cast<std::size_t>(buffers().pitch()); }
   /// The Array's name in messages and in Kokkos Tools.
   const std::string& label() const { return buffers().label(); }
@@ -263,31 +264,32 @@ class BasicArray {
   }
 
   /// As `deviceView`, with the same arguments, but gives a `Kokkos::View` that shares ownership.
-  /// For `layout_soa` it is `LayoutLeft` and indexed `(sample, components...)`. Kokkos's
-  /// `ScatterView` loses sums on a padded view, as this may be: use an `Accumulator`.
-  /// @needs The layout is not blocked.
+  /// For `layout_soa` it is `LayoutLeft` and indexed `(sample, components...)`. `padded` among the
+  /// arguments says that your code [follows the View's strides](arrays.md#padding).
+  /// @needs The layout is not blocked. Without `padded`, an Array of several components is not
+  /// padded, and has had no call that may leave spare capacity since its last `shrink_to_fit()`.
   /// @use{Array::kokkosView}
   template <class... Argument>
   auto kokkosView(const Argument&... arguments) {
-    return asKokkos(deviceView(arguments...), Side::device);
+    return asKokkos<Side::device>(*this, arguments...);
   }
   /// As `kokkosView`, for a const Array: the elements are const, and the only intent is `read`.
   template <class... Argument>
   auto kokkosView(const Argument&... arguments) const {
-    return asKokkos(deviceView(arguments...), Side::device);
+    return asKokkos<Side::device>(*this, arguments...);
   }
   /// As `hostView`, with the same arguments, but gives a `Kokkos::View` that shares ownership. It
   /// is indexed like that of `kokkosView`.
-  /// @needs The layout is not blocked.
+  /// @needs As for `kokkosView`.
   /// @use{Array::kokkosView}
   template <class... Argument>
   auto kokkosHostView(const Argument&... arguments) {
-    return asKokkos(hostView(arguments...), Side::host);
+    return asKokkos<Side::host>(*this, arguments...);
   }
   /// As `kokkosHostView`, for a const Array: the elements are const, and the only intent is `read`.
   template <class... Argument>
   auto kokkosHostView(const Argument&... arguments) const {
-    return asKokkos(hostView(arguments...), Side::host);
+    return asKokkos<Side::host>(*this, arguments...);
   }
 
   /// Copies all samples from the host side to the device side, whichever is newer, and marks them
@@ -388,7 +390,7 @@ class BasicArray {
   }
 
   static ArrayOptions optionOf(ArrayOptions options) { return options; }
-  static ArrayOptions optionOf(detail::Integer auto) { return {}; }
+  static ArrayOptions optionOf(const auto&) { return {}; }
 
   static std::shared_ptr<detail::Mirror> makeMirror(std::string label, const Extents& shape,
                                                     ArrayOptions options) {
@@ -414,7 +416,9 @@ class BasicArray {
         "aether::Array: growth needs a dyn last axis, and a layout other than "
         "layout_right, whose components leave no room between them");
     mirror_.revive();
-    return mirror();
+    detail::Mirror& held = mirror();
+    held.expectGrowth();
+    return held;
   }
 
   index_t liveSamples() const {
@@ -456,10 +460,22 @@ class BasicArray {
     return {handed, detail::ViewOwner(mirror_.shareSide(side))};
   }
 
-  template <class Handed>
-  auto asKokkos(const Handed&, Side side) const {
+  template <Side Of, class Self, class... Argument>
+  static auto asKokkos(Self& self, const Argument&... arguments) {
+    if (!detail::has((ArrayOptions{} | ... | optionOf(arguments)), padded))
+      self.buffers().requirePacked(Of == Side::host ? "Array::kokkosHostView"
+                                                    : "Array::kokkosView");
+    const auto lend = [&](const auto&... others) {
+      if constexpr (Of == Side::host) {
+        return self.hostView(others...);
+      } else {
+        return self.deviceView(others...);
+      }
+    };
+    const auto view = std::apply(lend, std::tuple_cat(detail::unless_options(arguments)...));
+    using Handed = decltype(view);
     return Storage::template live<typename Handed::element_type, typename Handed::memory_space>(
-        *mirror().buffer(side), liveSamples());
+        *self.mirror().buffer(Of), self.liveSamples());
   }
 
   // The mirror knows the last extent. Reading may sync or allocate.
@@ -472,6 +488,13 @@ class BasicArray {
 /// @use{Array}
 template <class T, std::size_t... Component>
 using Array = BasicArray<T, extents<Component..., dyn>, layout_soa>;
+
+/// As `Array`, in `layout_blocked`, which suits samples of many components. A block is a cache line
+/// wide on a CPU, whatever the compiler's flags, and 32 samples on a GPU.
+/// @use{BlockedArray}
+template <class T, std::size_t... Component>
+using BlockedArray =
+    BasicArray<T, extents<Component..., dyn>, layout_blocked<detail::block_for<T>>>;
 
 namespace detail {
 

@@ -43,6 +43,11 @@ class Buffers {
   index_t pitch() const { return pitch_; }
   bool separate() const { return separate_; }
 
+  /// Notes a call that can leave spare capacity, or one that removes it.
+  void setMayHaveSpare(bool may) { mayHaveSpare_ = may; }
+  /// Refuses components that could lie apart, whether or not they do at this size.
+  void requirePacked(const char* function) const;
+
   /// Null for a host side that has not been used.
   const BufferPtr& held(Side side) const { return held_[static_cast<std::size_t>(side)]; }
   const Pair& both() const { return held_; }
@@ -84,6 +89,7 @@ class Buffers {
   void append() { ++samples_; }
 
  private:
+  bool isPadded() const { return has(options_, padded) && !has(options_, packed); }
   BufferPtr allocate(const char* function, Side side, index_t pitch) const;
   index_t pitchFor(const char* function, index_t capacity) const;
   void zero(const Buffer& buffer, Range range) const;
@@ -94,6 +100,7 @@ class Buffers {
   index_t capacity_ = 0;
   index_t pitch_ = 0;
   bool separate_ = false;
+  bool mayHaveSpare_ = false;
   ArrayOptions options_{};
   std::string label_;
   StorageFormat format_;

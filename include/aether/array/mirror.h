@@ -82,8 +82,12 @@ class Mirror {
   /// Adds one sample, which the caller writes on the host side.
   void append();
   void shrinkToFit();
+  void expectGrowth() { buffers_.setMayHaveSpare(true); }
   /// Drops the samples of an Array that is being replaced.
   void abandon();
+
+  /// Whether it was made under `AETHER_MIRROR=check`.
+  bool checked() const { return checker_.active(); }
 
   /// Whether its memory is a Kokkos::View's or a DualView's of the user's.
   bool adopted() const { return !buffers_.held(Side::device)->allocated; }

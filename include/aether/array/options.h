@@ -4,6 +4,8 @@
 
 #include <aether/core/config.h>
 
+#include <tuple>
+
 namespace aether {
 
 /// What the caller will do through a view. Functions take it as one of the constants `read`,
@@ -33,8 +35,10 @@ enum class ArrayOptions : unsigned {};
 
 /// The option that skips an Array's zero fill.
 inline constexpr ArrayOptions uninitialized{1};
-/// The option that keeps `layout_soa` from padding an Array's pitch.
+/// The default, in which the pitch of `layout_soa` is the capacity. It overrides `padded`.
 inline constexpr ArrayOptions packed{2};
+/// The option that lets `layout_soa` [pad an Array's pitch](arrays.md#padding).
+inline constexpr ArrayOptions padded{8};
 /// The option that page-locks an Array's host side, so that transfers need no staging.
 inline constexpr ArrayOptions pinned{4};
 
@@ -74,6 +78,12 @@ constexpr Side other(Side side) { return side == Side::host ? Side::device : Sid
 
 constexpr bool has(ArrayOptions options, ArrayOptions option) {
   return (options | option) == options;
+}
+
+inline std::tuple<> unless_options(ArrayOptions) { return {}; }
+template <class Argument>
+std::tuple<const Argument&> unless_options(const Argument& argument) {
+  return {argument};
 }
 
 }  // namespace detail

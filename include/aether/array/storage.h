@@ -4,6 +4,8 @@
 
 #include <aether/array/buffers.h>
 
+#include <bit>
+
 namespace aether::detail {
 
 /// Kokkos's spelling of extents, such as T**[3]. Only trailing extents can be static there.
@@ -27,6 +29,10 @@ constexpr auto kokkos_data_type() {
 
 template <class T, class Extents>
 using KokkosDataType = typename decltype(kokkos_data_type<T, Extents>())::type;
+
+template <class T>
+inline constexpr std::size_t block_for =
+    gpu_build ? 32 : std::bit_floor(sizeof(T) < cache_line ? cache_line / sizeof(T) : 1);
 
 /// Every Array is allocated with the highest rank, and extents of 1 on the slowest axes. So the
 /// compiler instantiates Kokkos's allocation once for each T, and not for each shape.

@@ -26,6 +26,14 @@ static_assert(KOKKOS_VERSION >= 40500, "Aether needs Kokkos 4.5 or newer");
 #define AETHER_INLINE KOKKOS_FORCEINLINE_FUNCTION
 #endif
 
+/// Begins the function of `for_each_sample`: a lambda that captures by value and whose parameters
+/// may be `auto`, which nvcc allows only in one for the device alone.
+#if defined(__NVCC__) && defined(KOKKOS_ENABLE_CUDA)
+#define AETHER_LAMBDA [=] __device__
+#else
+#define AETHER_LAMBDA KOKKOS_LAMBDA
+#endif
+
 /// Before a loop with a constant trip count, asks the compiler to unroll it fully.
 #if defined(KOKKOS_ENABLE_SYCL) && !defined(__SYCL_DEVICE_ONLY__)
 #define AETHER_UNROLL  // icpx warns when it cannot unroll the host's unused copy of a kernel.

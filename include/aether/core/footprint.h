@@ -35,7 +35,7 @@ struct Footprint {
 
 /// Names every element, since GCC would clear the whole with a slow string instruction first.
 template <std::size_t Rank, std::size_t... Axis>
-Shape<max_rank> padded(const Shape<Rank>& values, std::index_sequence<Axis...>) {
+Shape<max_rank> to_highest_rank(const Shape<Rank>& values, std::index_sequence<Axis...>) {
   return {(Axis < Rank ? values[Axis] : 0)...};
 }
 
@@ -43,8 +43,8 @@ template <std::size_t Rank>
 Footprint make_footprint(const void* data, std::size_t element_size, const Shape<Rank>& shape,
                          const Shape<Rank>& strides) {
   static_assert(Rank <= max_rank, "aether: the highest rank is 8");
-  return {data, static_cast<index_t>(element_size), Rank, padded(shape, Axes<max_rank>{}),
-          padded(strides, Axes<max_rank>{})};
+  return {data, static_cast<index_t>(element_size), Rank, to_highest_rank(shape, Axes<max_rank>{}),
+          to_highest_rank(strides, Axes<max_rank>{})};
 }
 
 /// The width of a view's blocks, or 0 if its samples are evenly spaced.
@@ -115,6 +115,11 @@ ByteRange byte_range(const char* function, const Footprint& footprint);
 bool may_overlap(const Footprint& a, const Footprint& b);
 /// The same, given the byte_range of each.
 bool may_overlap(const Footprint& a, ByteRange in_a, const Footprint& b, ByteRange in_b);
+
+/// Whether each index names the same element in both.
+bool same_elements(const Footprint& a, const Footprint& b);
+/// True only if no sample of one shares a byte with another sample of the other.
+bool meet_only_within_samples(const Footprint& a, const Footprint& b);
 
 /// Refuses a footprint whose address is null. `role` names it, as in "the source".
 void require_data(const char* function, const char* role, const Footprint& footprint);

@@ -68,7 +68,8 @@ class ItemRef {
   AETHER_INLINE constexpr index_t extent(std::size_t axis) const { return view_.extent(axis); }
 
   /// One component, to read or write, from an index for each axis.
-  template <detail::Integer... Component>
+  template <class... Component>
+    requires((detail::Integer<Component> || detail::SampleGroup<Component>) && ...)
   AETHER_INLINE constexpr decltype(auto) operator()(Component... component) const {
     if constexpr (indexed) {
       return view_(component..., index_);

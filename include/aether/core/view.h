@@ -22,6 +22,10 @@ inline constexpr bool is_transparent<Kokkos::default_accessor<T>> = true;
 template <class Destination, class Source>
 struct ViewAssignment;
 
+/// Defined in simd/, with `static auto access(view, index...)`, for a group before the last axis.
+template <class... Index>
+struct GroupsIndex;
+
 inline namespace AETHER_DETAIL_BUILD {
 
 /// In a checked build, stops host code from touching device memory.
@@ -156,8 +160,8 @@ class View {
     return static_cast<std::size_t>(extent(rank() - 1));
   }
 
-  /// One element, from an index for each axis. The last index may be
-  /// [Lanes, or a Pack of sample numbers](kernels.md#lanes-and-packs); the result then reads as a
+  /// One element, from an index for each axis. Any index may be
+  /// [Lanes, or a Pack of indices](packs.md#indices); the result then reads as a
   /// Pack and is assigned one.
   /// @needs The indices are in range, and the calling code can reach `MemorySpace`. Both are
   /// unchecked, but a checked build tests the indices, and that the host touches no device memory.
@@ -166,12 +170,16 @@ class View {
   AETHER_INLINE constexpr decltype(auto) operator()(const Index&... index) const {
     static_assert(sizeof...(Index) == rank(), "aether::View: give one index for each axis");
     detail::check_access<MemorySpace>();
-    if constexpr (detail::SampleGroup<detail::Last<Index...>>) {
+    constexpr int groups = (0 + ... + int{detail::SampleGroup<Index>});
+    if constexpr (groups == 1 && detail::SampleGroup<detail::Last<Index...>>) {
       return group(index...);
+    } else if constexpr (groups > 0) {
+      if constexpr (detail::check_bounds) sampleZero(detail::Axes<rank()>{}, index...);
+      return detail::GroupsIndex<Index...>::access(*this, index...);
     } else {
       static_assert((std::is_convertible_v<Index, index_t> && ...) &&
                         !(std::is_floating_point_v<Index> || ...),
-                    "aether::View: indices are integers, and only the last may be Lanes");
+                    "aether::View: indices are integers, Lanes or Packs of integers");
       if constexpr (detail::check_bounds) {
         [[maybe_unused]] std::size_t axis = 0;
         ((detail::check_index(axis, static_cast<index_t>(index), extent(axis), data()), ++axis),
@@ -226,8 +234,6 @@ class View {
 
   template <class... Index>
   AETHER_INLINE auto group(const Index&... index) const {
-    static_assert((int{detail::SampleGroup<Index>} + ...) == 1,
-                  "aether::View: only the last index may be Lanes");
     return detail::GroupIndex<detail::Last<Index...>>::template access<View>(
         sampleZero(detail::Axes<rank()>{}, index...), detail::spacing_of(mapping()),
         last(index...));

@@ -73,9 +73,10 @@ void run_chunks(const std::string& label, const Space& space, int chunks,
 extern template void run_chunks<FunctionRef<int>>(const std::string&, const HostExecutionSpace&,
                                                   int, const FunctionRef<int>&);
 
-/// Where part `part` of `parts` nearly equal parts of `total` begins.
+/// Where part `part` of `parts` nearly equal parts of `total` begins. The longer ones are
+/// spread evenly, since a thread may take several neighbours.
 constexpr index_t part_begin(index_t total, index_t parts, index_t part) {
-  return total / parts * part + (part < total % parts ? part : total % parts);
+  return total / parts * part + total % parts * part / parts;
 }
 
 }  // namespace aether::detail

@@ -2,7 +2,7 @@
 
 #include <aether/exec/capture.h>
 #include <aether/exec/device_loops.h>
-#include <aether/exec/host_loops.h>
+#include <aether/exec/host_nest.h>
 #include <aether/exec/index_parameters.h>
 #include <aether/exec/stream.h>
 #include <aether/memory/runtime.h>

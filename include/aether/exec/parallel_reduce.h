@@ -89,19 +89,15 @@ struct LaneReduction<Loops, Function, Reducer, std::index_sequence<Axis...>> {
   }
 };
 
-/// Accumulates in local variables, which can stay in registers.
 template <class Nest, class Function, class Value>
-[[gnu::flatten]] void reduce_chunk(const Nest& nest, int chunk, const Function& function,
-                                   Value& total) {
-  Value local = total;
+void reduce_chunk(const Nest& nest, int chunk, const Function& function, Value& total) {
   if constexpr (requires { typename Function::Partials; }) {
     auto partials = function.start();
-    nest.run(chunk, function, partials, local);
-    function.finish(partials, Function::Group::width, local);
+    nest.run(chunk, function, partials, total);
+    function.finish(partials, Function::Group::width, total);
   } else {
-    nest.run(chunk, function, local);
+    nest.run(chunk, function, total);
   }
-  total = local;
 }
 
 template <class Space, class Reducer>

@@ -5,7 +5,7 @@
 
 #include <aether/exec/axis_plan.h>
 #include <aether/exec/index_box.h>
-#include <aether/simd/pack_ref.h>
+#include <aether/simd/masked_index.h>
 
 #include <algorithm>
 
@@ -190,7 +190,7 @@ auto indices(const Source& view) {
 }
 
 /// A kernel's range of every index of `shape`, with `Lanes<T, Width>` in place of the last. Those
-/// are [groups of consecutive samples](kernels.md#lanes-and-packs): by default a register's worth
+/// are [groups of consecutive samples](packs.md): by default a register's worth
 /// of `T` on a CPU, and one on a GPU.
 /// @needs `shape` has at least one axis, and no negative extent. `Width` is a power of two, and 1
 /// in a GPU build.

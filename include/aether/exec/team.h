@@ -117,17 +117,9 @@ class Team {
   /// @use{Team::prefetch}
   template <int Lines = 2, detail::AnyView Source>
   AETHER_INLINE void prefetch([[maybe_unused]] const Source& view) const {
-    using Tag = typename Source::layout_type;
-    constexpr index_t block = detail::block_of<Tag>;
-    constexpr bool together =
-        !detail::is_loose<Tag> &&
-        (block > 0 || detail::order_of<Tag> == detail::AxisOrder::first_fastest);
-    if constexpr (together && std::is_same_v<detail::Crew, detail::SoloCrew>) {
-      const index_t bytes =
-          detail::sample_size(view) * index_t{sizeof(typename Source::value_type)};
-      const std::uintptr_t next = reinterpret_cast<std::uintptr_t>(view.data()) +
-                                  (lanes_.first() + (block > width ? block : width)) * bytes;
-      fetch(crew_, {next, next + width * bytes, Lines});
+    if constexpr (detail::SlowFetch::suits<typename Source::layout_type> &&
+                  std::is_same_v<detail::Crew, detail::SoloCrew>) {
+      fetch(crew_, detail::SlowFetch::after(view, lanes_.first(), width, Lines));
     }
   }
 

@@ -91,7 +91,7 @@ struct SoloTeams {
 template <class Range, class Task, class... Total>
 void run_checked(const std::string& label, const Range& range, const Task& task, Total*... totals) {
   using TeamType = typename Range::team_type;
-  constexpr std::size_t room_bytes = exchange_bytes * Range::width;
+  constexpr std::size_t room_bytes = sizeof(Pack<std::int64_t, Range::width>);
   const std::span<const TileSize> sizes = TilesOf<TeamType>::sizes;
   run_checked_teams(
       label, range.counters.extent(0), sizes, room_bytes, [&](const CheckedTurn& turn) {

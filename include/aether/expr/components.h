@@ -12,6 +12,12 @@ namespace detail {
 /// A part of an Array or a view. Assignment writes through it.
 template <class ViewType, std::size_t Arrays>
 struct BatchPart : Expression<decltype(formula_of(ViewType{}).tree), Arrays> {
+  using Whole = Expression<decltype(formula_of(ViewType{}).tree), Arrays>;
+
+  BatchPart(Whole whole, const ViewType& part) : Whole(std::move(whole)), view(part) {}
+  BatchPart(const BatchPart&) = default;
+  BatchPart(BatchPart&&) noexcept = default;
+
   ViewType view;
 
   /// Null for a view. Refuses an Array that has been resized since the part was taken.

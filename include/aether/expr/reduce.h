@@ -137,13 +137,14 @@ struct ReduceKernel {
 
   Each<Total> onHost(const std::string& label, const SweepPlan& plan,
                      const HostExecutionSpace& space) const {
-    const SweepGrid grid = fixed_grid(plan, PartResults::mostParts(sizeof(PartTotal)));
-    const int parts = grid.parts();
+    const HostLoops loops =
+        loops_of(plan, fixed_parts(plan, PartResults::mostParts(sizeof(PartTotal))));
+    const int parts = loops.parts();
     PartResults room(parts, sizeof(PartTotal));
     auto* const totals = static_cast<PartTotal*>(room.data());
     for (int part = 0; part < parts; ++part) new (totals + part) PartTotal;
     const HostJob job{*this, totals};
-    sweep_on_host(label, space, plan, grid, {runRow, &job, sizeof(job)});
+    sweep_on_host(label, space, plan, loops, {runRow, &job, sizeof(job)});
     Each<Total> total = identity<Total>();
     for (int part = 0; part < parts; ++part) Reducer::join(total, totals[part].value);
     return total;

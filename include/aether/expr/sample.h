@@ -4,7 +4,7 @@
 // Lanes, a Pack. A sample is a component, or anything with extents() and operator()(c...).
 
 #include <aether/core/item_parts.h>
-#include <aether/simd/pack_ref.h>
+#include <aether/simd/masked_index.h>
 #include <aether/simd/summation.h>
 
 namespace aether::detail {
@@ -46,6 +46,16 @@ AETHER_INLINE typename Place::Values plain(const PackRef<Place, Accessor>& value
   return value;
 }
 
+/// `value`, or the plain ItemRef behind a kernel's sample, which cannot be copied.
+template <class T>
+AETHER_INLINE constexpr const auto& referred(const T& value) {
+  if constexpr (requires { typename T::Reference; }) {
+    return static_cast<const typename T::Reference&>(value);
+  } else {
+    return value;
+  }
+}
+
 template <class T>
 AETHER_INLINE constexpr auto extents_of([[maybe_unused]] const T& sample) {
   if constexpr (is_sample<T>) {
@@ -63,7 +73,7 @@ AETHER_INLINE constexpr auto component_of(const T& sample, [[maybe_unused]] Inde
   if constexpr (!is_sample<T>) {
     return detail::plain(sample);
   } else if constexpr (T::extents_type::rank() == 0) {
-    return sample();
+    return detail::plain(detail::read_element(sample()));
   } else {
     return detail::plain(detail::read_element(sample(index...)));
   }

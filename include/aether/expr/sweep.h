@@ -1,10 +1,10 @@
 #pragma once
 
-// The loops of a fused kernel. The plan and the host's outer loops are compiled once, in src/expr/;
-// an expression brings only the code for one row.
+// The plan of a fused kernel. A CPU runs it on exec/host_loops.h, where an expression brings only
+// the code for one row of a box.
 
 #include <aether/array/launch.h>
-#include <aether/exec/chunks.h>
+#include <aether/exec/host_loops.h>
 #include <aether/expr/tree.h>
 
 namespace aether::detail {
@@ -54,7 +54,7 @@ struct SweepRoom {
   SweepScratch scratch() { return {operands, strides}; }
 };
 
-/// Does `count` elements of a row. `part` numbers the grid's part, and `offsets` has one for each
+/// Does `count` elements of a row. `part` numbers the sweep's part, and `offsets` has one for each
 /// operand.
 using RowFunction = void (*)(const void* kernel, const SweepPlan&, int part, const index_t* offsets,
                              index_t count);
@@ -66,28 +66,17 @@ struct RowKernel {
   std::size_t bytes;
 };
 
-/// The most elements in one call of a RowFunction.
-inline constexpr index_t longest_row = 16384;
-
 /// A host's rows are cut at multiples of this, and so between whole registers.
 inline constexpr index_t row_grain = 64;
 
-/// A sweep's parts: each row is cut into `columns` pieces, and the rows into `rows` groups.
-struct SweepGrid {
-  int columns = 1;
-  int rows = 1;
+/// The plan's loops in at most `most` parts, of which each is worth waking a thread.
+HostLoops loops_of(const SweepPlan& plan, int most);
 
-  int parts() const { return columns * rows; }
-};
-
-/// One part for each thread that is worth waking.
-SweepGrid grid_for_threads(const SweepPlan& plan, const HostExecutionSpace& space);
-
-/// At most `most` parts, which do not depend on the threads, so that a sum does not either.
-SweepGrid fixed_grid(const SweepPlan& plan, int most);
+/// As many parts as suit 2, 4 or 8 threads alike, so that a sum need not depend on the threads.
+int fixed_parts(const SweepPlan& plan, int most);
 
 void sweep_on_host(const std::string& label, const HostExecutionSpace& space, const SweepPlan& plan,
-                   SweepGrid grid, const RowKernel& kernel);
+                   const HostLoops& loops, const RowKernel& kernel);
 
 template <std::size_t Operands>
 Row<Operands> load_row(const SweepPlan& plan, const index_t* offsets) {

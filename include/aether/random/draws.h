@@ -11,12 +11,7 @@ inline namespace AETHER_DETAIL_BUILD {
 /// The draws of type T that share one block of Philox, for an id or a Pack of them.
 template <class T, bool Normal, class Ids>
 class DrawBlock {
-  static constexpr int width = width_of<Ids>;
   static constexpr bool single = std::is_same_v<T, float>;
-  /// A Pack of ids may take several registers.
-  static constexpr int pieces =
-      width > native_width<std::uint64_t> ? width / native_width<std::uint64_t> : 1;
-  using Word = std::conditional_t<pieces == 1, Ids, Pack<std::uint64_t>>;
   using Bits = Relaned<Ids, std::conditional_t<single, std::uint32_t, std::uint64_t>>;
   using Values = Relaned<Ids, T>;
 
@@ -26,22 +21,14 @@ class DrawBlock {
   /// The block that holds `draw`.
   AETHER_INLINE DrawBlock(std::uint64_t seed, const Ids& ids, std::uint64_t draw) {
     const std::uint64_t high = draw / draws | std::uint64_t{Normal} << 63;
-    if constexpr (pieces == 1) {
-      take(philox(seed, ids, high), bits_);
-    } else {
-      using Part = Relaned<Word, LaneOf<Bits>>;
-      std::uint64_t all_ids[width];
-      LaneOf<Bits> all_bits[draws][width];
-      ids.store(all_ids);
-      AETHER_UNROLL
-      for (int first = 0; first < width; first += Word::width) {
-        Part part[draws];
-        take(philox(seed, Word::load(all_ids + first), high), part);
-        AETHER_UNROLL
-        for (std::uint64_t k = 0; k < draws; ++k) part[k].store(all_bits[k] + first);
+    PhiloxBlock<Ids> block = philox(seed, ids, high);
+    AETHER_UNROLL
+    for (std::uint64_t k = 0; k < draws; ++k) {
+      if constexpr (single) {
+        bits_[k] = static_cast<Bits>(block.words[k]);
+      } else {
+        bits_[k] = (block.words[2 * k] & 0xffffffff) | block.words[2 * k + 1] << 32;
       }
-      AETHER_UNROLL
-      for (std::uint64_t k = 0; k < draws; ++k) bits_[k] = Bits::load(all_bits[k]);
     }
   }
 
@@ -58,18 +45,6 @@ class DrawBlock {
   }
 
  private:
-  template <class Part>
-  AETHER_INLINE static void take(const PhiloxBlock<Word>& block, Part* bits) {
-    AETHER_UNROLL
-    for (std::uint64_t k = 0; k < draws; ++k) {
-      if constexpr (single) {
-        bits[k] = static_cast<Part>(block.words[k]);
-      } else {
-        bits[k] = (block.words[2 * k] & 0xffffffff) | block.words[2 * k + 1] << 32;
-      }
-    }
-  }
-
   /// bits_[k], without the indexing that would keep them in memory.
   AETHER_INLINE Bits bits(std::uint64_t k) const {
     if constexpr (single) {

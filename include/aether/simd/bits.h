@@ -24,7 +24,7 @@ template <class To, class V>
 AETHER_INLINE Relaned<V, To> recast(const V& value) {
   using Result = Relaned<V, To>;
   if constexpr (width_of<V> > 1) {
-    return Result::fromNative(reinterpret_cast<typename Result::native_type>(value.native()));
+    return Result::fromNative(detail::same_bits<typename Result::native_type>(value.native()));
   } else {
     return Kokkos::bit_cast<To>(detail::lane_of(value, 0));
   }

@@ -3,6 +3,7 @@
 // Integer division that never traps, for numbers and for a compiler's vectors. As in NumPy, a
 // division by zero gives 0 and leaves 0, and the lowest number over -1 gives itself.
 
+#include <aether/simd/halves.h>
 #include <aether/simd/number.h>
 
 namespace aether::detail {
@@ -15,16 +16,17 @@ inline constexpr T largest_of = std::numeric_limits<T>::max();
 /// `Values` is T, which is no narrower than `int`, or a vector of them.
 template <bool Remainder, class T, class Values>
 AETHER_INLINE Values divide_safely(const Values& a, const Values& b) {
-  const Values zero{};
-  Values divisor = b == zero ? zero + 1 : b;
+  Values zero{};
+  Values one = zero + 1;
+  Values divisor = detail::blend(b == zero, one, b);
   if constexpr (std::is_signed_v<T>) {
     constexpr T lowest = lowest_of<T>;
-    divisor = (a == lowest) & (b == -1) ? zero + 1 : divisor;
+    divisor = detail::blend((a == lowest) & (b == -1), one, divisor);
   }
   if constexpr (Remainder) {
     return a % divisor;
   } else {
-    return b == zero ? zero : a / divisor;
+    return detail::blend(b == zero, zero, a / divisor);
   }
 }
 

@@ -11,7 +11,7 @@ struct LanesAccess;
 inline namespace AETHER_DETAIL_VECTORS {
 
 /// A register's worth of consecutive samples on a CPU, and one sample on a GPU. As the last index
-/// of a view it [reads and writes Packs](kernels.md#lanes-and-packs). In a short last group, the
+/// of a view it [reads and writes Packs](packs.md). In a short last group, the
 /// spare lanes read the last sample again and write nothing.
 /// @use{Lanes}
 template <class T, int Width = detail::native_width<T>>
@@ -44,13 +44,21 @@ class Lanes {
   /// @use{Lanes}
   AETHER_INLINE Pack<index_t, Width> indices() const {
     auto steps = Pack<index_t, Width>::generate([](int lane) { return lane; });
-    return (count() == Width ? steps : aether::min(steps, index_t{count() - 1})) + first_;
+    auto result = (count() == Width ? steps : aether::min(steps, index_t{count() - 1})) + first_;
+    detail::LiveLanes::set(result, count());
+    return result;
   }
 
   /// The neighbours `shift` samples further on, in a group of the same count.
   /// @use{Lanes::neighbours}
   AETHER_INLINE constexpr Lanes operator+(index_t shift) const {
     return Lanes(first_ + shift, count_);
+  }
+
+  /// As `lanes + shift`.
+  /// @use{Lanes::neighbours}
+  AETHER_INLINE friend constexpr Lanes operator+(index_t shift, const Lanes& lanes) {
+    return lanes + shift;
   }
 
   /// The neighbours `shift` samples back, in a group of the same count.

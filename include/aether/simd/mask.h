@@ -14,9 +14,9 @@ class Mask {
 
  public:
   /// The compiler's vector of integers of T's size, in which every bit of a lane is set or none. A
-  /// single lane is a bool.
+  /// single lane is a bool, and more than a register holds are two halves, as in a Pack.
   using native_type =
-      std::conditional_t<Width == 1, bool, typename detail::Register<Lane, Width>::type>;
+      std::conditional_t<Width == 1, bool, typename detail::Registers<Lane, Width>::type>;
 
   Mask() = default;
 
@@ -26,7 +26,7 @@ class Mask {
     if constexpr (Width == 1) {
       bits_ = value;
     } else {
-      bits_ = native_type{} - static_cast<Lane>(value);
+      bits_ = detail::repeated<native_type>(static_cast<Lane>(-static_cast<int>(value)));
     }
   }
 
@@ -37,7 +37,7 @@ class Mask {
     if constexpr (Width == 1) {
       bits_ = other.native();
     } else {
-      bits_ = __builtin_convertvector(other.native(), native_type);
+      bits_ = detail::converted<Lane, Width>(other.native());
     }
   }
 
@@ -48,7 +48,8 @@ class Mask {
   template <class Bits>
   AETHER_INLINE static Mask fromNative(const Bits& bits) {
     Mask result;
-    result.bits_ = (native_type)bits;  // Comparisons give a vector of some integer of this size.
+    // Comparisons give a vector of some integer of this size.
+    result.bits_ = detail::same_bits<native_type>(bits);
     return result;
   }
 
@@ -72,7 +73,7 @@ class Mask {
     if constexpr (Width == 1) {
       bits_ = value;
     } else {
-      bits_[lane] = static_cast<Lane>(-static_cast<int>(value));
+      detail::set_lane(bits_, lane, static_cast<Lane>(-static_cast<int>(value)));
     }
   }
 
@@ -88,6 +89,16 @@ class Mask {
   AETHER_INLINE Mask operator|(const Mask& other) const { return *this || other; }
   /// True in the lanes where exactly one of the two is.
   AETHER_INLINE Mask operator^(const Mask& other) const { return fromNative(bits_ ^ other.bits_); }
+
+  /// Keeps the lanes that are true in `other` too.
+  /// @use{Mask::compound}
+  AETHER_INLINE Mask& operator&=(const Mask& other) & { return *this = *this & other; }
+  /// Adds the lanes that are true in `other`.
+  /// @use{Mask::compound}
+  AETHER_INLINE Mask& operator|=(const Mask& other) & { return *this = *this | other; }
+  /// Flips the lanes that are true in `other`.
+  /// @use{Mask::compound}
+  AETHER_INLINE Mask& operator^=(const Mask& other) & { return *this = *this ^ other; }
 
   /// `b` if `a` is true, and otherwise false in every lane.
   template <std::same_as<bool> Truth>

@@ -18,7 +18,18 @@ concept IntegerPackAndNumber =
     ((AnyPack<A> && std::integral<B>) || (std::integral<A> && AnyPack<B>));
 
 template <class A, class B>
+concept IntegerPackAndReal = (AnyPack<A> && std::integral<LaneOf<A>> && FloatOrDouble<B>) ||
+                             (AnyPack<B> && std::integral<LaneOf<B>> && FloatOrDouble<A>);
+
+template <class A, class B>
+concept MixedOperands = UnlikePacks<A, B> || IntegerPackAndReal<A, B>;
+
+template <class A, class B>
 using JointPack = Pack<std::common_type_t<LaneOf<A>, LaneOf<B>>, width_of<A> | width_of<B>>;
+
+template <class A, class B>
+concept NarrowPackAndNumber = IntegerPackAndNumber<A, B> &&
+                              sizeof(LaneOf<std::conditional_t<AnyPack<A>, A, B>>) < sizeof(int);
 
 /// The type of the one operand that is a Pack.
 template <class A, class B>
@@ -48,7 +59,7 @@ AETHER_INLINE auto is_negative([[maybe_unused]] const T& value) {
 template <bool Left, class A, class Count>
 AETHER_INLINE auto shift(const A& a, const Count& count) {
   constexpr int width = width_of<A> | width_of<Count>;
-  using T = std::conditional_t<AnyPack<A>, LaneOf<A>, decltype(+LaneOf<A>{})>;
+  using T = decltype(+LaneOf<A>{});
   using Moved = std::conditional_t<Left, std::make_unsigned_t<T>, T>;
   constexpr int last = 8 * sizeof(T) - 1;
   const auto inside = !detail::is_negative(+count) && +count <= last;
@@ -59,10 +70,11 @@ AETHER_INLINE auto shift(const A& a, const Count& count) {
     return keeps_sign || inside ? static_cast<T>(Left ? bits << steps : bits >> steps) : T{0};
   } else {
     using P = Pack<Moved, width>;
-    using Native = typename P::native_type;
     const auto move = [&](const auto& by) {
       const P bits(a);
-      return P::fromNative(static_cast<Native>(Left ? bits.native() << by : bits.native() >> by));
+      P moved = P::fromNative(Left ? bits.native() << by : bits.native() >> by);
+      LiveLanes::limit(moved, a, count);
+      return moved;
     };
     if constexpr (width_of<Count> == 0) {
       return Pack<T, width>(
@@ -81,20 +93,20 @@ concept PackShift = std::integral<LaneOf<A>> && std::integral<LaneOf<B>> &&
 
 #define AETHER_MIXED_ARITHMETIC(op)                                  \
   template <class A, class B>                                        \
-    requires detail::UnlikePacks<A, B>                               \
+    requires detail::MixedOperands<A, B>                             \
   AETHER_INLINE auto operator op(const A& a, const B& b) {           \
     return detail::JointPack<A, B>(a) op detail::JointPack<A, B>(b); \
   }
 
-/// The sum, difference or product of two Packs of one width and different types, lane by lane. It
-/// has the `std::common_type` of their lanes.
+/// The sum, difference or product of two Packs of one width and different types, or of integer
+/// lanes and a floating number. It has the `std::common_type` of their lanes.
 /// @use{simd::mixed}
 AETHER_MIXED_ARITHMETIC(+)
 AETHER_MIXED_ARITHMETIC(-)
 AETHER_MIXED_ARITHMETIC(*)
 
-/// The quotient of two Packs of one width and different types, lane by lane. It has the
-/// `std::common_type` of their lanes.
+/// The quotient of two Packs of one width and different types, or of integer lanes and a floating
+/// number. It has the `std::common_type` of their lanes.
 /// @use{simd::mixed}
 AETHER_MIXED_ARITHMETIC(/)
 
@@ -113,26 +125,46 @@ AETHER_MIXED_ARITHMETIC(|)
 AETHER_MIXED_ARITHMETIC(^)
 #undef AETHER_MIXED_ARITHMETIC
 
+#define AETHER_NARROW_ARITHMETIC(op)                       \
+  template <class A, class B>                              \
+    requires detail::NarrowPackAndNumber<A, B>             \
+  AETHER_INLINE auto operator op(const A& a, const B& b) { \
+    return +a op + b;                                      \
+  }
+
+/// The sum, difference or product of a Pack of narrow integers and an integer, as a Pack of `int`.
+/// @use{simd::narrow}
+AETHER_NARROW_ARITHMETIC(+)
+AETHER_NARROW_ARITHMETIC(-)
+AETHER_NARROW_ARITHMETIC(*)
+
+/// Bitwise and, or, or exclusive or of a Pack of narrow integers and an integer, as a Pack of
+/// `int`.
+/// @use{simd::narrow}
+AETHER_NARROW_ARITHMETIC(&)
+AETHER_NARROW_ARITHMETIC(|)
+AETHER_NARROW_ARITHMETIC(^)
+#undef AETHER_NARROW_ARITHMETIC
+
 // The other operators give the same bits whether a number is cut to the Pack's type before or
 // after.
-#define AETHER_MIXED_DIVISION(op, Remainder)                                 \
-  template <class A, class B>                                                \
-    requires detail::IntegerPackAndNumber<A, B>                              \
-  AETHER_INLINE auto operator op(const A& a, const B& b) {                   \
-    using Own = detail::OwnPack<A, B>;                                       \
-    if (detail::pack_holds_number(a, b)) return Own(a) op Own(b);            \
-    if constexpr (std::is_signed_v<typename Own::value_type>) {              \
-      return Own::generate([&](int lane) {                                   \
-        return detail::divide_by_value<Remainder>(detail::lane_of(a, lane),  \
-                                                  detail::lane_of(b, lane)); \
-      });                                                                    \
-    } else {                                                                 \
-      return Own(detail::JointPack<A, B>(a) op detail::JointPack<A, B>(b));  \
-    }                                                                        \
+#define AETHER_MIXED_DIVISION(op, Remainder)                                               \
+  template <class A, class B>                                                              \
+    requires detail::IntegerPackAndNumber<A, B>                                            \
+  AETHER_INLINE auto operator op(const A& a, const B& b) {                                 \
+    using Own = detail::OwnPack<decltype(+a), decltype(+b)>;                               \
+    if (detail::pack_holds_number(+a, +b)) return Own(a) op Own(b);                        \
+    if constexpr (std::is_signed_v<typename Own::value_type>) {                            \
+      return Own(detail::each_lane(                                                        \
+          [](auto x, auto y) { return detail::divide_by_value<Remainder>(x, y); }, a, b)); \
+    } else {                                                                               \
+      return Own(detail::JointPack<A, B>(a) op detail::JointPack<A, B>(b));                \
+    }                                                                                      \
   }
 
 /// The quotient or remainder of a Pack of integers and an integer, in either order. The result has
-/// the Pack's type, but the integer need not fit that. Beside a signed Pack it counts by its value.
+/// the Pack's promoted type, but the integer need not fit that. Beside a signed Pack it counts by
+/// its value.
 /// @use{simd::division}
 AETHER_MIXED_DIVISION(/, false)
 AETHER_MIXED_DIVISION(%, true)
@@ -140,7 +172,7 @@ AETHER_MIXED_DIVISION(%, true)
 
 #define AETHER_MIXED_COMPARISON(op)                                                   \
   template <class A, class B>                                                         \
-    requires detail::UnlikePacks<A, B>                                                \
+    requires detail::MixedOperands<A, B>                                              \
   AETHER_INLINE auto operator op(const A& a, const B& b) {                            \
     using Joint = detail::JointPack<A, B>;                                            \
     if constexpr (std::is_unsigned_v<typename Joint::value_type>) {                   \

@@ -2,31 +2,33 @@
 
 #include <aether/simd/division.h>
 #include <aether/simd/mask.h>
+#include <aether/simd/short_group.h>
 
 namespace aether {
 inline namespace AETHER_DETAIL_VECTORS {
 
-/// One T for each lane: a vector register on a CPU and a single value on a GPU. Like a plain
+/// One T for each lane: vector registers on a CPU and a single value on a GPU. Like a plain
 /// number, it is uninitialised by default. A scalar operand takes the Pack's type;
 /// [Arithmetic](arithmetic.md#types) has the rules for types.
 /// @needs T is an integer type other than `bool`, or `float` or `double`. Width is a power of two.
 /// @use{Pack}
 template <class T, int Width = detail::native_width<T>>
-class Pack {
+class Pack : detail::LiveCount<std::is_integral_v<T> && (Width > 1)> {
   static_assert(detail::Vectorisable<T>, "aether::Pack holds integers, float or double");
   static_assert(Width > 0 && (Width & (Width - 1)) == 0, "aether::Pack: Width is a power of two");
-  using Unaligned = typename detail::Register<T, Width>::unaligned;
+  friend struct detail::LiveLanes;
+  /// What the operators give: as in C++, `int` for narrower integers.
+  using Promoted = Pack<decltype(+T{}), Width>;
   static constexpr bool narrow = sizeof(T) < sizeof(int);
-  using Wrapping = std::conditional_t<Width == 1, unsigned,
-                                      std::make_unsigned_t<detail::SignedOfSize<sizeof(T)>>>;
 
  public:
   /// The type of one lane.
   using value_type = T;
   /// What a comparison of two such Packs gives.
   using mask_type = Mask<T, Width>;
-  /// The compiler's vector of `width` values, or T itself if there is one lane.
-  using native_type = typename detail::Register<T, Width>::type;
+  /// The compiler's vector of `width` values, or T itself if there is one lane. If a register
+  /// cannot hold them, it is a struct of two halves, `low` and `high`.
+  using native_type = typename detail::Registers<T, Width>::type;
   /// The number of lanes. By default they fill a CPU's register, and a GPU build has one.
   static constexpr int width = Width;
 
@@ -38,7 +40,7 @@ class Pack {
     requires std::is_arithmetic_v<U>
   AETHER_INLINE constexpr explicit(std::is_floating_point_v<U> && std::is_integral_v<T>)
       Pack(U value)
-      : values_(static_cast<T>(value) - native_type{}) {}
+      : values_(detail::repeated<native_type>(static_cast<T>(value))) {}
 
   /// Converts each lane. That is implicit towards the type that mixed arithmetic gives, and back
   /// from the `int` or the 64 bits in which Aether computes narrower integers; otherwise it is
@@ -47,12 +49,9 @@ class Pack {
   template <class U>
   AETHER_INLINE explicit(!std::is_same_v<std::common_type_t<T, U>, T> && !std::is_same_v<U, int> &&
                          !(std::is_integral_v<T> && std::is_same_v<U, detail::SumOf<T>>))
-      Pack(const Pack<U, Width>& other) {
-    if constexpr (Width == 1) {
-      values_ = static_cast<T>(other.native());
-    } else {
-      values_ = __builtin_convertvector(other.native(), native_type);
-    }
+      Pack(const Pack<U, Width>& other)
+      : values_(detail::converted<T, Width>(other.native())) {
+    detail::LiveLanes::limit(*this, other);
   }
 
   /// The Pack that holds a compiler's vector, such as an intrinsic returns.
@@ -72,22 +71,21 @@ class Pack {
   AETHER_DETAIL_ANY_CALLABLE
   template <class Function>
   AETHER_INLINE static Pack generate(const Function& function) {
-    return fromLanes(function, std::make_integer_sequence<int, Width>{});
+    return fromNative(
+        detail::generated<native_type, T>(function, std::make_integer_sequence<int, Width>{}));
   }
 
   /// Reads `width` adjacent values, which need only be aligned as T.
   /// @needs `width` elements from `first` on (unchecked).
   /// @use{Pack::load}
   AETHER_INLINE static Pack load(const T* first) {
-    Pack result;
-    result.values_ = *reinterpret_cast<const Unaligned*>(first);
-    return result;
+    return fromNative(detail::load_registers<native_type>(first));
   }
 
   /// Writes the lanes to `width` adjacent elements, which need only be aligned as T.
   /// @needs Room for `width` elements from `first` on (unchecked).
   /// @use{Pack::load}
-  AETHER_INLINE void store(T* first) const { *reinterpret_cast<Unaligned*>(first) = values_; }
+  AETHER_INLINE void store(T* first) const { detail::store_registers(first, values_); }
 
   /// The value of one lane.
   /// @needs `0 <= lane < width` (unchecked).
@@ -105,36 +103,31 @@ class Pack {
     if constexpr (Width == 1) {
       values_ = value;
     } else {
-      values_[lane] = value;
+      detail::set_lane(values_, lane, value);
+      detail::LiveLanes::set(*this, detail::LiveLanes::unknown);
     }
   }
 
-  /// A copy. Unlike a plain number's `+`, it does not promote narrow integers.
-  AETHER_INLINE Pack operator+() const { return *this; }
+  /// A copy. As all the operators do, it promotes narrow integers to `int`.
+  AETHER_INLINE Promoted operator+() const { return *this; }
 
   /// Each lane negated.
-  AETHER_INLINE Pack operator-() const {
-    if constexpr (narrow) {
-      return 0 - *this;
-    } else {
-      return fromNative(-values_);
-    }
-  }
+  AETHER_INLINE Promoted operator-() const { return from(-Promoted(*this).native(), *this); }
 
   /// Each lane with its bits inverted.
   /// @needs T is an integer type.
-  AETHER_INLINE Pack operator~() const { return fromNative(static_cast<native_type>(~values_)); }
+  AETHER_INLINE Promoted operator~() const { return from(~Promoted(*this).native(), *this); }
 
-  // C++ computes narrow integers in `int`, so they wrap when stored and never overflow. `Safe` is a
-  // type in which a register does the same.
-#define AETHER_PACK_ARITHMETIC(op, Safe)                                                     \
-  AETHER_INLINE friend Pack operator op(const Pack& a, const Pack& b) {                      \
-    if constexpr (narrow && !std::is_same_v<Safe, T>) {                                      \
-      return Pack(Pack<Safe, Width>(a) op Pack<Safe, Width>(b));                             \
-    } else if constexpr (std::is_integral_v<T> && (*#op == '/' || *#op == '%')) {            \
-      return fromNative(detail::divide_safely < *#op == '%', T > (a.values_, b.values_));    \
+#define AETHER_PACK_ARITHMETIC(op)                                                           \
+  AETHER_INLINE friend Promoted operator op(const Pack& a, const Pack& b) {                  \
+    if constexpr (narrow) {                                                                  \
+      return +a op + b;                                                                      \
+    } else if constexpr (std::is_floating_point_v<T>) {                                      \
+      return fromNative(a.values_ op b.values_);                                             \
+    } else if constexpr (*#op == '/' || *#op == '%') {                                       \
+      return from(detail::divide_safely < *#op == '%', T > (a.values_, b.values_), a, b);    \
     } else {                                                                                 \
-      return fromNative(static_cast<native_type>(a.values_ op b.values_));                   \
+      return from(a.values_ op b.values_, a, b);                                             \
     }                                                                                        \
   }                                                                                          \
   AETHER_INLINE Pack& operator op##=(const Pack & other)& { return *this = *this op other; } \
@@ -149,28 +142,27 @@ class Pack {
     return *this = Pack(*this op other);                                                     \
   }
 
-  /// The sum, difference or product, lane by lane. The result keeps the Pack's type, so integers
-  /// narrower than `int` wrap.
+  /// The sum, difference or product, lane by lane.
   /// @use{Pack::arithmetic}
-  AETHER_PACK_ARITHMETIC(+, Wrapping)
-  AETHER_PACK_ARITHMETIC(-, Wrapping)
-  AETHER_PACK_ARITHMETIC(*, Wrapping)
+  AETHER_PACK_ARITHMETIC(+)
+  AETHER_PACK_ARITHMETIC(-)
+  AETHER_PACK_ARITHMETIC(*)
 
   /// The quotient, lane by lane. Integers round towards zero, and give 0 for a divisor of 0.
   /// @use{Pack::arithmetic}
-  AETHER_PACK_ARITHMETIC(/, int)
+  AETHER_PACK_ARITHMETIC(/)
 
   /// The remainder, lane by lane, with the sign of the dividend; 0 for a divisor of 0.
   /// @needs T is an integer type.
   /// @use{Pack::integers}
-  AETHER_PACK_ARITHMETIC(%, int)
+  AETHER_PACK_ARITHMETIC(%)
 
   /// Bitwise and, or, or exclusive or, lane by lane.
   /// @needs T is an integer type.
   /// @use{Pack::integers}
-  AETHER_PACK_ARITHMETIC(&, T)
-  AETHER_PACK_ARITHMETIC(|, T)
-  AETHER_PACK_ARITHMETIC(^, T)
+  AETHER_PACK_ARITHMETIC(&)
+  AETHER_PACK_ARITHMETIC(|)
+  AETHER_PACK_ARITHMETIC(^)
 #undef AETHER_PACK_ARITHMETIC
 
 #define AETHER_PACK_COMPARISON(op)                                           \
@@ -189,12 +181,11 @@ class Pack {
 #undef AETHER_PACK_COMPARISON
 
  private:
-  /// Setting the lanes in turn would make each wait for the last.
-  AETHER_DETAIL_ANY_CALLABLE
-  template <class Function, int... Lane>
-  AETHER_INLINE static Pack fromLanes(const Function& function,
-                                      std::integer_sequence<int, Lane...>) {
-    return fromNative(native_type{static_cast<T>(function(Lane))...});
+  template <class Native, class... Source>
+  AETHER_INLINE static Promoted from(const Native& values, const Source&... sources) {
+    Promoted result = Promoted::fromNative(values);
+    detail::LiveLanes::limit(result, sources...);
+    return result;
   }
 
   native_type values_;
@@ -215,9 +206,15 @@ concept AnyPack = requires(const T& value) { detail::base_pack(value); };
 template <class T>
 concept AnyMask = requires(const T& value) { detail::base_mask(value); };
 
-/// The type in which two operands, at least one of them a Pack, are combined.
 template <class A, class B>
-using CommonPack = decltype(std::declval<A>() + std::declval<B>());
+auto common_pack(const A& a, const B& b) -> decltype(a + b);
+template <AnyPack A, AnyPack B>
+  requires std::is_same_v<typename A::value_type, typename B::value_type>
+auto common_pack(const A& a, const B& b) -> decltype(detail::base_pack(a));
+
+/// The type of `?:` between two operands, at least one of them a Pack.
+template <class A, class B>
+using CommonPack = decltype(detail::common_pack(std::declval<A>(), std::declval<B>()));
 
 template <class T, int Width>
 struct LanesHolder {
@@ -280,6 +277,7 @@ AETHER_INLINE auto each_lane(const Function& function, const Operand&... operand
     using Result = std::remove_cvref_t<decltype(function(detail::lane_of(operands, 0)...))>;
     PackOrMask<Result, width> result(LaneOf<PackOrMask<Result, width>>{});
     for (int k = 0; k < width; ++k) result.set(k, function(detail::lane_of(operands, k)...));
+    LiveLanes::limit(result, operands...);
     return result;
   }
 }
@@ -305,8 +303,10 @@ AETHER_INLINE auto select(const Mask<T, Width>& mask, const A& a, const B& b) {
     return aether::select(mask, Pack<std::common_type_t<A, B>, Width>(a), b);
   } else {
     using Result = detail::CommonPack<A, B>;
-    return Result::fromNative(typename Result::mask_type(mask).native() ? Result(a).native()
-                                                                        : Result(b).native());
+    Result result = Result::fromNative(detail::blend(typename Result::mask_type(mask).native(),
+                                                     Result(a).native(), Result(b).native()));
+    detail::LiveLanes::limit(result, a, b);
+    return result;
   }
 }
 

@@ -4,14 +4,21 @@
 
 #include <aether/simd/places.h>
 
+// clang-format off
+#define AETHER_DETAIL_FOR_EACH_ASSIGNMENT(X) \
+  X(=) X(+=) X(-=) X(*=) X(/=) X(%=) X(&=) X(|=) X(^=) X(<<=) X(>>=)
+// clang-format on
+
 namespace aether::detail {
 
-/// As with plain numbers, integers of any type can be stored in any other.
+/// As with plain numbers, integers of any type can be stored in any other, and doubles in floats.
 template <class Operand, class Values>
-concept OtherIntegers =
-    AnyPack<Values> && std::integral<LaneOf<Values>> && std::integral<LaneOf<Operand>> &&
-    !AnyMask<Operand> && !std::is_same_v<LaneOf<Operand>, LaneOf<Values>> &&
-    (width_of<Operand> == 0 || width_of<Operand> == width_of<Values>);
+concept Narrowed =
+    AnyPack<Values> && !AnyMask<Operand> && !std::is_same_v<LaneOf<Operand>, LaneOf<Values>> &&
+    (std::integral<LaneOf<Values>>
+         ? std::integral<LaneOf<Operand>> &&
+               (width_of<Operand> == 0 || width_of<Operand> == width_of<Values>)
+         : std::same_as<LaneOf<Operand>, double> && width_of<Operand> == width_of<Values>);
 
 /// The elements' values, read when it was made, and a way to overwrite them. Only a temporary can
 /// be assigned to: for a named one, `auto x = v(e); x += 1;`, neither meaning would be safe.
@@ -26,7 +33,7 @@ class PackRef : public Place::Values {
   // NOLINTBEGIN(misc-unconventional-assign-operator)
   AETHER_INLINE void operator=(const Values& values) && { write(values); }
   AETHER_INLINE void operator=(const PackRef& other) && { write(other); }
-  template <OtherIntegers<Values> Operand>
+  template <Narrowed<Values> Operand>
   AETHER_INLINE void operator=(const Operand& other) && {
     write(Values(other));
   }
@@ -36,7 +43,7 @@ class PackRef : public Place::Values {
   AETHER_INLINE void operator op##=(const Values& other)&& {            \
     update(other, [](const auto& a, const auto& b) { return a op b; }); \
   }                                                                     \
-  template <OtherIntegers<Values> Operand>                              \
+  template <Narrowed<Values> Operand>                                   \
   AETHER_INLINE void operator op##=(const Operand& other)&& {           \
     update(other, [](const auto& a, const auto& b) { return a op b; }); \
   }
@@ -52,13 +59,18 @@ class PackRef : public Place::Values {
   AETHER_UPDATE(>>)
 #undef AETHER_UPDATE
 
+  /// The same elements, of which only the lanes that are `on` are written.
+  AETHER_INLINE auto only(const typename Place::Truth& on) && {
+    return PackRef<Chosen<Place>, Accessor>(*this, {place_, on});
+  }
+
  private:
   AETHER_INLINE void write(const Values& values) const { place_.template store<Accessor>(values); }
 
   template <class Operand, class Change>
   AETHER_INLINE void update(const Operand& operand, const Change& change) const {
     if constexpr (Place::may_repeat) {
-      place_.template update<Accessor>(operand, change);
+      update_each_lane<Accessor>(place_, operand, change);
     } else {
       write(Values(change(static_cast<const Values&>(*this), operand)));
     }
@@ -75,10 +87,12 @@ inline constexpr bool may_repeat<PackRef<Place, Accessor>> = Place::may_repeat;
 
 template <class Accessor, class Place>
 AETHER_INLINE auto access_place(const Place& place) {
+  auto values = place.template load<Accessor>();
+  LiveLanes::set(values, place.live());
   if constexpr (std::is_const_v<typename Accessor::element_type>) {
-    return place.template load<Accessor>();
+    return values;
   } else {
-    return PackRef<Place, Accessor>(place.template load<Accessor>(), place);
+    return PackRef<Place, Accessor>(values, place);
   }
 }
 
@@ -93,20 +107,24 @@ struct GroupIndex<Lanes<Lane, Width>> {
     check_index(axis, lanes.first() + lanes.count() - 1, extent, data);
   }
 
-  template <class ViewType, class T>
-  AETHER_INLINE static auto access(T* zero, EvenSamples spacing, const Lanes<Lane, Width>& lanes) {
-    Consecutive<T, Width, has_many_streams<ViewType>()> place{{},
-                                                              zero + spacing(lanes.first()),
-                                                              spacing.stride,
-                                                              lanes.count(),
-                                                              LanesAccess::readsOnce(lanes)};
-    return access_place<typename ViewType::accessor_type>(place);
+  template <bool ManyStreams, class T>
+  AETHER_INLINE static auto place(T* zero, EvenSamples spacing, const Lanes<Lane, Width>& lanes) {
+    return Consecutive<T, Width, ManyStreams>{{},
+                                              zero + spacing(lanes.first()),
+                                              spacing.stride,
+                                              lanes.count(),
+                                              LanesAccess::readsOnce(lanes)};
   }
-  template <class ViewType, class T, std::size_t Block>
-  AETHER_INLINE static auto access(T* zero, BlockedSamples<Block> spacing,
-                                   const Lanes<Lane, Width>& lanes) {
-    InBlocks<T, Width, Block> place{{}, zero, spacing, lanes.first(), lanes.count()};
-    return access_place<typename ViewType::accessor_type>(place);
+  template <bool ManyStreams, class T, std::size_t Block>
+  AETHER_INLINE static auto place(T* zero, BlockedSamples<Block> spacing,
+                                  const Lanes<Lane, Width>& lanes) {
+    return InBlocks<T, Width, Block>{{}, zero, spacing, lanes.first(), lanes.count()};
+  }
+
+  template <class ViewType, class T, class Spacing>
+  AETHER_INLINE static auto access(T* zero, Spacing spacing, const Lanes<Lane, Width>& lanes) {
+    return access_place<typename ViewType::accessor_type>(
+        place<has_many_streams<ViewType>()>(zero, spacing, lanes));
   }
 
   AETHER_INLINE static auto forWholeSample(const Lanes<Lane, Width>& lanes) {

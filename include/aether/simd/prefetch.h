@@ -3,7 +3,7 @@
 // Fetching memory before a kernel needs it. Addresses are integers, since they may lie past an
 // array.
 
-#include <aether/core/layout_traits.h>
+#include <aether/core/view.h>
 
 namespace aether::detail {
 
@@ -30,6 +30,21 @@ struct SlowFetch {
   std::uintptr_t next = 0;
   std::uintptr_t end = 0;
   int lines = 0;
+
+  /// Whether a group's samples of such a view lie together.
+  template <class Tag>
+  static constexpr bool suits =
+      !is_loose<Tag> && (block_of<Tag> > 0 || order_of<Tag> == AxisOrder::first_fastest);
+
+  /// For the next `width` samples whose memory differs from that of the group at `first`.
+  template <class ViewType>
+  AETHER_INLINE static SlowFetch after(const ViewType& view, index_t first, int width, int lines) {
+    constexpr index_t block = block_of<typename ViewType::layout_type>;
+    const index_t bytes = sample_size(view) * index_t{sizeof(typename ViewType::value_type)};
+    const std::uintptr_t next = reinterpret_cast<std::uintptr_t>(view.data()) +
+                                (first + (block > width ? block : width)) * bytes;
+    return {next, next + width * bytes, lines};
+  }
 
   AETHER_INLINE void step() {
     if (lines == 0 || next >= end) return;

@@ -3,7 +3,7 @@
 // Everything that depends on the CPU's vector instructions. On x86 it names them directly, since
 // <immintrin.h> takes a compiler half as long to read as all of Kokkos.
 
-#include <aether/core/config.h>
+#include <aether/simd/halves.h>
 
 #include <cmath>
 #include <cstring>
@@ -14,8 +14,6 @@
 
 namespace aether::detail {
 
-inline constexpr std::size_t vector_bytes = AETHER_DETAIL_VECTOR_BYTES;
-
 template <class T>
 concept Vectorisable = std::is_arithmetic_v<T> && !std::is_same_v<T, bool> && sizeof(T) <= 8;
 
@@ -23,17 +21,6 @@ template <class T>
 inline constexpr int native_width = Vectorisable<T> && vector_bytes > 0
                                         ? static_cast<int>(vector_bytes / sizeof(T))
                                         : 1;
-
-template <class T, int Width>
-struct Register {
-  using type [[gnu::vector_size(sizeof(T) * Width)]] = T;
-  using unaligned [[gnu::vector_size(sizeof(T) * Width), gnu::aligned(alignof(T))]] = T;
-};
-template <class T>
-struct Register<T, 1> {
-  using type = T;
-  using unaligned = T;
-};
 
 template <std::size_t Bytes>
 using SignedOfSize = std::conditional_t<
@@ -53,12 +40,15 @@ template <class Native>
 AETHER_INLINE bool stream_register([[maybe_unused]] void* to,
                                    [[maybe_unused]] const Native& values) {
 #if AETHER_DETAIL_VECTOR_BYTES > 0 && defined(__SSE2__)
-  if constexpr (sizeof(Native) == vector_bytes) {
+  if constexpr (is_halves<Native>) {
+    return stream_register(to, values.low) &&
+           stream_register(static_cast<char*>(to) + sizeof(values.low), values.high);
+  } else if constexpr (sizeof(Native) == vector_bytes) {
     if (reinterpret_cast<std::uintptr_t>(to) % vector_bytes != 0) [[unlikely]] {
       return false;
     }
     // Not as `asm`, after which GCC would load again whatever it had in registers.
-    using Words = typename Register<long long, sizeof(Native) / 8>::type;
+    using Words = typename Vector<long long, sizeof(Native) / 8>::type;
 #if defined(__clang__)
     __builtin_nontemporal_store((Words)values, static_cast<Words*>(to));
 #elif AETHER_DETAIL_VECTOR_BYTES == 64
@@ -74,7 +64,77 @@ AETHER_INLINE bool stream_register([[maybe_unused]] void* to,
   return false;
 }
 
-/// Orders such stores before later ones.
+/// Whether the CPU can load and store some lanes of these Packs, and leave the others' memory
+/// alone.
+template <class T, int Width>
+inline constexpr bool has_masked_moves =
+#if AETHER_DETAIL_VECTOR_BYTES > 0 && defined(__AVX__)
+    Vectorisable<T> && sizeof(T) >= 4 && sizeof(T) * Width >= 16;
+#else
+    false;
+#endif
+
+#if AETHER_DETAIL_VECTOR_BYTES > 0 && defined(__AVX__)
+/// Compilers differ in the pointers that their builtins take.
+struct AnyPointer {
+  const void* address;
+
+  template <class T>
+  AETHER_INLINE operator T*() const {
+    return static_cast<T*>(const_cast<void*>(address));
+  }
+};
+
+/// The lanes that `bits` has set from memory, and the others from `rest`.
+template <class Bits, class Native>
+AETHER_INLINE Native load_where(const Bits& bits, const void* first, const Native& rest) {
+  if constexpr (is_halves<Native>) {
+    return {load_where(bits.low, first, rest.low),
+            load_where(bits.high, static_cast<const char*>(first) + sizeof(rest.low), rest.high)};
+  } else {
+    using Words = typename Vector<int, sizeof(Native) / 4>::type;
+#ifdef __AVX512F__
+    if constexpr (sizeof(Native) == 64) {
+      return (Native)__builtin_ia32_loadups512_mask(
+          AnyPointer{first}, (typename Vector<float, sizeof(Native) / 4>::type) rest,
+          __builtin_ia32_cmpd512_mask((Words)bits, Words{}, 4, 0xffff));
+    }
+#endif
+    if constexpr (sizeof(Native) == 32)
+      return bits ? (Native)__builtin_ia32_maskloadps256(AnyPointer{first}, (Words)bits) : rest;
+    if constexpr (sizeof(Native) == 16)
+      return bits ? (Native)__builtin_ia32_maskloadps(AnyPointer{first}, (Words)bits) : rest;
+  }
+}
+
+template <class Bits, class Native>
+AETHER_INLINE void store_where(const Bits& bits, void* first, const Native& values) {
+  if constexpr (is_halves<Native>) {
+    store_where(bits.low, first, values.low);
+    store_where(bits.high, static_cast<char*>(first) + sizeof(values.low), values.high);
+  } else {
+    using Words = typename Vector<int, sizeof(Native) / 4>::type;
+    const auto floats = (typename Vector<float, sizeof(Native) / 4>::type) values;
+#ifdef __AVX512F__
+    if constexpr (sizeof(Native) == 64) {
+      __builtin_ia32_storeups512_mask(AnyPointer{first}, floats,
+                                      __builtin_ia32_cmpd512_mask((Words)bits, Words{}, 4, 0xffff));
+    }
+#endif
+    if constexpr (sizeof(Native) == 32)
+      __builtin_ia32_maskstoreps256(AnyPointer{first}, (Words)bits, floats);
+    if constexpr (sizeof(Native) == 16)
+      __builtin_ia32_maskstoreps(AnyPointer{first}, (Words)bits, floats);
+  }
+}
+#else
+template <class Bits, class Native>
+Native load_where(const Bits& bits, const void* first, const Native& rest);
+template <class Bits, class Native>
+void store_where(const Bits& bits, void* first, const Native& values);
+#endif
+
+/// Orders streamed stores before later ones.
 inline void fence_streams() {
 #if AETHER_DETAIL_VECTOR_BYTES > 0 && defined(__SSE2__)
   __builtin_ia32_sfence();
@@ -89,7 +149,10 @@ AETHER_INLINE void forget([[maybe_unused]] Value& value) {
   [[maybe_unused]] constexpr bool in_vector_register =
       std::is_same_v<Value, float> || std::is_same_v<Value, double> ||
       (!std::is_arithmetic_v<Value> && sizeof(Value) >= 16 && sizeof(Value) <= instruction_bytes);
-  if constexpr (std::is_integral_v<Value>) {
+  if constexpr (is_halves<Value>) {
+    forget(value.low);
+    forget(value.high);
+  } else if constexpr (std::is_integral_v<Value>) {
     __asm__("" : "+r"(value));
 #if defined(__SSE2__)
   } else if constexpr (in_vector_register) {
@@ -117,7 +180,7 @@ inline namespace AETHER_DETAIL_BUILD {
 /// compiler would replace `/` and the intrinsic square root by estimates.
 template <class T, int Width>
 struct Instructions {
-  using Native = typename Register<T, Width>::type;
+  using Native = typename Vector<T, Width>::type;
   static constexpr bool single = std::is_same_v<T, float>;
 
 #if defined(__AVX__)
@@ -191,10 +254,10 @@ struct Instructions {
 template <class Native>
 AETHER_INLINE Native low_halves_product(const Native& a, const Native& b) {
 #if defined(__SSE2__) && !defined(__clang__)
-  using Halves = typename Register<int, sizeof(a) / 4>::type;
+  using Halves = typename Vector<int, sizeof(a) / 4>::type;
 #ifdef __AVX512F__
   if constexpr (sizeof(a) == 64) {
-    using Whole = typename Register<long long, sizeof(a) / 8>::type;
+    using Whole = typename Vector<long long, sizeof(a) / 8>::type;
     return (Native)__builtin_ia32_pmuludq512_mask((Halves)a, (Halves)b, Whole{}, -1);
   }
 #endif
@@ -206,19 +269,24 @@ AETHER_INLINE Native low_halves_product(const Native& a, const Native& b) {
   return (a & 0xffffffff) * (b & 0xffffffff);
 }
 
+template <class Half>
+AETHER_INLINE Halves<Half> low_halves_product(const Halves<Half>& a, const Halves<Half>& b) {
+  return {low_halves_product(a.low, b.low), low_halves_product(a.high, b.high)};
+}
+
 /// Whether any bit of a comparison's result is set.
 template <class Bits>
 AETHER_INLINE bool any_bit(const Bits& bits) {
 #ifdef __AVX512F__
   if constexpr (sizeof(Bits) == 64) {
-    using Words = typename Register<int, sizeof(Bits) / 4>::type;
+    using Words = typename Vector<int, sizeof(Bits) / 4>::type;
     constexpr int unequal = 4;
     return __builtin_ia32_cmpd512_mask((Words)bits, Words{}, unequal, 0xffff) != 0;
   }
 #endif
 #ifdef __AVX__
   if constexpr (sizeof(Bits) == 32) {
-    using Words = typename Register<long long, sizeof(Bits) / 8>::type;
+    using Words = typename Vector<long long, sizeof(Bits) / 8>::type;
     return __builtin_ia32_ptestz256((Words)bits, (Words)bits) == 0;
   }
 #endif
@@ -227,6 +295,10 @@ AETHER_INLINE bool any_bit(const Bits& bits) {
   std::uint64_t merged = 0;
   for (const std::uint64_t word : words) merged |= word;
   return merged != 0;
+}
+template <class Half>
+AETHER_INLINE bool any_bit(const Halves<Half>& bits) {
+  return any_bit(bits.low | bits.high);
 }
 #else
 template <class Native>

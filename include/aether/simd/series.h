@@ -16,7 +16,11 @@ inline namespace AETHER_DETAIL_BUILD {
 /// Lanes First to First + Count - 1. Where there are too few, they repeat.
 template <int First, int Count, class T, int Width>
 AETHER_INLINE Pack<T, Count> lanes_from(const Pack<T, Width>& pack) {
-  return Pack<T, Count>::generate([&](int lane) { return pack[(First + lane) % Width]; });
+  if constexpr (is_halves<typename Pack<T, Width>::native_type>) {
+    return Pack<T, Count>::fromNative(First == 0 ? pack.native().low : pack.native().high);
+  } else {
+    return Pack<T, Count>::generate([&](int lane) { return pack[(First + lane) % Width]; });
+  }
 }
 
 template <class Function, class P, class... Operand>
@@ -39,11 +43,15 @@ AETHER_INLINE Pack<T, Width> apply_series(const Function& function, const Pack<T
         apply_series(function, lanes_from<0, fewest>(x), lanes_from<0, fewest>(others)...));
   } else if constexpr (sizeof(x) > instruction_bytes) {
     constexpr int half = Width / 2;
-    T values[Width];
-    apply_series(function, lanes_from<0, half>(x), lanes_from<0, half>(others)...).store(values);
-    apply_series(function, lanes_from<half, half>(x), lanes_from<half, half>(others)...)
-        .store(values + half);
-    return Pack<T, Width>::load(values);
+    auto low = apply_series(function, lanes_from<0, half>(x), lanes_from<0, half>(others)...);
+    auto high =
+        apply_series(function, lanes_from<half, half>(x), lanes_from<half, half>(others)...);
+    if constexpr (sizeof(x) > vector_bytes) {
+      return Pack<T, Width>::fromNative({low.native(), high.native()});
+    } else {
+      return Pack<T, Width>::fromNative(
+          lanes_of_two<0>(low.native(), high.native(), std::make_integer_sequence<int, Width>{}));
+    }
   } else {
     using X = Exact<T, Width>;
     Mask<T, Width> fine = true;

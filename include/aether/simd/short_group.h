@@ -1,7 +1,9 @@
 #pragma once
 
-// A Pack of indices that a kernel has computed cannot tell its spare lanes from real repeats. So
-// the loop that calls the kernel for a short last group says so here.
+// How a Pack of indices tells its spare lanes from real repeats. One that comes from Lanes carries
+// their count. For any other, the loop that calls the kernel for a short last group says so here.
+
+#include <aether/core/config.h>
 
 #include <utility>
 
@@ -26,9 +28,52 @@ class ShortGroupScope {
   ShortGroup outer_;
 };
 
-/// How many lanes of a Pack of this width stand for samples.
-inline int lanes_in_use(int width) {
-  return short_group.width == width ? short_group.count : width;
-}
+/// A base of every Pack, which only several integers need.
+template <bool Counts>
+struct LiveCount {};
+template <>
+struct LiveCount<true> {
+  unsigned live = ~0U;
+};
+
+struct LiveLanes {
+  static constexpr unsigned unknown = ~0U;
+
+  template <class T>
+  static constexpr bool counts = std::is_base_of_v<LiveCount<true>, T>;
+
+  template <class T>
+  AETHER_INLINE static unsigned of([[maybe_unused]] const T& value) {
+    if constexpr (counts<T>) {
+      return value.live;
+    } else {
+      return unknown;
+    }
+  }
+
+  template <class T>
+  AETHER_INLINE static void set([[maybe_unused]] T& value, [[maybe_unused]] unsigned count) {
+    if constexpr (counts<T>) value.live = count;
+  }
+
+  /// Gives `result` no more live lanes than any of `sources` has.
+  template <class T, class... Source>
+  AETHER_INLINE static void limit([[maybe_unused]] T& result,
+                                  [[maybe_unused]] const Source&... sources) {
+    if constexpr (counts<T>) {
+      ((result.live = of(sources) < result.live ? of(sources) : result.live), ...);
+    }
+  }
+
+  /// How many lanes of a Pack of indices stand for samples.
+  template <class Indices>
+  AETHER_INLINE static int inUse([[maybe_unused]] const Indices& indices) {
+    if constexpr (Indices::width > 1) {
+      if (indices.live <= Indices::width) return static_cast<int>(indices.live);
+      if (short_group.width == Indices::width) return short_group.count;
+    }
+    return Indices::width;
+  }
+};
 
 }  // namespace aether::detail

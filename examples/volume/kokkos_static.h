@@ -1,11 +1,9 @@
 #pragma once
 
-// The volume term in plain Kokkos with compile-time sizes, for a CPU. With Width 1 each element's
+// The same formula in plain Kokkos with compile-time sizes, for a CPU. With Width 1 each element's
 // values lie together. Otherwise the elements are blocked by hand, and the lanes are a loop.
 
-#include <volume/kernels.h>
-
-#include "support/pages.h"
+#include "kernels.h"
 
 namespace volume {
 
@@ -14,28 +12,12 @@ struct StaticKokkos {
   /// A line of nodes, with their variables and lanes.
   static constexpr int node = variables * Width;
   static constexpr int run = N * node;
-  using Values = Kokkos::View<float* [N][N][run], Kokkos::LayoutRight>;
 
-  /// The number of elements is a multiple of the width.
-  StaticKokkos(const aether::Item<float, N, N>& matrix, const Field<N>& state)
-      : u(perf::like_an_array<Values>(state.samples() / Width)),
-        du(perf::like_an_array<Values>(u.extent(0))) {
-    aether::copy(state, viewOf(u));
-    for (int k = 0; k < N * N; ++k) d[k / N][k % N] = matrix(k / N, k % N);
-  }
-
-  static auto viewOf(const Values& values) {
-    return aether::make_device_view<float, variables, N, N, N, dyn>(
-        values.data(), aether::layout_blocked<Width>{}, values.extent(0) * Width);
-  }
-
-  void operator()() const { Kokkos::parallel_for("volume::static", u.extent(0), *this); }
-
-  KOKKOS_FUNCTION void operator()(int group) const {
-    const float* __restrict__ const in = &u(group, 0, 0, 0);
-    float* __restrict__ const out = &du(group, 0, 0, 0);
+  KOKKOS_FUNCTION void operator()(index_t group) const {
+    const float* __restrict__ const in = u + group * N * N * run;
+    float* __restrict__ const out = du + group * N * N * run;
     float matrix[N][N];
-    for (int k = 0; k < N * N; ++k) matrix[k / N][k % N] = d[k / N][k % N];
+    for (int k = 0; k < N * N; ++k) matrix[k / N][k % N] = d(k / N, k % N);
     for (int k = 0; k < N; ++k) {
       for (int j = 0; j < N; ++j) {
         const int line = (j + N * k) * run;
@@ -53,7 +35,6 @@ struct StaticKokkos {
         }
         AETHER_UNROLL
         for (int i = 0; i < N; ++i) {
-          AETHER_DETAIL_INDEPENDENT
           for (int at = 0; at < node; ++at) {
             float sum = Width == 1 ? out[line + i * node + at] : across(i * node + at);
             AETHER_UNROLL
@@ -65,8 +46,17 @@ struct StaticKokkos {
     }
   }
 
-  Values u, du;
-  float d[N][N];
+  aether::Item<float, N, N> d;
+  const float* u;
+  float* du;
 };
+
+/// For Arrays of `layout_left`, or of blocks that are `Width` wide.
+template <int Width, std::size_t N, class Field>
+void with_static_extents(const aether::Item<float, N, N>& d, Field& u, Field& du) {
+  Kokkos::parallel_for("volume::static", (u.samples() + Width - 1) / Width,
+                       StaticKokkos<N, Width>{d, u.deviceView(aether::read).data(),
+                                              du.deviceView(aether::write).data()});
+}
 
 }  // namespace volume
