@@ -30,7 +30,7 @@ index_t cache_block(std::span<const index_t> shape, int width) {
   index_t components = 1;
   for (const index_t extent : shape.first(shape.size() - 1)) components *= extent;
   // A sample this large is a grid, whose rows are best left whole.
-  if (components > 4096) return 0;
+  if (components > 4096 || components == 0) return 0;
   const index_t samples = std::max<index_t>(2048, 16384 / components / 64 * 64);
   return samples / width;
 }

@@ -161,13 +161,13 @@ void Relay::run(Range steps, FunctionRef<Range, const Footprint*> work) const {
   if (std::ssize(room.lines) < lines) room.lines.resize(lines);
   RelayLine* next = room.lines.data();
   std::byte* const* rows = room.rows.data();
-  index_t most_rows = 0;
+  index_t rows_of_largest = 0;
   for (std::size_t k = 0; k < views.size(); ++k) {
     if (!is_relayed(k)) continue;
     Buffered& buffer = room.buffers[k];
     buffer.data = std::exchange(next, next + buffer.lines)->bytes;
     buffer.rows = std::exchange(rows, rows + buffer.count);
-    most_rows = std::max(most_rows, buffer.count);
+    rows_of_largest = std::max(rows_of_largest, buffer.count);
   }
 
   // Results leave while the next samples arrive, so that memory is read and written at once.
@@ -175,7 +175,7 @@ void Relay::run(Range steps, FunctionRef<Range, const Footprint*> work) const {
   Range done{0, 0};
   for (index_t first = steps.begin * width;; first = done.end) {
     const Range part{first, std::min(last, first + samples)};
-    for (index_t row = 0; row < most_rows; ++row) {
+    for (index_t row = 0; row < rows_of_largest; ++row) {
       for (std::size_t k = 0; k < views.size(); ++k) {
         const Buffered& buffer = room.buffers[k];
         if (row >= buffer.count) continue;

@@ -56,8 +56,10 @@ Range Partition::rangeOf(int rank) const {
     detail::refuse("mpi::Partition::rangeOf", {"there is no rank ", rank, " among ", ranks()});
   }
   if (starts_) return {(*starts_)[rank], (*starts_)[rank + 1]};
-  return {detail::part_begin(samples_, ranks(), rank),
-          detail::part_begin(samples_, ranks(), rank + 1)};
+  const auto first_of = [&](index_t r) {
+    return samples_ / ranks() * r + std::min(r, samples_ % ranks());
+  };
+  return {first_of(rank), first_of(rank + 1)};
 }
 
 int Partition::owner(index_t global) const {

@@ -1,7 +1,9 @@
 // Rank 1 goes to MPI_Finalize while the others make the call that the argument names.
 
 #include <aether/aether.h>
+
 #include <aether/mpi/mpi.h>
+#include <numeric>
 
 #include "expect.h"
 

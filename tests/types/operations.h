@@ -76,8 +76,8 @@ OPERATION(Less, true, a < b, x < y)
 OPERATION(AtMost, true, a <= b, x <= y)
 OPERATION(Greater, true, a > b, x > y)
 OPERATION(AtLeast, true, a >= b, x >= y)
-OPERATION(Min, true, aether::min(a, b), std::isnan(y) ? y : std::min(x, y))
-OPERATION(Max, true, aether::max(a, b), std::isnan(y) ? y : std::max(x, y))
+OPERATION(Min, true, aether::min(a, b), y != y ? y : std::min(x, y))
+OPERATION(Max, true, aether::max(a, b), y != y ? y : std::max(x, y))
 #undef OPERATION
 
 using Operations =

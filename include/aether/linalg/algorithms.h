@@ -59,10 +59,10 @@ AETHER_INLINE void eliminate(A& a, B& b, index_t right_sides, Verdict<V>& verdic
 /// Overwrites `b` with the solution for a triangle of `a`, or of its transpose.
 template <bool Lower, bool Transposed, class A, class B>
 AETHER_INLINE void substitute(const A& a, B& b) {
-  const index_t n = a.extent(0);
   constexpr bool downwards = Lower != Transposed;
   const auto solve_columns = [&](index_t begin, index_t end) {
-    steps<A>(0, n, [&](index_t step) {
+    steps<A>(0, a.extent(0), [&](index_t step) {
+      const index_t n = a.extent(0);
       const index_t k = downwards ? step : n - 1 - step;
       const Range rest{downwards ? k + 1 : 0, downwards ? n : k};
       const auto divide = [&](index_t c) { at(b, k, c) = over_pivot(at(b, k, c), a(k, k)); };
