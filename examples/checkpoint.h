@@ -7,7 +7,7 @@
 
 namespace examples {
 
-enum class Program { lennard_jones = 1, euler3d = 2 };
+enum class Program { lennard_jones = 1, euler3d = 2, cavity = 3 };
 
 /// The fields lie in one of two subfolders. A small file names that one, and is replaced only once
 /// the other is whole. Every member is collective.

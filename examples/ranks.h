@@ -79,6 +79,12 @@ struct Halo {
   void end() const {}
 };
 
+template <std::size_t Axes>
+aether::Domain<Axes> decompose(const std::array<aether::index_t, Axes>& cells,
+                               const std::array<bool, Axes>& wraps, Communicator) {
+  return aether::Domain<Axes>(cells, wraps);
+}
+
 void collectively(const auto& work, Communicator) { work(); }
 auto allreduce(const auto& value, Reduction, Communicator) { return value; }
 auto gather(const auto& array, const Partition&) { return array.clone(); }

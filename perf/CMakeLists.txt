@@ -56,9 +56,15 @@ if(NOT AETHER_GPU_BUILD)
   if(AETHER_MPIEXEC)
     aether_add_benchmarks(aether_perf_ranks ranks/examples.cpp)
     add_dependencies(aether_perf_ranks euler3d lennard_jones)
-    aether_add_program(aether_perf_allreduce ranks/allreduce.cpp)
-    target_link_libraries(aether_perf_allreduce PRIVATE aether::mpi)
-    list(APPEND steps COMMAND ${AETHER_MPIEXEC} 2 --bind-to core $<TARGET_FILE:aether_perf_allreduce>)
+    if(Kokkos_ENABLE_OPENMP)
+      set(with_openmp ghosts)
+    endif()
+    foreach(name allreduce ${with_openmp})
+      aether_add_program(aether_perf_${name} ranks/${name}.cpp)
+      target_link_libraries(aether_perf_${name} PRIVATE aether::mpi)
+      list(APPEND steps COMMAND ${CMAKE_COMMAND} -E env OMP_PROC_BIND=false OMP_NUM_THREADS=1
+           ${AETHER_MPIEXEC} 2 --bind-to core $<TARGET_FILE:aether_perf_${name}>)
+    endforeach()
     list(JOIN AETHER_MPIEXEC " " launcher)
     target_compile_definitions(aether_perf_ranks PRIVATE PERF_MPIEXEC="${launcher}"
                                PERF_EULER3D="$<TARGET_FILE:euler3d>"

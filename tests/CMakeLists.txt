@@ -27,7 +27,7 @@ function(aether_test_folder folder)
   aether_add_test(${folder} test_${folder})
 endfunction()
 
-foreach(folder core simd memory exec copy array expr algorithm kernel random interop io blocked linalg arithmetic)
+foreach(folder core simd memory exec copy array expr algorithm kernel random interop io grid blocked linalg arithmetic)
   aether_test_folder(${folder})
 endforeach()
 if(TARGET aether::kernels)
@@ -43,6 +43,7 @@ target_compile_features(wide_copy_kernels PRIVATE cxx_std_20)
 aether_set_compile_options(wide_copy_kernels)
 target_link_libraries(test_copy PRIVATE wide_copy_kernels)
 
+target_include_directories(test_grid PRIVATE ../examples)
 target_compile_definitions(test_io PRIVATE AETHER_STORED_FILES="${CMAKE_CURRENT_SOURCE_DIR}/stored")
 
 # Registers the tests of a program that need gigabytes.
@@ -54,8 +55,9 @@ endfunction()
 
 aether_add_huge_tests(algorithm.long.huge_counts test_algorithm)
 aether_add_huge_tests(kernel.long.huge_outputs test_kernel)
+aether_add_huge_tests(grid.long.huge_outputs test_grid)
 aether_add_huge_tests(io.long.huge_files test_io)
-foreach(folder algorithm kernel blocked)
+foreach(folder algorithm kernel grid blocked)
   add_test(NAME ${folder}.check COMMAND test_${folder})
   set_tests_properties(${folder}.check PROPERTIES TIMEOUT ${AETHER_TEST_TIMEOUT}
                        ENVIRONMENT "AETHER_MIRROR=check;${AETHER_TEST_ENVIRONMENT}")
@@ -81,6 +83,10 @@ if(TARGET aether::mpi)
     aether_add_test(mpi.traffic.${ranks}_ranks ${AETHER_MPIEXEC} ${ranks} $<TARGET_FILE:test_mpi>
                     --gtest_filter=Traffic.* --kokkos-num-threads=1)
   endforeach()
+  foreach(ranks 7 8)
+    aether_add_test(mpi.grids.${ranks}_ranks ${AETHER_MPIEXEC} ${ranks} $<TARGET_FILE:test_mpi>
+                    --gtest_filter=SpreadGrids.* --kokkos-num-threads=1)
+  endforeach()
   aether_add_program(test_leaving_rank programs/leaving_rank.cpp)
   target_link_libraries(test_leaving_rank PRIVATE aether::mpi)
   foreach(call migrate halo neighbours)
@@ -95,6 +101,8 @@ set(scripts_of_melt ${CMAKE_CURRENT_SOURCE_DIR}/lennard_jones)
 aether_add_test(lennard_jones ${scripts_of_melt}/command_line $<TARGET_FILE:lennard_jones>)
 aether_add_test(lennard_jones.long.energies ${scripts_of_melt}/energies $<TARGET_FILE:lennard_jones>
                 ${AETHER_MPIEXEC})
+aether_add_test(cavity ${CMAKE_CURRENT_SOURCE_DIR}/cavity/restart $<TARGET_FILE:cavity> ${AETHER_MPIEXEC})
+aether_add_test(cavity.long.ghia ${CMAKE_CURRENT_SOURCE_DIR}/cavity/ghia $<TARGET_FILE:cavity>)
 aether_add_test(checkpoints ${CMAKE_CURRENT_SOURCE_DIR}/checkpoints/restart
                 $<TARGET_FILE:lennard_jones> $<TARGET_FILE:euler3d> ${AETHER_MPIEXEC})
 

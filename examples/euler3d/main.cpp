@@ -1,6 +1,7 @@
 #include <cstdio>
 
 #include "../checkpoint.h"
+#include "../program.h"
 #include "options.h"
 #include "solver.h"
 #include "vtk.h"
@@ -128,19 +129,10 @@ void run(examples::CommandLine line, const examples::World& world) {
 }  // namespace euler3d
 
 int main(int argc, char** argv) {
-  const examples::World world(argc, argv);
-  try {
-    const auto line = euler3d::split_options({argv + 1, argv + argc});
-    euler3d::read_options(line);  // A mistake need not wait for Kokkos to start.
-    if (line.has("--help")) {
-      if (world.rank == 0) std::fputs(euler3d::usage, stdout);
-      return 0;
-    }
-    const Kokkos::ScopeGuard kokkos(argc, argv);
-    euler3d::run(line, world);
-    return 0;
-  } catch (const std::exception& error) {
-    if (world.rank == 0) std::fprintf(stderr, "euler3d: %s\n", error.what());
-    return 1;
-  }
+  const auto parse = [](std::span<char* const> arguments) {
+    auto line = euler3d::split_options(arguments);
+    euler3d::read_options(line);
+    return line;
+  };
+  return examples::run_program(argc, argv, "euler3d", euler3d::usage, parse, euler3d::run);
 }

@@ -1,5 +1,5 @@
 #include "../checkpoint.h"
-#include "../command_line.h"
+#include "../program.h"
 #include "melt.h"
 
 namespace lennard_jones {
@@ -101,21 +101,12 @@ void run(examples::CommandLine line, const examples::World& world) {
 }  // namespace lennard_jones
 
 int main(int argc, char** argv) {
-  const examples::World world(argc, argv);
-  try {
-    const examples::CommandLine line({argv + 1, argv + argc},
-                                     {"--cells", "--density", "--steps", "--temperature",
-                                      "--checkpoint", "--checkpoint-every", "--restart"});
-    if (line.has("--help")) {
-      if (world.rank == 0) std::fputs(lennard_jones::usage, stdout);
-      return 0;
-    }
-    lennard_jones::read_options(line);  // A mistake need not wait for Kokkos to start.
-    const Kokkos::ScopeGuard kokkos(argc, argv);
-    lennard_jones::run(line, world);
-    return 0;
-  } catch (const std::exception& error) {
-    if (world.rank == 0) std::fprintf(stderr, "lennard_jones: %s\n", error.what());
-    return 1;
-  }
+  const auto parse = [](std::span<char* const> arguments) {
+    examples::CommandLine line(arguments, {"--cells", "--density", "--steps", "--temperature",
+                                           "--checkpoint", "--checkpoint-every", "--restart"});
+    if (!line.has("--help")) lennard_jones::read_options(line);
+    return line;
+  };
+  return examples::run_program(argc, argv, "lennard_jones", lennard_jones::usage, parse,
+                               lennard_jones::run);
 }

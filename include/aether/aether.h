@@ -36,6 +36,7 @@
 #include <aether/expr/sums.h>
 #include <aether/expr/view_assignment.h>
 #include <aether/expr/where.h>
+#include <aether/grid/interchange.h>
 #include <aether/interop/dlpack.h>
 #include <aether/interop/kokkos.h>
 #include <aether/io/npy.h>

@@ -5,18 +5,29 @@ namespace aether {
 namespace detail {
 namespace {
 
+/// How many of a file's first axes come last in memory.
+std::size_t moved_axes(std::size_t rank, const NpyPart& part, NpyOptions options) {
+  return has(options, samples_first) ? std::min(rank, part.origin.size()) : 0;
+}
+
 /// A list for the file's axes as one for the memory's, where the samples come last.
-std::vector<index_t> samples_last(std::vector<index_t> list, NpyOptions options) {
-  if (has(options, samples_first) && !list.empty()) std::ranges::rotate(list, list.begin() + 1);
-  return list;
+std::vector<index_t> samples_last(std::span<const index_t> list, const NpyPart& part,
+                                  NpyOptions options) {
+  std::vector<index_t> result(list.begin(), list.end());
+  std::ranges::rotate(
+      result, result.begin() + static_cast<index_t>(moved_axes(list.size(), part, options)));
+  return result;
 }
 
-std::vector<index_t> in_file_order(std::vector<index_t> list, NpyOptions options) {
-  if (has(options, samples_first) && !list.empty()) std::ranges::rotate(list, list.end() - 1);
-  return list;
+std::vector<index_t> in_file_order(std::span<const index_t> list, const NpyPart& part,
+                                   NpyOptions options) {
+  std::vector<index_t> result(list.begin(), list.end());
+  std::ranges::rotate(result,
+                      result.end() - static_cast<index_t>(moved_axes(list.size(), part, options)));
+  return result;
 }
 
-StoredElements stored_from(const NpyHeader& header, index_t first, NpyOptions options) {
+StoredElements stored_from(const NpyHeader& header, const NpyPart& part, NpyOptions options) {
   const std::size_t rank = header.shape.size();
   std::vector<index_t> strides(rank);
   index_t stride = 1;
@@ -25,10 +36,11 @@ StoredElements stored_from(const NpyHeader& header, index_t first, NpyOptions op
     strides[axis] = std::exchange(stride, stride * std::max<index_t>(header.shape[axis], 1));
   }
   const index_t size = header.dtype.bits / 8;
-  const index_t part = header.dtype.code == kDLComplex ? size / 2 : size;
-  StoredElements stored{header.offset, size, header.swapped ? part : 1};
-  std::ranges::copy(samples_last(strides, options), stored.strides.begin());
-  if (rank > 0) stored.offset += first * stored.strides[rank - 1] * size;
+  const index_t word = header.dtype.code == kDLComplex ? size / 2 : size;
+  StoredElements stored{header.offset, size, header.swapped ? word : 1};
+  std::ranges::copy(samples_last(strides, part, options), stored.strides.begin());
+  for (std::size_t k = 1; k <= std::min(rank, part.origin.size()); ++k)
+    stored.offset += part.origin[part.origin.size() - k] * stored.strides[rank - k] * size;
   return stored;
 }
 
@@ -39,81 +51,81 @@ bool fits_shape(std::span<const index_t> shape, std::span<const index_t> fixed) 
 
 }  // namespace
 
-NpyHeader npy_header_for(const NpySource& source, std::optional<index_t> samples,
-                         NpyOptions options) {
+NpyHeader npy_header_for(const NpySource& source, const NpyPart& part, NpyOptions options) {
   if (!visit_dtype(source.dtype, [](auto) {})) {
     refuse("save_npy", {"NumPy has no elements of the type ", dtype_name(source.dtype)});
   }
   const Footprint& elements = source.samples.elements.footprint;
   std::vector<index_t> shape(elements.shape().begin(), elements.shape().end());
-  if (samples) shape.back() = *samples;
+  std::ranges::copy_backward(part.whole, shape.end());
   checked_product("save_npy", checked_size("save_npy", shape), elements.elementSize);
   const std::span strides = elements.steps();
   const bool fortran = !has(options, samples_first) && strides.size() > 1 && strides.front() == 1 &&
                        strides.back() > 1 && std::ranges::is_sorted(strides);
-  NpyHeader header{source.dtype, false, fortran, in_file_order(shape, options)};
+  NpyHeader header{source.dtype, false, fortran, in_file_order(shape, part, options)};
   header.offset = std::ssize(npy_header_bytes(header));
   return header;
 }
 
 void write_npy_samples(const NpySource& source, const File& file, const NpyHeader& header,
-                       index_t first, NpyOptions options, const StreamRef& stream) {
+                       const NpyPart& part, NpyOptions options, const StreamRef& stream) {
   launch_and_wait(file.function(), std::array{source.samples.checked("source")}, stream, [&] {
-    write_elements(source.samples.elements, file, stored_from(header, first, options), stream);
+    write_elements(source.samples.elements, file, stored_from(header, part, options), stream);
   });
 }
 
 std::vector<index_t> npy_shape_for(const File& file, const NpyHeader& header,
-                                   const NpyDestination& destination, NpyOptions options,
-                                   bool whole) {
+                                   const NpyDestination& destination,
+                                   std::span<const index_t> fixed, const NpyPart& part,
+                                   NpyOptions options) {
   if (destination.moversFrom(header.dtype) == nullptr) {
     file.refuse({"holds ", dtype_name(header.dtype), " elements, which cannot be assigned to ",
                  destination.typeName});
   }
-  std::vector<index_t> fixed = destination.fixedShape;
-  if (!whole) fixed.back() = -1;
-  std::vector<index_t> shape = samples_last(header.shape, options);
+  std::vector<index_t> shape = samples_last(header.shape, part, options);
   if (fits_shape(shape, fixed)) return shape;
 
   const bool first = has(options, samples_first);
   const char* advice = "";
-  if (fits_shape(samples_last(header.shape, first ? NpyOptions{} : samples_first), fixed)) {
+  if (fits_shape(samples_last(header.shape, part, first ? NpyOptions{} : samples_first), fixed)) {
     advice = first ? "; its samples come last, so leave out samples_first"
                    : "; its samples come first, so pass aether::samples_first";
   }
   file.refuse({"has the shape ", header.shape, ", but the destination needs ",
-               describe_extents(in_file_order(fixed, options)), advice});
+               describe_extents(in_file_order(fixed, part, options)), advice});
 }
 
-void read_npy_samples(const File& file, const NpyHeader& header, index_t first, NpyOptions options,
-                      const NpyDestination& destination, const StreamRef& stream) {
+void read_npy_samples(const File& file, const NpyHeader& header, const NpyPart& part,
+                      NpyOptions options, const NpyDestination& destination,
+                      const StreamRef& stream) {
   StreamAccess::settle(stream);  // Its failure must leave the destination as it is.
   const Samples samples = destination.commit();
   launch_and_wait(file.function(), std::array{samples.checked("destination")}, stream, [&] {
-    read_elements(file, stored_from(header, first, options), *destination.moversFrom(header.dtype),
+    read_elements(file, stored_from(header, part, options), *destination.moversFrom(header.dtype),
                   samples.elements, stream);
   });
 }
 
 void save_npy(const std::filesystem::path& path, const NpySource& source, NpyOptions options,
-              const StreamRef& stream) {
-  const NpyHeader header = npy_header_for(source, {}, options);
+              const StreamRef& stream, const NpyPart& part) {
+  const NpyHeader header = npy_header_for(source, part, options);
   const std::string start = npy_header_bytes(header);
   Replacement file("save_npy", path);
   file.write(0, std::as_bytes(std::span(start)));
-  write_npy_samples(source, file, header, 0, options, stream);
+  write_npy_samples(source, file, header, part, options, stream);
   file.commit(has(options, durable));
 }
 
 void load_npy(const std::filesystem::path& path, const NpyDestination& destination,
-              NpyOptions options, const StreamRef& stream) {
+              NpyOptions options, const StreamRef& stream, const NpyPart& part) {
   const Region region("load_npy");
   const SystemFile file("load_npy", path);
   const NpyHeader header = read_npy_header(file);
-  const std::vector<index_t> shape = npy_shape_for(file, header, destination, options, true);
+  const std::vector<index_t> shape =
+      npy_shape_for(file, header, destination, destination.fixedShape, part, options);
   require_values_fit(file, header, destination);
   destination.prepare(shape);
-  read_npy_samples(file, header, 0, options, destination, stream);
+  read_npy_samples(file, header, part, options, destination, stream);
 }
 
 }  // namespace detail
@@ -122,14 +134,14 @@ Tensor load_npy(const std::filesystem::path& path, NpyOptions options) {
   const detail::Region region("load_npy");
   const detail::SystemFile file("load_npy", path);
   const detail::NpyHeader header = detail::read_npy_header(file);
-  const detail::StoredElements stored = detail::stored_from(header, 0, options);
+  const detail::StoredElements stored = detail::stored_from(header, {}, options);
   const auto buffer = detail::allocate_bytes(
       file.function(), Device::host(),
       static_cast<std::size_t>(detail::checked_size("load_npy", header.shape) * stored.elementSize),
       "aether::Tensor");
   detail::Footprint dense{
       buffer->data(), stored.elementSize, header.shape.size(), {}, stored.strides};
-  std::ranges::copy(detail::samples_last(header.shape, options), dense.extents.begin());
+  std::ranges::copy(detail::samples_last(header.shape, {}, options), dense.extents.begin());
   Tensor tensor = detail::TensorAccess::make(buffer, dense, header.dtype, Device::host(), false);
   detail::read_elements(file, stored, detail::bitwise_movers(stored.elementSize),
                         detail::TensorAccess::side(tensor, 1), {});

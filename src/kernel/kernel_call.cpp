@@ -6,11 +6,12 @@ namespace aether::detail {
 namespace {
 
 bool writes_to(const KernelOperand& operand) {
-  return operand.access != Access::reads && operand.access != Access::reads_any;
+  return operand.access == Access::writes || operand.access == Access::updates ||
+         operand.access == Access::adds_to;
 }
 
 std::string name_of(const KernelOperand& operand) {
-  constexpr const char* names[] = {"reads", "writes", "updates", "reads_any", "adds_to"};
+  constexpr const char* names[] = {"reads", "writes", "updates", "reads_any", "adds_to", "stencil"};
   return join({"operand ", operand.position, " (", names[static_cast<int>(operand.access)], ")"});
 }
 
@@ -24,7 +25,9 @@ void require_apart(const KernelCall& call, const KernelOperand& written,
       continue;
     refuse(call.function,
            {"in \"", call.label, "\", ", name_of(written), " shares memory with ", name_of(other),
-            "; give it once, with updates, or give a clone to read"});
+            other.access == Access::stencil
+                ? "; write another Grid, and swap them"
+                : "; give it once, with updates, or give a clone to read"});
   }
 }
 

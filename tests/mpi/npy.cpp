@@ -9,20 +9,6 @@ namespace mpi_npy_tests {
 
 using Samples = aether::Array<double, 2, 3>;
 
-/// All ranks use the folder of rank 0.
-class SharedFile : public Ranks {
- protected:
-  SharedFile() {
-    std::string name = own.path.string();
-    MPI_Bcast(name.data(), static_cast<int>(name.size()), MPI_CHAR, 0, communicator);
-    file = std::filesystem::path(name) / "at 12:30, x.npy";
-  }
-  ~SharedFile() override { MPI_Barrier(communicator); }
-
-  test::Folder own;
-  std::filesystem::path file;
-};
-
 TEST_F(SharedFile, IsWhatOneRankWouldSaveAndLoadsInAnyShares) {
   test::Random random(4 + rank);
   for (int trial = 0; trial < 8; ++trial) {

@@ -3,7 +3,7 @@
 #include <aether/aether.h>
 #include <aether/mpi/mpi.h>
 
-#include "support/test.h"
+#include "support/files.h"
 
 namespace mpi = aether::mpi;
 
@@ -48,6 +48,20 @@ class Ranks : public testing::Test {
   MPI_Comm communicator = MPI_COMM_NULL;
   int rank = 0;
   int ranks = 0;
+};
+
+/// All ranks use the folder of rank 0.
+class SharedFile : public Ranks {
+ protected:
+  SharedFile() {
+    std::string name = own.path.string();
+    MPI_Bcast(name.data(), static_cast<int>(name.size()), MPI_CHAR, 0, communicator);
+    file = std::filesystem::path(name) / "at 12:30, x.npy";
+  }
+  ~SharedFile() override { MPI_Barrier(communicator); }
+
+  test::Folder own;
+  std::filesystem::path file;
 };
 
 /// In a GPU build, whoever runs the tests says so.

@@ -11,6 +11,8 @@ template <Batch Source>
 decltype(auto) in_memory(const Source& source, [[maybe_unused]] const StreamRef& stream) {
   if constexpr (ArrayOrView<Source>) {
     return source;
+  } else if constexpr (OnCells<Source>) {
+    require_samples<TreeOf<Source>>();
   } else {
     return aether::eval(source, stream);
   }

@@ -32,6 +32,8 @@ Operand copy_operand([[maybe_unused]] const T& argument, Intent intent) {
     return {intent, &mirror, intent == Intent::read ? mirror.newest() : Side::device};
   } else if constexpr (is_part<T>) {
     return {intent == Intent::read ? intent : Intent::read_write, argument.array("copy")};
+  } else if constexpr (requires { CopyTraits<T>::array(argument); }) {
+    return {intent, CopyTraits<T>::array(argument)};
   } else {
     return {intent};
   }

@@ -26,6 +26,9 @@ class Mirror {
   /// Whether an Array still owns this, and not only expressions or views.
   std::atomic<bool> inArray = false;
 
+  /// What must live as long as it does, such as a Grid's layout.
+  std::shared_ptr<const void> companion;
+
   const Buffers& buffers() const { return buffers_; }
   MirrorState state();
   TransferStats stats();

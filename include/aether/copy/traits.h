@@ -4,7 +4,8 @@
 //   access_type, extents_type     how its elements are reached, and their static extents
 //   on_host, on_device            where they can be
 //   side(operand, keep_alive)     its CopySide
-// and, if it is written elsewhere than it is read, destinationSide(operand).
+// and, if it is written elsewhere than it is read, destinationSide(operand). What lies on the
+// device side of an Array has array(operand).
 
 #include <aether/copy/job.h>
 #include <aether/core/owning_view.h>

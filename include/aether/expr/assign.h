@@ -14,6 +14,7 @@ inline namespace AETHER_DETAIL_BUILD {
 template <bool DeviceKernel = gpu_build, class Destination, class Tree, std::size_t Arrays>
 void assign_expression(const Destination& destination, Mirror* written, Intent intent,
                        const Formula<Tree, Arrays>& source, const StreamRef& stream) {
+  require_samples<Tree>();
   using T = typename Destination::element_type;
   using Value = typename Tree::value_type;
   using Space = typename Destination::memory_space;
@@ -29,7 +30,7 @@ void assign_expression(const Destination& destination, Mirror* written, Intent i
                 "aether::assign: this would truncate floating values; use aether::cast");
   static_assert(on_device || (host_can_access<Space> && Tree::on_host),
                 "aether::assign: host and device operands are mixed; use aether::copy first");
-  if constexpr (fits && !std::is_const_v<T>) {
+  if constexpr (fits && !std::is_const_v<T> && cell_axes<Tree> == 0) {
     SweepRoom<1 + Tree::leaves> room;
     new (room.views) Footprint(footprint_of(destination));
     source.tree.collect(room.views + 1);

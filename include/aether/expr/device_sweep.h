@@ -12,7 +12,7 @@ namespace aether::detail {
 /// The most axes of a kernel's plans. Blocks add one.
 template <class Kernel>
 inline constexpr std::size_t sweep_rank =
-    Kernel::flat ? Kernel::rank + (Kernel::blocked ? 1 : 0) : 1;
+    Kernel::flat ? Kernel::rank + (Kernel::blocked ? 1 : 0) : Kernel::operands;
 
 /// `wanted` if each row of each of `views` is adjacent and starts a word of so many elements, and
 /// otherwise 1.

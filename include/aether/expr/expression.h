@@ -2,6 +2,7 @@
 
 #include <aether/array/array_link.h>
 #include <aether/array/bound.h>
+#include <aether/expr/cells.h>
 #include <aether/expr/fusion.h>
 
 namespace aether {
@@ -42,6 +43,14 @@ struct Reads {
 /// Writes an Operand for each view and each Array to `out`, and returns the end.
 Operand* list_operands(const char* function, const Reads& reads, Operand* out);
 
+template <class Tree>
+constexpr void require_samples() {
+  static_assert(
+      cell_axes<Tree> == 0,
+      "aether: this takes Arrays and views, not Grids; use for_each_cell, or copy a Grid's "
+      "cells into a view");
+}
+
 template <std::size_t... Component, std::size_t Samples, std::size_t... Axis>
 AETHER_INLINE auto with_sample_axis(const extents<Component...>& components,
                                     const extents<Samples>& samples, std::index_sequence<Axis...>) {
@@ -68,13 +77,17 @@ class Expression : public detail::Formula<Tree, Arrays> {
 
   /// The shape of the result: a sample's extents, and then the number of samples.
   AETHER_INLINE auto extents() const {
+    detail::require_samples<Tree>();
     return detail::with_sample_axis(tree.components(),
                                     aether::extents<Tree::static_samples>(tree.samples()),
                                     detail::Axes<Tree::components_type::rank()>{});
   }
 
   /// The number of samples of the result.
-  AETHER_INLINE std::size_t samples() const { return static_cast<std::size_t>(tree.samples()); }
+  AETHER_INLINE std::size_t samples() const {
+    detail::require_samples<Tree>();
+    return static_cast<std::size_t>(tree.samples());
+  }
 
   /// Computes one sample inside a kernel, as a number or an Item. At Lanes it computes one for each
   /// lane, in Packs.
@@ -84,6 +97,7 @@ class Expression : public detail::Formula<Tree, Arrays> {
   AETHER_INLINE auto operator[](const Index& sample) const {
     static_assert(Tree::components_type::rank_dynamic() == 0,
                   "aether: a whole sample needs static component extents; use with_extents");
+    detail::require_samples<Tree>();
     return tree.sample(sample);
   }
 };
@@ -116,17 +130,40 @@ auto formula_of(const BasicArray<T, Extents, LayoutTag>& array) {
       {{ArrayLink(ArrayAccess::mirror(array), ArrayLink::Reader::kernels)}}};
 }
 
+template <class Owner>
+  requires is_grid<Owner>
+auto formula_of(const Owner& grid) {
+  return OverCells<Owner>::formula(grid);
+}
+
 template <class Tree, std::size_t Arrays>
 void require_formula(const Formula<Tree, Arrays>&);
 
-/// What holds many samples: an Array, a view or an Expression.
+/// What holds many samples: an Array, a view, a Grid or an Expression.
 template <class T>
-concept Batch =
-    is_view<T> || is_array<T> || requires(const T& operand) { detail::require_formula(operand); };
+concept Batch = is_view<T> || is_array<T> || is_grid<T> ||
+                requires(const T& operand) { detail::require_formula(operand); };
 
+template <class Source>
+using TreeOf = decltype(detail::formula_of(std::declval<const Source&>()).tree);
+
+template <class T>
+inline constexpr std::size_t cell_axes_of = 0;
+template <Batch T>
+  requires(!ArrayOrView<T>)
+inline constexpr std::size_t cell_axes_of<T> = cell_axes<TreeOf<T>>;
+
+/// A Grid, or an expression of Grids.
+template <class T>
+concept OnCells = Batch<T> && cell_axes_of<T> > 0;
+
+/// The cells of a Grid count as one axis.
 template <class Source>
 inline constexpr std::size_t rank_of =
     std::remove_cvref_t<decltype(std::declval<const Source&>().extents())>::rank();
+template <class Source>
+  requires OnCells<std::remove_cvref_t<Source>>
+inline constexpr std::size_t rank_of<Source> = TreeOf<Source>::components_type::rank() + 1;
 
 template <class T>
 Formula<Constant<T>, 0> as_constant(const T& value) {

@@ -39,7 +39,8 @@ struct ReduceKernel {
   static constexpr bool flat =
       Shape::rank() == 0 && Tree::template flat<rank - 1> && Tree::block != mixed_blocks;
   static constexpr bool blocked = Tree::block > 0;
-  static constexpr std::size_t operands = flat ? Tree::leaves : 1;
+  static constexpr std::size_t operands =
+      flat ? Tree::leaves : std::max<std::size_t>(cell_axes<Tree>, 1);
   static constexpr std::size_t widest_element = Tree::widest_element;
   static constexpr bool packed = std::is_same_v<PackedLane<Tree>, T> &&
                                  std::is_same_v<typename Reducer::template Result<T>, T>;
@@ -63,9 +64,19 @@ struct ReduceKernel {
     if constexpr (flat) {
       return totalOf<V>(tree.template element<0>(row, k));
     } else if constexpr (Shape::rank() > 0) {
-      return widen_each<V>(tree.sample(sample_at(row, k)));
+      return widen_each<V>(sampleAt(row, k));
     } else {
-      return totalOf<V>(tree.sample(sample_at(row, k)));
+      return totalOf<V>(sampleAt(row, k));
+    }
+  }
+
+  /// For cells, the operands after the first are the indices of the row.
+  template <class Index>
+  AETHER_INLINE auto sampleAt(const Row<operands>& row, const Index& k) const {
+    if constexpr (cell_axes<Tree> > 0) {
+      return along_row(tree, row.offset + 1).sample(k + row.offset[0]);
+    } else {
+      return tree.sample(sample_at(row, k));
     }
   }
 
@@ -169,16 +180,25 @@ struct Reduction {
 void launch_reduction(const Reduction& reduction, const StreamRef& stream,
                       FunctionRef<const SweepPlan&> reduce);
 
-/// `DeviceKernel` lets the tests run a GPU's kernel on a CPU.
-template <Name Call, class Reducer, bool KeepComponents, bool DeviceKernel = gpu_build, class Tree,
-          std::size_t Arrays>
-auto reduce(const Formula<Tree, Arrays>& source, const StreamRef& stream) {
-  static_assert(
-      !KeepComponents || Tree::components_type::rank_dynamic() == 0,
-      "aether: a reduction over samples needs static component extents; use with_extents");
-  static_assert(Tree::on_host || Tree::on_device, "aether: host and device operands are mixed");
-  using Kernel = ReduceKernel<Reducer, Tree, KeepComponents>;
-  using Result = typename Reducer::template Result<typename Tree::value_type>;
+template <Name Call, bool DeviceKernel, class Kernel>
+auto reduce_sweep(const Kernel& kernel, const SweepPlan& plan,
+                  [[maybe_unused]] std::span<const Footprint> views, const StreamRef& stream) {
+  if constexpr (DeviceKernel && decltype(Kernel::tree)::on_device) {
+    return DeviceReduceOf<Kernel>::run(label<Call>(), kernel, plan, views,
+                                       StreamAccess::space(stream));
+  } else {
+    auto total = Kernel::template identity<typename Kernel::Total>();
+    StreamAccess::runHereOnHost(stream, [&](const HostExecutionSpace& space) {
+      total = kernel.onHost(label<Call>(), plan, space);
+    });
+    return total;
+  }
+}
+
+template <Name Call, class Kernel, bool DeviceKernel, class Tree, std::size_t Arrays>
+auto total_of_samples(const Formula<Tree, Arrays>& source, bool keeps_components,
+                      const StreamRef& stream) {
+  using Reducer = typename Kernel::reducer_type;
   SweepRoom<Tree::leaves> room;
   source.tree.collect(room.views);
   const Kernel kernel{source.tree};
@@ -190,20 +210,32 @@ auto reduce(const Formula<Tree, Arrays>& source, const StreamRef& stream) {
                     room.scratch(),
                     Kernel::flat,
                     Reducer::needs_elements,
-                    KeepComponents},
+                    keeps_components},
                    stream, [&](const SweepPlan& plan) {
-                     auto part = total;
-                     if constexpr (DeviceKernel && Tree::on_device) {
-                       part = DeviceReduceOf<Kernel>::run(label<Call>(), kernel, plan, room.views,
-                                                          StreamAccess::space(stream));
-                     } else {
-                       StreamAccess::runHereOnHost(stream, [&](const HostExecutionSpace& space) {
-                         part = kernel.onHost(label<Call>(), plan, space);
-                       });
-                     }
+                     auto part = reduce_sweep<Call, DeviceKernel>(kernel, plan, room.views, stream);
                      if (std::exchange(begun, true)) return Reducer::join(total, part);
                      total = part;
                    });
+  return total;
+}
+
+/// `DeviceKernel` lets the tests run a GPU's kernel on a CPU.
+template <Name Call, class Reducer, bool KeepComponents, bool DeviceKernel = gpu_build, class Tree,
+          std::size_t Arrays>
+auto reduce(const Formula<Tree, Arrays>& source, const StreamRef& stream) {
+  static_assert(
+      !KeepComponents || Tree::components_type::rank_dynamic() == 0,
+      "aether: a reduction over samples needs static component extents; use with_extents");
+  static_assert(Tree::on_host || Tree::on_device, "aether: host and device operands are mixed");
+  using Kernel = ReduceKernel<Reducer, Tree, KeepComponents>;
+  using Result = typename Reducer::template Result<typename Tree::value_type>;
+  auto total = [&] {
+    if constexpr (cell_axes<Tree> > 0) {
+      return OverCells<Tree>::template total<Call, Kernel, DeviceKernel>(source, stream);
+    } else {
+      return total_of_samples<Call, Kernel, DeviceKernel>(source, KeepComponents, stream);
+    }
+  }();
   const auto narrow = [](const auto& wide) {
     if constexpr (requires { wide.value(); }) {
       return static_cast<Result>(wide.value());

@@ -257,6 +257,13 @@ AETHER_INLINE constexpr auto components_after(const Child&... children) {
 template <class Operation, class Positions, class... Child>
 struct Node;
 
+/// The axes of the grids whose cells a tree's samples are, or 0.
+template <class Tree>
+inline constexpr std::size_t cell_axes = 0;
+template <class Operation, class Positions, class... Child>
+inline constexpr std::size_t cell_axes<Node<Operation, Positions, Child...>> =
+    std::max({cell_axes<Child>...});
+
 template <class Operation, std::size_t... Position, class... Child>
 struct Node<Operation, std::index_sequence<Position...>, Child...> : Branch<Position, Child>... {
   Operation operation;
@@ -341,6 +348,8 @@ struct Node<Operation, std::index_sequence<Position...>, Child...> : Branch<Posi
   static constexpr std::size_t static_samples = std::min({Child::static_samples...});
   static_assert((can_equal(Child::static_samples, static_samples) && ...),
                 "aether: the operands have different static numbers of samples");
+  static_assert(((Child::leaves == 0 || cell_axes<Child> == cell_axes<Node>) && ...),
+                "aether: a Grid computes with numbers, Items and Grids of its own axes");
   static constexpr std::size_t leaves = (Child::leaves + ...);
   static constexpr index_t block = joint_block({Child::block...});
   static constexpr std::size_t widest_element = std::max({Child::widest_element...});

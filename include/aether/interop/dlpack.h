@@ -78,7 +78,7 @@ DLManagedTensor* export_legacy(const Tensor& tensor);
 /// @use{to_dlpack}
 template <class Source>
 DLManagedTensorVersioned* to_dlpack(Source&& source, const StreamRef& stream = {}) {
-  return detail::export_versioned(aether::to_tensor(std::forward<Source>(source), stream));
+  return detail::export_versioned(to_tensor(std::forward<Source>(source), stream));
 }
 
 /// As `to_dlpack`, in the format before DLPack 1.0.
@@ -87,7 +87,7 @@ DLManagedTensorVersioned* to_dlpack(Source&& source, const StreamRef& stream = {
 /// @use{to_dlpack_legacy}
 template <class Source>
 DLManagedTensor* to_dlpack_legacy(Source&& source, const StreamRef& stream = {}) {
-  return detail::export_legacy(aether::to_tensor(std::forward<Source>(source), stream));
+  return detail::export_legacy(to_tensor(std::forward<Source>(source), stream));
 }
 
 }  // namespace aether

@@ -26,7 +26,7 @@ void save_npy(const std::filesystem::path& path, const Source& source, NpyOption
 /// @use{save_npy_stream}
 template <detail::Savable Source>
 void save_npy(const std::filesystem::path& path, const Source& source, const StreamRef& stream) {
-  aether::save_npy(path, source, NpyOptions{}, stream);
+  save_npy(path, source, NpyOptions{}, stream);  // Unqualified, so that grid/ can add its own.
 }
 
 /// Reads a `.npy` file into an Array or a view, and converts its elements as `copy` does. An Array
@@ -50,7 +50,7 @@ void load_npy(const std::filesystem::path& path, Destination&& destination, NpyO
 template <detail::Copyable Destination>
 void load_npy(const std::filesystem::path& path, Destination&& destination,
               const StreamRef& stream) {
-  aether::load_npy(path, destination, NpyOptions{}, stream);
+  load_npy(path, destination, NpyOptions{}, stream);  // Unqualified, so that grid/ can add its own.
 }
 
 /// Reads a `.npy` file into a new Tensor on the host, with the file's type, shape and order. With

@@ -31,31 +31,38 @@ struct NpyDestination {
   std::function<Samples()> commit;
 };
 
-/// The header of a file of `source`, or of so many `samples` like its own. It has Fortran's order
-/// if that is the memory's, as NumPy's would, unless the samples come first.
-NpyHeader npy_header_for(const NpySource& source, std::optional<index_t> samples,
-                         NpyOptions options);
-/// Writes `source` as the samples from `first` on.
-void write_npy_samples(const NpySource& source, const File& file, const NpyHeader& header,
-                       index_t first, NpyOptions options, const StreamRef& stream);
+/// Which of a file's samples one side holds. They have an axis for each entry of `origin`.
+struct NpyPart {
+  /// The extents of those axes in the file, or empty if they are the part's or not yet known.
+  std::vector<index_t> whole = {};
+  std::vector<index_t> origin = {0};
+};
 
-/// The file's shape with the samples last. Refuses a type or a shape that `destination` cannot
-/// take; of the number of samples it asks nothing unless the file is loaded `whole`.
+/// The header of the file of which `source` is a part. It has Fortran's order if that is the
+/// memory's, as NumPy's would, unless the samples come first.
+NpyHeader npy_header_for(const NpySource& source, const NpyPart& part, NpyOptions options);
+void write_npy_samples(const NpySource& source, const File& file, const NpyHeader& header,
+                       const NpyPart& part, NpyOptions options, const StreamRef& stream);
+
+/// The file's shape with the samples last. Refuses a type that `destination` cannot take, or a
+/// shape other than `fixed`, where -1 is any extent.
 std::vector<index_t> npy_shape_for(const File& file, const NpyHeader& header,
-                                   const NpyDestination& destination, NpyOptions options,
-                                   bool whole);
+                                   const NpyDestination& destination,
+                                   std::span<const index_t> fixed, const NpyPart& part,
+                                   NpyOptions options);
 /// Refuses a value that `destination` cannot hold, but for rounding. It reads one of so many equal
 /// `shares` of the file, unless the types alone tell.
 void require_values_fit(const SystemFile& file, const NpyHeader& header,
                         const NpyDestination& destination, int share = 0, int shares = 1);
-/// Fills the prepared `destination` with the samples from `first` on.
-void read_npy_samples(const File& file, const NpyHeader& header, index_t first, NpyOptions options,
-                      const NpyDestination& destination, const StreamRef& stream);
+/// Fills the prepared `destination`.
+void read_npy_samples(const File& file, const NpyHeader& header, const NpyPart& part,
+                      NpyOptions options, const NpyDestination& destination,
+                      const StreamRef& stream);
 
 void save_npy(const std::filesystem::path& path, const NpySource& source, NpyOptions options,
-              const StreamRef& stream);
+              const StreamRef& stream, const NpyPart& part = {});
 void load_npy(const std::filesystem::path& path, const NpyDestination& destination,
-              NpyOptions options, const StreamRef& stream);
+              NpyOptions options, const StreamRef& stream, const NpyPart& part = {});
 
 template <class T>
 concept Savable = Copyable<T> || Batch<T> || std::same_as<T, Tensor>;

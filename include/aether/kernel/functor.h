@@ -3,6 +3,7 @@
 // A user's function with its parameters, as a kernel for parallel_for and parallel_reduce.
 
 #include <aether/exec/accumulators.h>
+#include <aether/exec/teams.h>
 #include <aether/kernel/parameters.h>
 
 // nvcc's first pass sees only a stand-in for an AETHER_LAMBDA, which it cannot call.
@@ -18,7 +19,7 @@ namespace aether::detail {
 template <std::size_t Outer, class Index, std::size_t Inputs, class TeamType>
 struct Site {
   static constexpr std::size_t axes = Outer + 1;
-  using Ahead = Lookahead<Inputs>;
+  using Ahead = NextSamples<Inputs>;
 
   index_t outer[Outer + 1];
   Index index;

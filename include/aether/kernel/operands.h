@@ -9,7 +9,7 @@
 namespace aether {
 namespace detail {
 
-enum class Access { reads, writes, updates, reads_any, adds_to };
+enum class Access { reads, writes, updates, reads_any, adds_to, stencil };
 
 template <Access How, class Source>
 struct DataOperand {

@@ -1,7 +1,7 @@
 #pragma once
 
 // What a kernel holds for each operand. `at(site, accumulators...)` gives the function's argument.
-// A Site has the `index` of the samples, the Lookahead `ahead`, and perhaps a `team`.
+// A Site has the `index` of the samples, the NextSamples `ahead`, and perhaps a `team`.
 
 #include <aether/kernel/sample.h>
 
@@ -11,6 +11,18 @@ template <class ViewType>
 constexpr index_t static_sample_size() {
   using Shape = typename Components<typename ViewType::extents_type>::type;
   return Shape::rank_dynamic() > 0 ? 0 : size_of(Shape{});
+}
+
+/// A scalar's value, or a reference to a sample that is only read.
+template <class ViewType, class Index>
+AETHER_INLINE auto read_sample(const ViewType& view, const Index& index) {
+  if constexpr (ViewType::rank() == 1) {
+    return typename ValueAt<typename ViewType::value_type, Index>::type(read_element(view(index)));
+  } else if constexpr (gpu_build || !SampleGroup<Index>) {
+    return ItemRef<ViewType, Index>(view, index);
+  } else {
+    return view[LanesAccess::readingOnce(index)];
+  }
 }
 
 /// A kernel's own samples of a view, which may lie `InBuffer` of a relay.
@@ -48,19 +60,16 @@ struct OwnSamples {
     return sample(site, site.index);
   }
 
-  template <class Site, class Index>
+  /// `InRows` says that the samples are a grid's, whose rows stream however many they are.
+  template <bool InRows = false, class Site, class Index>
   AETHER_INLINE auto sample([[maybe_unused]] const Site& site, const Index& index) const {
-    if constexpr (!writable && ViewType::rank() == 1) {
-      return
-          typename ValueAt<typename ViewType::value_type, Index>::type(read_element(view(index)));
+    if constexpr (!writable) {
+      return read_sample(view, index);
     } else if constexpr (gpu_build || !SampleGroup<Index>) {
-      return std::conditional_t<writable, KernelSample<ViewType, Index>, ItemRef<ViewType, Index>>(
-          view, index);
-    } else if constexpr (writable) {
-      using Output = OutputLanes<Index, typename Site::Ahead>;
-      return KernelSample<ViewType, Output>(view, {index, site.ahead, streams});
+      return KernelSample<ViewType, Index>(view, index);
     } else {
-      return view[LanesAccess::readingOnce(index)];
+      using Output = OutputLanes<Index, typename Site::Ahead, InRows>;
+      return KernelSample<ViewType, Output>(view, {index, site.ahead, streams});
     }
   }
 };

@@ -44,7 +44,7 @@ inline constexpr bool is_indexed<KernelSample<ViewType, Index>> = true;
 
 /// What is fetched while a kernel stores: the next samples of each of its large inputs.
 template <std::size_t Inputs>
-struct Lookahead {
+struct NextSamples {
   SlowFetch inputs[Inputs + 1];
 
   AETHER_INLINE void step() {
@@ -55,7 +55,7 @@ struct Lookahead {
 
 /// The Lanes of an output. Its stores may go past the cache, and each fetches a little of what the
 /// next group will read, so that the memory works while the kernel computes.
-template <class Group, class Ahead>
+template <class Group, class Ahead, bool InRows>
 struct OutputLanes : Group {
   Ahead* ahead;
   bool streams;
@@ -76,14 +76,14 @@ struct OutputPlace : Place {
   }
 };
 
-template <class Group, class Ahead>
-struct GroupIndex<OutputLanes<Group, Ahead>> : GroupIndex<Group> {
-  using Index = OutputLanes<Group, Ahead>;
+template <class Group, class Ahead, bool InRows>
+struct GroupIndex<OutputLanes<Group, Ahead, InRows>> : GroupIndex<Group> {
+  using Index = OutputLanes<Group, Ahead, InRows>;
 
   template <class ViewType, class T, class Spacing>
   AETHER_INLINE static auto access(T* zero, Spacing spacing, const Index& index) {
-    auto place =
-        GroupIndex<Group>::template place<has_many_streams<ViewType>()>(zero, spacing, index);
+    auto place = GroupIndex<Group>::template place < !InRows &&
+                 has_many_streams<ViewType>() > (zero, spacing, index);
     return access_place<typename ViewType::accessor_type>(
         OutputPlace<decltype(place), Ahead>{place, index.ahead, index.streams});
   }

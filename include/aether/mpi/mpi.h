@@ -5,6 +5,7 @@
 #include <aether/algorithm/gather.h>
 #include <aether/mpi/allreduce.h>
 #include <aether/mpi/collectively.h>
+#include <aether/mpi/decompose.h>
 #include <aether/mpi/halo.h>
 #include <aether/mpi/migrate.h>
 #include <aether/mpi/npy.h>

@@ -11,6 +11,9 @@ namespace detail {
 template <Reduction How, class Source>
 auto reduce_over_ranks(const char* function, const Source& source, MPI_Comm communicator,
                        const StreamRef& stream) {
+  static_assert(
+      !OnCells<Source>,
+      "aether::mpi: a reduction of Grids covers all ranks; write aether::sum, min or max");
   const Region region(function);
   const auto own = [&] {
     if constexpr (How == Reduction::sum) {

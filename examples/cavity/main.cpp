@@ -1,0 +1,55 @@
+#include "../checkpoint.h"
+#include "../program.h"
+#include "lattice.h"
+
+namespace cavity {
+
+constexpr double lid = 0.1;  ///< In cells a step.
+
+void run(examples::CommandLine line, const examples::World& world) {
+  const std::filesystem::path folder = line.text("--folder", "run");
+  const examples::Checkpoint checkpoint(folder, examples::Program::cavity, world.communicator);
+  const auto stored = line.has("--restart") ? checkpoint.read(3) : examples::Checkpoint::Stored{};
+  if (line.has("--restart")) line.insist("--cells", stored.numbers[1]);
+  if (line.has("--restart")) line.assume("--reynolds", stored.numbers[2]);
+  int n = 128, steps = 40'000, done = stored.numbers.empty() ? 0 : int(stored.numbers[0]);
+  double reynolds = 100;
+  line.read("--cells", n, 3, 100'000, "a whole number from 3 to 100000");
+  line.read("--reynolds", reynolds, 1.0, 1e6, "a number from 1 to 10^6");
+  line.read("--steps", steps, done, 2'000'000'000, "from the steps done so far to 2 * 10^9");
+  checkpoint.prepare();
+
+  aether::Grid<double, 2, 9> f("f", examples::mpi::decompose<2>({n, n}, {}, world.communicator));
+  // What leaves through a wall comes back, with a push from the lid.
+  const auto bounce = AETHER_LAMBDA(auto cell, auto inside) {
+    aether::Item<double, 9> back;
+    for (int q = 0; q < 9; ++q)
+      back(q) = inside.at(dy(q), dx(q))(8 - q) + (cell(0) == n) * 6 * weight(q) * dx(q) * lid;
+    return back;
+  };
+  for (const int axis : {0, 1}) f.setWalls(axis, bounce);
+  f = aether::Item<double, 9>{1, 4, 1, 4, 16, 4, 1, 4, 1} / 36;
+  if (line.has("--restart")) aether::load_npy(stored.fields / "f.npy", f);
+  auto next = f.similar();
+  for (examples::Progress progress(world.rank == 0); done < steps;) {
+    progress.show("step %d of %d", done, steps);
+    step(f, next, lid * n / reynolds);
+    if (++done % 10'000 != 0 && done != steps) continue;
+    if (!(max(abs(f)) < 10)) throw std::runtime_error("the flow is unstable; give it more --cells");
+    checkpoint.write({1.0 * done, 1.0 * n, reynolds},
+                     [&](const auto& to) { aether::save_npy(to / "f.npy", f, aether::durable); });
+  }
+  const auto density = dot(f, aether::Item<double, 9>{} + 1);
+  aether::save_npy(folder / "velocity.npy", matmul(moves, f) / (lid * density));
+}
+
+}  // namespace cavity
+
+int main(int argc, char** argv) {
+  const char* const usage =
+      "usage: cavity [--cells 128] [--reynolds 100] [--steps 40000] [--folder run] [--restart]\n";
+  const auto parse = [](auto given) -> examples::CommandLine {
+    return {given, {"--cells", "--reynolds", "--steps", "--folder"}, {"--restart"}};
+  };
+  return examples::run_program(argc, argv, "cavity", usage, parse, cavity::run);
+}
