@@ -14,5 +14,6 @@ void count(const std::string& name, const std::function<void()>& work);
 void count_expressions();
 void count_volume_terms();
 void count_algorithms();
+void count_grids();
 
 }  // namespace counts

@@ -25,5 +25,6 @@ int main(int argc, char** argv) {
   counts::count_expressions();
   counts::count_volume_terms();
   counts::count_algorithms();
+  counts::count_grids();
   return 0;
 }

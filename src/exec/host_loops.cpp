@@ -12,7 +12,11 @@ int divide_among_threads(std::span<const index_t> shape, unsigned divisible, int
   while (chunks * 2 <= threads) {
     const index_t wanted = threads / chunks;
     // With this many steps a thread, an uneven division costs little.
-    const auto merit = [&](std::size_t axis) { return std::min(shape[axis], 16 * wanted); };
+    // Threads that share a grid's short rows would fight for their cache lines.
+    const auto merit = [&](std::size_t axis) {
+      return std::min(axis > 1 && axis + 1 == shape.size() ? (shape[axis] + 7) / 8 : shape[axis],
+                      16 * wanted);
+    };
     std::size_t best = shape.size();
     for (std::size_t axis = 0; axis < shape.size(); ++axis) {
       if ((divisible >> axis & 1U) == 0) continue;

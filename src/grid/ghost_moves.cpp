@@ -16,7 +16,12 @@ struct MoveBoxes {
     if constexpr (gpu_build) {
       moveWord(thread);
     } else {
-      for (index_t k = 0; k < count; ++k) movePart(BoxMove(moves[k]), thread);
+      for (const BoxMove* move = moves; move != moves + count; ++move) {
+        const BoxMove* const first = move;
+        move += int{move->words == 1 && move + 1 != moves + count && move->sameShape(move[1])};
+        movePart(BoxMove(*first), move->from.first - first->from.first,
+                 move->to.first - first->to.first, thread);
+      }
     }
   }
 
@@ -34,8 +39,10 @@ struct MoveBoxes {
         from[move->from.first + z * move->from.plane + y * move->from.row + x];
   }
 
-  /// A thread takes the part of the slowest axis that it also computes.
-  KOKKOS_FUNCTION void movePart(const BoxMove& move, index_t part) const {
+  /// Parts follow the slowest axis, so a thread gets the cells that it also computes. Rows of one
+  /// word move together with a twin, so far away, since opposite faces share cache lines.
+  KOKKOS_FUNCTION void movePart(const BoxMove& move, index_t twin_from, index_t twin_to,
+                                index_t part) const {
     const auto share = [&](index_t length, bool cut) {
       return cut ? Range{length * part / parts, length * (part + 1) / parts} : Range{0, length};
     };
@@ -45,12 +52,14 @@ struct MoveBoxes {
       const Word* source =
           from + move.from.first + z * move.from.plane + rows.begin * move.from.row;
       Word* target = to + move.to.first + z * move.to.plane + rows.begin * move.to.row;
-      const index_t length = rows.end - rows.begin;
-      if (move.words == 1) {
-        for (index_t y = 0; y < length; ++y) target[y * move.to.row] = source[y * move.from.row];
-      } else {
-        for (index_t y = 0; y < length; ++y, source += move.from.row, target += move.to.row)
+      for (index_t y = rows.begin; y < rows.end;
+           ++y, source += move.from.row, target += move.to.row) {
+        if (move.words == 1) {
+          target[0] = source[0];
+          target[twin_to] = source[twin_from];
+        } else {
           memcpy(target, source, move.words * sizeof(Word));
+        }
       }
     }
   }
@@ -60,6 +69,9 @@ struct MoveBoxes {
 
 BoxMoves::BoxMoves(std::vector<BoxMove> moves, index_t word_bytes)
     : table_("aether::ghosts::moves", moves.size(), uninitialized), wordBytes_(word_bytes) {
+  std::ranges::sort(moves, {}, [](const BoxMove& move) {
+    return std::array{move.words, move.planes, move.rows, move.to.first};
+  });
   for (BoxMove& move : moves) {
     move.wordsBefore = std::exchange(words_, words_ + move.planes * move.rows * move.words);
     lines_ += move.planes * move.rows * (1 + move.words * word_bytes / cache_line);

@@ -23,6 +23,11 @@ struct BoxMove {
   index_t words;
   /// Those of the moves before it.
   index_t wordsBefore;
+
+  /// The moves of one table then have the same strides too.
+  KOKKOS_FUNCTION bool sameShape(const BoxMove& other) const {
+    return planes == other.planes && rows == other.rows && words == other.words;
+  }
 };
 
 class BoxMoves {

@@ -75,5 +75,17 @@ void misuse([[maybe_unused]] Array<double, 3>& x, [[maybe_unused]] Array<double,
   for_each_sample("k", x, AETHER_LAMBDA(auto){});
 #elif CASE == 31  // this would assign to a temporary
   where(Pack<double>(1) > 0, Pack<double>(1) + 1) = 0;
+#elif CASE == 32  // takes Arrays and views, not Grids
+  Array<double>(4) = 2 * Grid<double, 1>("u", Domain<1>({4}));
+#elif CASE == 33  // a Grid computes with numbers, Items and Grids
+  Grid<double, 1, 3>("u", Domain<1>({4})) + x;
+#elif CASE == 34  // the function does not fit its operands
+  Grid<double, 1> u("u", Domain<1>({4}));
+  for_each_cell("k", stencil<1>(u), cell_index, AETHER_LAMBDA(auto){});
+#elif CASE == 35  // give a label, perhaps a box, operands such as stencil
+  for_each_cell("k", updates(x), AETHER_LAMBDA(auto){});
+#elif CASE == 36  // for Grids, write for_each_cell
+  Grid<double, 1> u("u", Domain<1>({4}));
+  for_each_sample("k", reads(u), AETHER_LAMBDA(auto){});
 #endif
 }

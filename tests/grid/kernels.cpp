@@ -108,6 +108,14 @@ TEST(ForEachCell, RefusesBeforeItWrites) {
   test::expect_cells(next, test::mark_of<2>);
 }
 
+TEST(ForEachCell, ACheckedBuildFindsAnOffsetBeyondTheRadius) {
+  if (!detail::check_bounds || detail::gpu_build) GTEST_SKIP() << "it needs a checked CPU build";
+  const Grid<double, 2> u("u", Domain<2>({4, 5}));
+  auto next = u.similar();
+  EXPECT_REFUSED(for_each_cell("k", stencil<0>(u), writes(next), Shift{}),
+                 "the offset 1 is beyond the radius 0");
+}
+
 KERNEL_TEST(ForEachCell, CheckingFindsAComponentThatIsLeftOut) {
   const test::MirrorMode mode("check");
   Grid<double, 2, 2> u("u", Domain<2>({3, 4}));

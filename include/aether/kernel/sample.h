@@ -61,7 +61,8 @@ struct OutputLanes : Group {
   bool streams;
 };
 
-template <class Place, class Ahead>
+/// If it `Fetches`, an ordinary store prefetches further along its row.
+template <class Place, class Ahead, bool Fetches>
 struct OutputPlace : Place {
   Ahead* ahead;
   bool streams;
@@ -72,6 +73,7 @@ struct OutputPlace : Place {
     if constexpr (is_transparent<Accessor>) {
       if (streams) return Place::template store<StreamingAccessor<typename Place::Element>>(pack);
     }
+    if constexpr (Fetches) fetch_ahead(Place::at(0));
     Place::template store<Accessor>(pack);
   }
 };
@@ -82,10 +84,11 @@ struct GroupIndex<OutputLanes<Group, Ahead, InRows>> : GroupIndex<Group> {
 
   template <class ViewType, class T, class Spacing>
   AETHER_INLINE static auto access(T* zero, Spacing spacing, const Index& index) {
-    auto place = GroupIndex<Group>::template place < !InRows &&
-                 has_many_streams<ViewType>() > (zero, spacing, index);
+    constexpr bool many = has_many_streams<ViewType>();
+    constexpr bool place_fetches = many && !InRows;
+    auto place = GroupIndex<Group>::template place<place_fetches>(zero, spacing, index);
     return access_place<typename ViewType::accessor_type>(
-        OutputPlace<decltype(place), Ahead>{place, index.ahead, index.streams});
+        OutputPlace<decltype(place), Ahead, (many && InRows)>{place, index.ahead, index.streams});
   }
 };
 
