@@ -16,6 +16,7 @@ COMMENTED_INVOCATIONS = re.compile(r"^((?: *///.*\n)*)((?: *AETHER_\w+\(.*\)\n)+
 #: What says nothing to a user, or, as `explicit(condition)` does, derails Doxygen's parser.
 NOISE = re.compile(
     r"^#include .*|\[\[maybe_unused\]\] |\bexplicit\((?:[^()]|\([^()]*\))*\)"
+    r"|^template <.*>\nstruct std::[^{]*\{(?:\};|(?:\n.*)*?\n\};)"
     r"|^ *(?:template <.*>\s*)?friend (?:class|struct|.*\bdetail::\w+\().*;$",
     re.MULTILINE,
 )

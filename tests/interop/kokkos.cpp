@@ -52,7 +52,9 @@ TEST(KokkosInterop, TakesBackTheViewsOfAnArrayOfAnySize) {
     EXPECT_EQ(&from_kokkos(whole)(7, 2), &x.hostView()(2, 7));
     const auto part = Kokkos::subview(whole, std::pair(5, 9), std::pair(1, 3));
     EXPECT_EQ(&from_kokkos(part)(2, 1), &x.hostView()(2, 7));
+#if KOKKOS_VERSION >= 50000
     EXPECT_EQ(&from_mdspan(whole.to_mdspan())(7, 2), &x.hostView()(2, 7));
+#endif
   }
 }
 

@@ -37,7 +37,7 @@ Exact divided(A a, B b) {
     const auto x = static_cast<Joint<A, B>>(+a);
     const auto y = static_cast<Joint<A, B>>(+b);
     if (y == 0) return 0;
-    if (x < 0 && x == lowest<Joint<A, B>> && Exact(y) == -1) return GivesRemainder ? 0 : x;
+    if (Exact(x) < 0 && x == lowest<Joint<A, B>> && Exact(y) == -1) return GivesRemainder ? 0 : x;
     return GivesRemainder ? x % y : x / y;
   } else {
     return +a / +b;

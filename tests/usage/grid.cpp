@@ -8,11 +8,19 @@ TEST(UsageGrid, HasADomain) {
   // [Domain]
   const aether::Domain<2> box({4, 6}, aether::periodic(true, false));  // walls left and right
   const auto [ny, nx] = box.localExtents();                            // 4, 6
+  const bool alone =
+      box.extents() == box.localExtents() && box.split()[0] == 1 && box.origin()[0] == 0;
   // [Domain]
   // [Grid]
   aether::Grid<double, 2, 3> velocity("velocity", box);  // a 3-vector in each cell
   velocity.hostView()(0, 3, 5) = 1;                      // (component, y, x)
+  const auto old = velocity.clone();
+  auto next = old.similar();  // zeros
+  const bool alike = next.domain() == box && next.ghosts() == 1 && next.label() == "velocity";
+  const auto cells = next.deviceView(aether::write);  // of the shape (3, 4, 6)
   // [Grid]
+  EXPECT_TRUE(alone && alike);
+  EXPECT_EQ(cells.size(), 72);
   EXPECT_EQ(ny * nx, 24);
   EXPECT_EQ(sum(velocity), 1);
 }

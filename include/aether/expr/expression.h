@@ -44,7 +44,7 @@ struct Reads {
 Operand* list_operands(const char* function, const Reads& reads, Operand* out);
 
 template <class Tree>
-constexpr void require_samples() {
+KOKKOS_FUNCTION constexpr void require_samples() {
   static_assert(
       cell_axes<Tree> == 0,
       "aether: this takes Arrays and views, not Grids; use for_each_cell, or copy a Grid's "

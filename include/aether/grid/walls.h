@@ -60,7 +60,7 @@ class Inside {
     }
     if (known) return valuesAt(sample);
     decltype(valuesAt(sample)) unknown{};
-    if constexpr (std::is_floating_point_v<T>) unknown += Kokkos::Experimental::quiet_NaN_v<T>;
+    if constexpr (detail::FloatOrDouble<T>) unknown += detail::not_a_number<T>();
     return unknown;
   }
 
