@@ -18,4 +18,5 @@ int main(int argc, char** argv) {
   };
   perf::compare_in_turn("allreduce of one number", ours, "MPI_Iallreduce", theirs, 1000, 0.77);
   MPI_Finalize();
+  return 0;
 }

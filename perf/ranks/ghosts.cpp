@@ -55,6 +55,7 @@ int main(int argc, char** argv) {
   ghost_benchmarks::compare<1>("the ghosts of 7 points", 256);
   ghost_benchmarks::compare<19>("the ghosts of D3Q19", 128);
   MPI_Finalize();
+  return 0;
 }
 
 #endif

@@ -101,15 +101,15 @@ void require_values_fit(const SystemFile& file, const NpyHeader& header,
                           static_cast<std::size_t>(std::min(piece, end - first) * size));
     file.read(header.offset + first * size, bytes);
     reverse_bytes(bytes, header.swapped ? size : 1);
+    decltype(find_misfit<double>(bytes, room)) misfit;
     visit_dtype(part, [&]<class Stored>(std::type_identity<Stored>) {
-      if constexpr (RealNumber<Stored> && !std::is_same_v<Stored, bool>) {
-        const auto misfit = find_misfit<Stored>(bytes, room);
-        if (!misfit) return;
-        file.refuse({"holds ", misfit->second, " at ",
-                     place_of(header, (first + misfit->first) / parts), ", which does not fit ",
-                     destination.typeName, "; load it into an Array of its own type"});
-      }
+      if constexpr (RealNumber<Stored> && !std::is_same_v<Stored, bool>)
+        misfit = find_misfit<Stored>(bytes, room);
     });
+    if (!misfit) continue;
+    file.refuse({"holds ", misfit->second, " at ",
+                 place_of(header, (first + misfit->first) / parts), ", which does not fit ",
+                 destination.typeName, "; load it into an Array of its own type"});
   }
 }
 

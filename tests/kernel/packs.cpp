@@ -120,11 +120,13 @@ KERNEL_TEST(ShortGroups, LeaveTheirNeighboursAloneAtEveryRowLength) {
   }
 }
 
+#ifndef AETHER_DETAIL_HAS_GPU  // Its Packs have one lane.
 TEST(Packs, PrintTheirLanes) {
   std::ostringstream text;
   const auto bytes = Pack<std::int8_t, 2>::generate([](int lane) { return 65 + lane; });
   text << bytes << std::boolalpha << (bytes > 65) << Item<Pack<float, 1>, 2>{0.5F, 1.0F};
   EXPECT_EQ(text.str(), "[65, 66][false, true]{[0.5], [1]}");
 }
+#endif
 
 }  // namespace lane_tests

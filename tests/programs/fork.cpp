@@ -67,4 +67,5 @@ int main() {
       "a child of a busy parent throws");
   opened.set_value();
   expect(sum(x) == 5 * n, "the parent goes on");
+  return 0;
 }

@@ -34,4 +34,5 @@ int main(int argc, char** argv) {
     expect(message.find("rank 1 has left") != std::string::npos, "the others name the rank");
   }
   MPI_Finalize();
+  return 0;
 }

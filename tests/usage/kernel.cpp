@@ -78,6 +78,7 @@ KERNEL_TEST(UsageKernel, TransposesInTeams) {
   EXPECT_TRUE(all(matrices == Tile{{1, 3}, {2, 4}}));
 }
 
+#ifndef AETHER_DETAIL_HAS_GPU  // Its Packs have one lane.
 TEST(UsageKernel, AssignsWhere) {
   // [where_assignment]
   auto p = aether::Pack<double, 4>::generate([](int lane) { return lane; });
@@ -94,6 +95,7 @@ TEST(UsageKernel, AssignsWhere) {
   EXPECT_EQ(text.str(), "[5, 6, 0, 0]");
   EXPECT_EQ(p[3], 30);
 }
+#endif
 
 TEST(UsageKernel, PromotesAndCombines) {
   // [simd::narrow]

@@ -109,8 +109,8 @@ class Grid {
   /// its global index and an `Inside`.
   /// @needs The axis is not periodic. All ranks give the same rules.
   /// @use{Grid::setWalls}
-  template <class Below, class Above>
-  void setWalls(index_t axis, const Below& below, const Above& above) {
+  template <class Lower, class Upper>
+  void setWalls(index_t axis, const Lower& below, const Upper& above) {
     walls_[detail::wall_axis(*layout().domain, axis)] = {erased(below), erased(above)};
   }
   /// One rule for both walls of an axis.
