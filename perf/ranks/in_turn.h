@@ -25,9 +25,9 @@ void compare_in_turn(const char* name, const Ours& ours, const char* rival, cons
     time(times[1], theirs);
   }
   for (auto& all : times) std::ranges::sort(all);
-  int rank = 0;
-  MPI_Comm_rank(MPI_COMM_WORLD, &rank);
-  if (rank != 0) return;
+  int own_rank = 0;
+  MPI_Comm_rank(MPI_COMM_WORLD, &own_rank);
+  if (own_rank != 0) return;
   const double own = times[0][rounds / 2];
   const double other = times[1][rounds / 2];
   std::printf("%s: %.2f us, %s %.2f us, ratio %.2f, target %.2f\n", name, 1e6 * own, rival,

@@ -43,9 +43,9 @@ Side handed_side(const Decomposition& domain) {
 
 }  // namespace
 
-GhostFill::GhostFill(const char* function, const Decomposition& domain,
+GhostFill::GhostFill(const char* function, const std::string& label, const Decomposition& domain,
                      std::span<const GhostNeeds> needs, const CellBox& box, const StreamRef& stream)
-    : function_(function), domain_(domain), stream_(stream) {
+    : function_(function), label_(label), domain_(domain), stream_(stream) {
   for (const GhostNeeds& grid : needs) {
     if (grid.layout != nullptr) check_ghosts(function, grid, box);
     if (grid.radius > 0) needs_ = needs;
@@ -63,7 +63,13 @@ void GhostFill::begin() {
   if (needs_.empty()) return;
   plan_ = domain_.plans->find(domain_, needs_);
   if (domain_.ranks) {
-    GhostRound round{function_, plan_->description, plan_->sends, plan_->receives, {}, {}, {}};
+    GhostRound round{function_,
+                     join({"\"", label_, "\" and ", plan_->description}),
+                     plan_->sends,
+                     plan_->receives,
+                     {},
+                     {},
+                     {}};
     try {
       Mirror& outbox = *ArrayAccess::mirror(plan_->outbox);
       Mirror& inbox = *ArrayAccess::mirror(plan_->inbox);
@@ -122,32 +128,43 @@ void GhostFill::end() {
   for (std::size_t k = 0; k < needs_.size(); ++k) {
     if (needs_[k].radius == 0) continue;
     plan_->grids[k].unpack.launch(function_, inbox, *needs_[k].array, Intent::read_write, stream_);
-    applyWalls(needs_[k]);  // Again, for the ghosts that depend on those.
+    applyWalls(needs_[k]);  // Now with the ghosts that depend on those.
   }
 }
 
-/// Axis by axis, so that the later one decides an edge.
+/// Axis by axis, so that the later one decides an edge. While messages are under way, it leaves out
+/// the ghosts whose rules could read them.
 void GhostFill::applyWalls(const GhostNeeds& grid) const {
   const CellBox own = grid.layout->box();
   const CellBox all = grid.layout->box(filled_layers(grid));
   CellBox filled = all;
+  const auto is_awaited = [&](std::size_t axis, int side) {
+    return pending_ && domain_.split[axis] > 1 && !domain_.touchesWall(axis, side);
+  };
   for (std::size_t axis = 0; axis < most_cell_axes; ++axis) {
-    if (domain_.touchesWall(axis, 0)) filled.begin[axis] = 0;
-    if (domain_.touchesWall(axis, 1)) filled.end[axis] = own.end[axis];
+    if (domain_.touchesWall(axis, 0) || is_awaited(axis, 0)) filled.begin[axis] = 0;
+    if (domain_.touchesWall(axis, 1) || is_awaited(axis, 1)) filled.end[axis] = own.end[axis];
   }
+  const index_t reach = rules_look_around(grid) ? grid.layout->ghosts : 0;
   for (std::size_t axis = 0; axis < most_cell_axes; ++axis) {
+    const CellBox known = filled;
+    for (std::size_t other = 0; other < most_cell_axes; ++other) {
+      if (is_awaited(other, 0)) filled.begin[other] += reach;
+      if (is_awaited(other, 1)) filled.end[other] -= reach;
+    }
     for (const int side : {0, 1}) {
       const WallRule& rule = (*grid.walls)[axis][side];
       if (!domain_.touchesWall(axis, side) || !rule.apply) continue;
-      WallJob job{*grid.layout, grid.samples, axis, side, filled, filled};
+      WallJob job{*grid.layout, grid.samples, axis, side, filled, known};
       const index_t length = own.end[axis];
       const index_t depth = std::min(depth_of_rules(*grid.layout), length);
       job.ghosts.begin[axis] = side == 0 ? all.begin[axis] : length;
       job.ghosts.end[axis] = side == 0 ? 0 : all.end[axis];
       job.known.begin[axis] = side == 0 ? 0 : length - depth;
       job.known.end[axis] = job.known.begin[axis] + depth;
-      launch(function_, std::array{Operand{Intent::read_write, grid.array}}, stream_,
-             [&] { rule.apply(job, stream_); });
+      if (!job.ghosts.empty())
+        launch(function_, std::array{Operand{Intent::read_write, grid.array}}, stream_,
+               [&] { rule.apply(job, stream_); });
       (side == 0 ? filled.begin : filled.end)[axis] = (side == 0 ? all.begin : all.end)[axis];
     }
   }
@@ -165,17 +182,25 @@ void fill_ghosts(const GhostNeeds& grid, const StreamRef& stream) {
   const char* const function = "Grid::fillGhosts";
   const Region region(function);
   const Decomposition& domain = *grid.layout->domain;
-  GhostFill ghosts(function, domain, {&grid, 1}, domain.whole(), stream);
+  GhostFill ghosts(function, grid.array->buffers().label(), domain, {&grid, 1}, domain.whole(),
+                   stream);
   ghosts.begin();
   ghosts.end();
 }
 
-std::size_t wall_axis(const Decomposition& domain, index_t axis) {
+std::size_t wall_axis(const GridLayout& layout, index_t axis, bool looks_around) {
+  const Decomposition& domain = *layout.domain;
   const char* const function = "Grid::setWalls";
   if (axis < 0 || std::cmp_greater_equal(axis, domain.axes))
     refuse(function, {"there is no axis ", axis, " among ", domain.axes});
   const std::size_t own = domain.firstAxis() + static_cast<std::size_t>(axis);
   if (domain.periodic[own]) refuse(function, {"axis ", axis, " is periodic, so it has no walls"});
+  const index_t fewest = domain.extents[own] / domain.split[own];
+  if (looks_around && domain.split[own] > 1 && fewest < depth_of_rules(layout)) {
+    refuse(function, {"a function for a wall needs ", depth_of_rules(layout),
+                      " cells on every rank, but one has ", fewest, " on axis ", axis, " of ",
+                      domain.description()});
+  }
   return own;
 }
 

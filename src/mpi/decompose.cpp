@@ -85,13 +85,14 @@ class DomainRanks final : public GridRanks {
     if (failure) std::rethrow_exception(failure);
   }
 
-  void combine(const char* function, FunctionRef<> work, std::span<std::byte> value,
-               Joining::Join joined) const override {
+  void combine(const char* function, std::string_view label, FunctionRef<> work,
+               std::span<std::byte> value, Joining::Join joined) const override {
     require_mpi(function);
     const std::exception_ptr failure = failure_of(work);
-    communicator_->agree(function, join({value.size(), " bytes for ", description_}), [&] {
-      if (failure) std::rethrow_exception(failure);
-    });
+    communicator_->agree(
+        function, join({"\"", label, "\" of ", value.size(), " bytes for ", description_}), [&] {
+          if (failure) std::rethrow_exception(failure);
+        });
     const Joining joining(value.size(), joined);
     complete(MPI_Iallreduce, MPI_IN_PLACE, value.data(), 1, joining.type, joining.operation,
              communicator_->handle());

@@ -87,5 +87,7 @@ void misuse([[maybe_unused]] Array<double, 3>& x, [[maybe_unused]] Array<double,
 #elif CASE == 36  // for Grids, write for_each_cell
   Grid<double, 1> u("u", Domain<1>({4}));
   for_each_sample("k", reads(u), AETHER_LAMBDA(auto){});
+#elif CASE == 37  // this would truncate floating values
+  Grid<int, 1>("u", Domain<1>({4})).setWalls(0, fixed(0.5));
 #endif
 }

@@ -77,6 +77,24 @@ TEST(Grid, ExpressionsWorkCellByCellWhateverTheGhosts) {
   }
 }
 
+TEST(Grid, HoldsHalves) {
+  Grid<Half, 1, 2> u("u", Domain<1>(std::array{19}), uninitialized);
+  u = 1.5;
+  u = u * Item<float, 2>{2, 4};
+  test::expect_cells(u, [](auto, index_t c) { return c == 0 ? 3.0F : 6.0F; });
+}
+
+TEST(Grid, APartRefusesAssignmentInPlaceOfIgnoringIt) {
+  Grid<double, 1, 2> u("u", Domain<1>({3}));
+  u = Item<double, 2>{1, 2};
+  auto part = component<0>(u);
+  static_assert(!std::is_assignable_v<decltype(part), decltype(part)>);
+  const Grid<double, 1, 2> zeros = u.similar();
+  EXPECT_EQ(sum(part), 3);
+  part = component<0>(zeros);
+  EXPECT_EQ(sum(part), 0);
+}
+
 TEST(Grid, ReductionsCoverOwnCellsOnly) {
   for (const index_t nx : {2, 33})
     test::check_reductions(Domain<3>({3, 4, nx}, {true, false, true}));

@@ -10,11 +10,12 @@ using test::array_of;
 template <class From, class To>
 void check_edges(const std::filesystem::path& file) {
   using Limits = std::numeric_limits<To>;
-  const long double lowest = Limits::lowest();
-  const long double most = Limits::max();
+  const auto lowest = static_cast<long double>(Limits::lowest());
+  const auto most = static_cast<long double>(Limits::max());
   for (const long double near :
        {lowest * 2, lowest - 1, lowest, -1.0L, 0.0L, 0.75L, 1.0L, 2.0L, most, most + 1, most * 2}) {
-    if (near < std::numeric_limits<From>::lowest() || near > std::numeric_limits<From>::max())
+    if (near < std::numeric_limits<From>::lowest() ||
+        near > static_cast<long double>(std::numeric_limits<From>::max()))
       continue;
     const auto stored = static_cast<From>(near);
     const auto value = static_cast<long double>(stored);

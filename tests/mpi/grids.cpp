@@ -22,7 +22,7 @@ class SpreadGrids : public SharedFile {
         std::array<index_t, 3> cells{};
         for (int axis = 0; axis < 3; ++axis) {
           const index_t parts = split[axis] > 0 ? split[axis] : ranks / split[1] / split[2];
-          const index_t each = thin || parts == 1 ? 2 : axis == 2 ? 40 : 10;
+          const index_t each = thin || parts == 1 ? 3 : axis == 2 ? 40 : 10;
           cells[axis] = each * parts + random.integer(0, 2);
         }
         check(mpi::decompose<3>(cells, {random.oneIn(2), random.oneIn(2), random.oneIn(2)},
@@ -74,6 +74,23 @@ TEST_F(SpreadGrids, CellsGetTheSameBitsOnAnyRanks) {
   EXPECT_EQ(test::contents_of(file), test::contents_of(own.path / "alone.npy"));
 }
 
+/// A ghost that has not come would hold 0.
+void divide_by_the_inside(const Domain<3>& box) {
+  Grid<int, 3> u("u", box);
+  u = 2;
+  const auto rule = AETHER_LAMBDA(auto, auto inside) {
+    if (inside.mirror() == 0) Kokkos::abort("a rule has seen a ghost too early");
+    return 4 / inside.mirror();
+  };
+  for (int axis = 0; axis < 3; ++axis) {
+    if (!box.periodic()[axis]) u.setWalls(axis, rule);
+  }
+  u.fillGhosts();
+  EXPECT_TRUE(all(u.deviceView(aether::read, with_ghosts) == 2));
+}
+
+TEST_F(SpreadGrids, ARuleSeesOnlyGhostsThatHaveCome) { onManyDomains(divide_by_the_inside); }
+
 TEST_F(SpreadGrids, AFileLoadsOnAnySplit) {
   const auto all = splits();
   for (std::size_t k = 0; k < all.size(); ++k) {
@@ -89,6 +106,13 @@ TEST_F(SpreadGrids, AFileLoadsOnAnySplit) {
   }
 }
 
+struct Zero {
+  template <class First, class Second>
+  KOKKOS_FUNCTION int operator()(const First&, Second&&) const {
+    return 0;
+  }
+};
+
 TEST_F(SpreadGrids, AllRanksRefuseAlike) {
   const auto box = mpi::decompose<1>({2 * ranks - 1}, periodic(false), communicator);
   EXPECT_REFUSED((Grid<double, 1>("u", box, ghosts(2))), "but one has 1 on axis 0");
@@ -96,6 +120,10 @@ TEST_F(SpreadGrids, AllRanksRefuseAlike) {
   EXPECT_REFUSED(u.fillGhosts(), "has no rule");
   EXPECT_REFUSED(mpi::decompose<1>({9}, {}, communicator, {ranks + 1}), "cannot share");
   if (ranks == 1) return;
+  EXPECT_REFUSED(u.setWalls(0, Zero{}), "a function for a wall needs 3 cells");
+  double total = 0;
+  EXPECT_REFUSED(for_each_cell(last() ? "a" : "b", reads(u), reduces(total), Zero{}),
+                 "the ranks disagree");
   EXPECT_REFUSED(mpi::decompose<1>({99 + rank}, {}, communicator), "the ranks disagree");
 }
 

@@ -14,7 +14,7 @@ template <class ViewType, std::size_t Arrays>
 struct BatchPart : Expression<decltype(formula_of(ViewType{}).tree), Arrays> {
   using Whole = Expression<decltype(formula_of(ViewType{}).tree), Arrays>;
 
-  BatchPart(Whole whole, const ViewType& part) : Whole(std::move(whole)), view(part) {}
+  explicit BatchPart(const ViewType& part) : Whole(formula_of(part).tree), view(part) {}
   BatchPart(const BatchPart&) = default;
   BatchPart(BatchPart&&) noexcept = default;
 
@@ -65,9 +65,10 @@ auto slice_batch(Whole& whole, Argument... arguments) {
   auto part = aether::slice(view, arguments...);
   auto&& source = formula_of(whole);
   constexpr std::size_t arrays = decltype(source.arrays)::count;
-  Formula<decltype(formula_of(part).tree), arrays> formula{{part}, {}};
+  BatchPart<decltype(part), arrays> result(part);
+  Formula<TreeOf<decltype(part)>, arrays>& formula = result;
   append_links(source.arrays.span(), formula.arrays.data());
-  return BatchPart<decltype(part), arrays>{{std::move(formula)}, part};
+  return result;
 }
 
 template <class Cut, class Operand, class First, std::size_t... Axis>

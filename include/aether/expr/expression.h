@@ -72,6 +72,13 @@ class Expression : public detail::Formula<Tree, Arrays> {
   using detail::Formula<Tree, Arrays>::arrays;
 
  public:
+  /// For the operations, which are the way to get one.
+  explicit Expression(const Tree& operations) : detail::Formula<Tree, Arrays>{operations, {}} {}
+  Expression(const Expression&) = default;
+  Expression(Expression&&) noexcept = default;
+  /// Makes a named Expression stand for another. It writes no element, so a temporary refuses it.
+  Expression& operator=(const Expression&) & = default;
+
   /// The type of one element of the result.
   using value_type = typename Tree::value_type;
 
@@ -199,7 +206,7 @@ auto make_node(const char* function, const Operation& operation, Child&&... oper
   if (unmet != nullptr || (needs_check(operands.tree) || ...)) {
     check_shapes(function, {shape_of_tree(operands.tree)...}, Operation::elementwise, unmet);
   }
-  Expression<Result, arrays> result{{detail::join_trees(operation, operands.tree...), {}}};
+  Expression<Result, arrays> result(detail::join_trees(operation, operands.tree...));
   [[maybe_unused]] ArrayLink* next = static_cast<Formula<Result, arrays>&>(result).arrays.data();
   if constexpr (arrays > 0) ((next = append_links(operands.arrays.span(), next)), ...);
   return result;

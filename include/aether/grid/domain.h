@@ -9,7 +9,11 @@ namespace detail {
 template <std::size_t Axes>
 struct ForEachAxis : Shape<Axes> {
   ForEachAxis() : Shape<Axes>{} {}
-  ForEachAxis(const Shape<Axes>& values) : Shape<Axes>(values) {}
+  template <Integer Count>
+  ForEachAxis(const std::array<Count, Axes>& counts) : Shape<Axes>{} {
+    for (std::size_t axis = 0; axis != Axes; ++axis)
+      (*this)[axis] = to_size("Domain", counts[axis]);
+  }
   template <Integer... Count>
     requires(sizeof...(Count) == Axes && Axes > 1)
   ForEachAxis(Count... count) : Shape<Axes>{to_size("Domain", count)...} {}

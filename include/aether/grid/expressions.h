@@ -55,7 +55,7 @@ struct OverCells<Tree> {
         total = reduce_sweep<Call, DeviceKernel>(Kernel{source.tree}, plan, room.views, stream);
       });
     };
-    join_over_ranks(Call.text, domain, own, total,
+    join_over_ranks(Call.text, "", domain, own, total,
                     [](auto& into, const auto& other) { Reducer::join(into, other); });
     return total;
   }
@@ -91,7 +91,9 @@ void assign(Grid<T, Axes, Component...>& destination, const Source& source,
   if constexpr (!fits) {
     return;
   } else if constexpr (Tree::leaves == 0) {
-    const auto filled = detail::map_components(detail::Cast<T>{}, formula.tree.value);
+    const auto filled =
+        detail::map_components(detail::Cast<detail::Computed<T>>{},
+                               detail::map_components(detail::Cast<T>{}, formula.tree.value));
     run(writes(destination), detail::FillCell<std::remove_const_t<decltype(filled)>>{filled});
   } else if constexpr (detail::cell_axes<Tree> == Axes) {
     run(reads(detail::apply_lazily("assign", detail::Cast<T>{}, source)), writes(destination),

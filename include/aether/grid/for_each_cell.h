@@ -22,10 +22,11 @@ inline constexpr bool is_carried<Unfinished<Reducer>> = is_carried<Reducer>;
 
 /// Runs `work`, and then joins the `total` of all ranks.
 template <class Total, class Join>
-void join_over_ranks(const char* function, const Decomposition& domain, FunctionRef<> work,
-                     Total& total, const Join& join) {
+void join_over_ranks(const char* function, std::string_view label, const Decomposition& domain,
+                     FunctionRef<> work, Total& total, const Join& join) {
   if (!domain.ranks) return work();
-  domain.ranks->combine(function, work, {reinterpret_cast<std::byte*>(&total), sizeof(total)},
+  domain.ranks->combine(function, label, work,
+                        {reinterpret_cast<std::byte*>(&total), sizeof(total)},
                         [&](void* into, const void* other) {
                           // MPI's buffers need not be aligned.
                           Total both[] = {total, total};
@@ -57,8 +58,9 @@ auto loops_over(const CellBox& box, std::index_sequence<Axis...>) {
 inline namespace AETHER_DETAIL_BUILD {
 
 template <std::size_t... Position, class... Reducer, class Run>
-void reduce_cells(const char* name, const Decomposition& domain, const StreamRef& stream,
-                  std::index_sequence<Position...>, const Run& run, const Reducer&... reducer) {
+void reduce_cells(const char* name, const std::string& label, const Decomposition& domain,
+                  const StreamRef& stream, std::index_sequence<Position...>, const Run& run,
+                  const Reducer&... reducer) {
   using Totals = Several<typename Reducer::value_type...>;
   Totals totals{};
   const JointReducer<std::index_sequence<Position...>, Reducer...> joint{{&totals}, {{reducer}...}};
@@ -70,7 +72,7 @@ void reduce_cells(const char* name, const Decomposition& domain, const StreamRef
     joint.join(totals, part);
   };
   join_over_ranks(
-      name, domain, [&] { run(add); }, totals,
+      name, label, domain, [&] { run(add); }, totals,
       [&](Totals& into, const Totals& other) { joint.join(into, other); });
   joint.handOut(StreamAccess::space(stream));
 }
@@ -89,7 +91,7 @@ void run_on_cells(const char* name, const std::string& label, const CellBox* cho
     (bound.place(domain, cells), ...);
     Call call(name, label, bound...);
     const GhostNeeds needs[] = {bound.ghosts()...};
-    GhostFill ghosts(name, domain, needs, box, stream);
+    GhostFill ghosts(name, label, domain, needs, box, stream);
     const auto run = [&](const auto& compute) {
       ghosts.begin();
       const auto enqueue = [&](const auto& over) {
@@ -104,7 +106,7 @@ void run_on_cells(const char* name, const std::string& label, const CellBox* cho
     } else {
       std::apply(
           [&](const auto&... reducer) {
-            reduce_cells(name, domain, stream, Axes<totals>{}, run, reducer...);
+            reduce_cells(name, label, domain, stream, Axes<totals>{}, run, reducer...);
           },
           std::tuple_cat(bound.reducers()...));
     }
@@ -162,7 +164,7 @@ inline namespace AETHER_DETAIL_BUILD {
 /// `reduces` covers all ranks, and waits for the stream. With a stencil or `reduces` it is
 /// collective.
 /// @needs The Grids have one Domain, and a box lies within it. A stencil's Grid is not also
-/// written. There is no `with_team`.
+/// written. There is no `with_team`. All ranks give the same label.
 /// @throws std::runtime_error as `for_each_sample` does, and if a neighbour has failed.
 /// @use{for_each_cell}
 template <class First, class... Rest>

@@ -44,8 +44,8 @@ struct GhostPlan;
 class GhostFill {
  public:
   /// Refuses what cannot serve the cells `box` of the Domain, alike on all ranks.
-  GhostFill(const char* function, const Decomposition& domain, std::span<const GhostNeeds> needs,
-            const CellBox& box, const StreamRef& stream);
+  GhostFill(const char* function, const std::string& label, const Decomposition& domain,
+            std::span<const GhostNeeds> needs, const CellBox& box, const StreamRef& stream);
   GhostFill(const GhostFill&) = delete;
   GhostFill& operator=(const GhostFill&) = delete;
   /// Waits for messages that are still under way.
@@ -60,6 +60,7 @@ class GhostFill {
   void applyWalls(const GhostNeeds& grid) const;
 
   const char* function_;
+  const std::string& label_;
   const Decomposition& domain_;
   std::span<const GhostNeeds> needs_;
   const StreamRef& stream_;

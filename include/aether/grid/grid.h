@@ -73,6 +73,10 @@ class Grid {
              detail::make_layout(detail::GridAccess::shared(domain), layers.layers, sizeof(T)),
              options) {}
 
+  /// With one layer of ghosts, and options.
+  Grid(std::string label, const Domain<Axes>& domain, ArrayOptions options)
+      : Grid(std::move(label), domain, {1}, options) {}
+
   // A compiler shows these lines with its error.
   Grid(const Grid&) = delete;             // Use u.clone().
   Grid& operator=(const Grid&) = delete;  // Use aether::assign(next, u).
@@ -107,11 +111,14 @@ class Grid {
   /// Gives the ghosts below and above an axis [their rules](grids.md#walls): `fixed(value)`,
   /// `mirrored`, or an `AETHER_LAMBDA(auto cell, auto inside)` that returns a ghost's value from
   /// its global index and an `Inside`.
-  /// @needs The axis is not periodic. All ranks give the same rules.
+  /// @needs The axis is not periodic. All ranks give the same rules. For a function, ranks that
+  /// share the axis have `ghosts() + 2` cells on it.
   /// @use{Grid::setWalls}
   template <class Lower, class Upper>
   void setWalls(index_t axis, const Lower& below, const Upper& above) {
-    walls_[detail::wall_axis(*layout().domain, axis)] = {erased(below), erased(above)};
+    walls_[detail::wall_axis(layout(), axis,
+                             detail::looks_around<Lower> || detail::looks_around<Upper>)] = {
+        erased(below), erased(above)};
   }
   /// One rule for both walls of an axis.
   template <class Rule>

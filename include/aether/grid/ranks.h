@@ -12,11 +12,11 @@ struct GhostMessage {
   Range bytes;
 };
 
-/// One exchange. All that it refers to lives until its end.
+/// One exchange. What it refers to lives until its end.
 struct GhostRound {
   const char* function;
   /// By which neighbours notice that they make different calls.
-  const std::string& what;
+  std::string what;
   std::span<const GhostMessage> sends;
   std::span<const GhostMessage> receives;
   /// Both may be null after a failure.
@@ -43,8 +43,8 @@ class GridRanks {
   virtual void end() = 0;
 
   /// Runs `work`. If it throws nowhere, each rank's `value` becomes the `join(into, other)` of all.
-  virtual void combine(const char* function, FunctionRef<> work, std::span<std::byte> value,
-                       FunctionRef<void*, const void*> join) const = 0;
+  virtual void combine(const char* function, std::string_view label, FunctionRef<> work,
+                       std::span<std::byte> value, FunctionRef<void*, const void*> join) const = 0;
 
   virtual void save(const std::filesystem::path& path,
                     FunctionRef<FunctionRef<const NpySource&>> with_source, const NpyPart& part,

@@ -60,8 +60,12 @@ class Inside {
     }
     if (known) return valuesAt(sample);
     decltype(valuesAt(sample)) unknown{};
-    if constexpr (detail::FloatOrDouble<T>) unknown += detail::not_a_number<T>();
-    return unknown;
+    if constexpr (detail::Number<T> && !std::is_integral_v<T>) {
+      return detail::map_components([](const T&) { return T(detail::not_a_number<float>()); },
+                                    unknown);
+    } else {
+      return unknown;
+    }
   }
 
  private:
@@ -136,7 +140,11 @@ struct WallKernel<ViewType, Rule, std::index_sequence<Axis...>> {
 #if AETHER_DETAIL_SEES_LAMBDAS
     Inside<ViewType, axes> inside = cells;
     ((inside.axes_[Axis].ghost = ghost), ...);
-    cells.view_[inside.own()] = rule(Index{wrapped(origin[Axis] + ghost, period[Axis])...}, inside);
+    const auto values = rule(Index{wrapped(origin[Axis] + ghost, period[Axis])...}, inside);
+    static_assert(!std::is_integral_v<typename ViewType::value_type> ||
+                      std::is_integral_v<ComponentOf<decltype(values)>>,
+                  "aether::Grid::setWalls: this would truncate floating values; use aether::cast");
+    cells.view_[inside.own()] = values;
 #endif
   }
 
@@ -160,8 +168,9 @@ struct WallKernel<ViewType, Rule, std::index_sequence<Axis...>> {
   }
 };
 
-/// The index of `axis` among three. Refuses one that has no walls.
-std::size_t wall_axis(const Decomposition& domain, index_t axis);
+/// The index of `axis` among three. Refuses one that has no walls or, for a rule that
+/// `looks_around`, whose ranks are too thin for it.
+std::size_t wall_axis(const GridLayout& layout, index_t axis, bool looks_around);
 
 }  // namespace detail
 

@@ -135,7 +135,7 @@ struct Binding<DataOperand<How, Source>> : PlainBinding {
                     "aether: a whole sample needs static component extents; use with_extents");
       return OwnValues<Tree>{formula.tree};
     } else if constexpr (!stored) {
-      return Shared<Expression<Tree, 0>>{{{formula.tree, {}}}};
+      return Shared<Expression<Tree, 0>>{Expression<Tree, 0>(formula.tree)};
     } else {
       using Direct = decltype(view());
       static_assert(!writes || !std::is_const_v<typename Direct::element_type>,
