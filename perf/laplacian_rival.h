@@ -64,7 +64,8 @@ struct BlockedLaplacian {
 
   /// Every line along Axis, of which there are A by B.
   template <int Axis, int A, int B, bool Adds = false, class Matrix>
-  KOKKOS_FORCEINLINE_FUNCTION static void lines(const Matrix& matrix, const Simd* from, Simd* to, FetchAhead& ahead) {
+  KOKKOS_FORCEINLINE_FUNCTION static void lines(const Matrix& matrix, const Simd* from, Simd* to,
+                                                FetchAhead& ahead) {
     for (int b = 0; b < B; ++b) {
       for (int a = 0; a < A; ++a) {
         ahead.step();

@@ -191,6 +191,10 @@ if(AETHER_TEST_THREAD_SANITIZER)
   target_compile_options(test_threads PRIVATE -fsanitize=thread -g1)
   target_link_options(test_threads PRIVATE -fsanitize=thread)
   add_test(NAME thread_sanitizer COMMAND test_threads)
+  # Kokkos's atomics start their compare-and-swap loop from a plain read.
+  file(CONFIGURE OUTPUT known_races CONTENT "race:host_atomic_fetch_oper\n")
+  set_tests_properties(thread_sanitizer PROPERTIES
+                       ENVIRONMENT TSAN_OPTIONS=suppressions=${CMAKE_CURRENT_BINARY_DIR}/known_races)
 endif()
 
 add_custom_target(consumer USES_TERMINAL COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/consumer/check)

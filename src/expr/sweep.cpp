@@ -159,8 +159,7 @@ void sweep_on_host(const std::string& label, const HostExecutionSpace& space, co
                    const HostLoops& loops, const RowKernel& kernel) {
   const int threads =
       loops.parts() <= 1 ? loops.parts() : std::min(loops.parts(), space.concurrency());
-  if (threads > 0)
-    run_chunks<HostSweep>(label, space, threads, {plan, kernel, threads, loops});
+  if (threads > 0) run_chunks<HostSweep>(label, space, threads, {plan, kernel, threads, loops});
 }
 
 }  // namespace aether::detail

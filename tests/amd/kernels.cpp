@@ -13,7 +13,6 @@ Array<int> invert(const Array<double, 6, 6>& a, Array<double, 6, 6>& inverse) {
   return aether::linalg::inverse(a, inverse);
 }
 
-void add(const Array<int>& indices, Array<float>& floats, Array<double>& doubles) {
-  aether::scatter_add(1, indices, floats);
+void add(const Array<int>& indices, Array<double>& doubles) {
   aether::scatter_add(1, indices, doubles);
 }

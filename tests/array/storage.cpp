@@ -27,6 +27,8 @@ TEST(Array, TakesSizesLabelsAndOptions) {
   EXPECT_THROW((Array<double, 3>(index_t{1} << 60)), std::length_error);
   EXPECT_THROW(Array<char>{~std::size_t{0}}, std::length_error);
   EXPECT_THROW((Array<double, 3>(index_t{1} << 50)), std::bad_alloc);
+  // No Kokkos may cut an extent to 32 bits.
+  EXPECT_ANY_THROW((Array<double, dyn, dyn>(2, 2, index_t{1} << 50, aether::uninitialized)));
 }
 
 TEST(Array, PadsLongComponentsOffAliasingStridesOnlyIfAsked) {

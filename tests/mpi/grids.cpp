@@ -106,11 +106,15 @@ TEST_F(SpreadGrids, AFileLoadsOnAnySplit) {
   }
 }
 
+/// A rule, and a kernel with a total.
 struct Zero {
-  template <class First, class Second>
-  KOKKOS_FUNCTION int operator()(const First&, Second&&) const {
+  template <class Index, class Cells, std::size_t Axes>
+  KOKKOS_FUNCTION int operator()(const Index&, const Inside<Cells, Axes>&) const {
     return 0;
   }
+
+  template <class Values>
+  KOKKOS_FUNCTION void operator()(const Values&, Pack<double>&) const {}
 };
 
 TEST_F(SpreadGrids, AllRanksRefuseAlike) {

@@ -22,7 +22,10 @@ template <class T>
 Array<T> spare_array(const std::string& label, index_t samples, const StreamRef& stream) {
   if constexpr (gpu_build) {
     const auto exported = [](const Buffer& buffer) {
-      return buffer.view<Allocation<T, Kokkos::LayoutLeft, DeviceSpace>>().use_count() > 1;
+      return buffer
+                 .view<typename Storage<T, extents<dyn>,
+                                        layout_soa>::template Allocated<DeviceSpace>>()
+                 .use_count() > 1;
     };
     if (auto mirror = take_spare(label, samples, exported, stream)) {
       return ArrayAccess::of<Array<T>>(std::move(mirror));

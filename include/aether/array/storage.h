@@ -35,26 +35,35 @@ inline constexpr std::size_t block_for =
     gpu_build ? 32 : std::bit_floor(sizeof(T) < cache_line ? cache_line / sizeof(T) : 1);
 
 /// Every Array is allocated with the highest rank, and extents of 1 on the slowest axes. So the
-/// compiler instantiates Kokkos's allocation once for each T, and not for each shape.
-template <class T, class KokkosLayout, class MemorySpace>
-using Allocation = Kokkos::View<T********, KokkosLayout, MemorySpace>;
+/// compiler instantiates Kokkos's allocation once for each T, and not for each shape. Older Kokkos
+/// cuts a View's extents to 32 bits if more than two are dynamic, so there it has its own shape.
+inline constexpr bool allocates_highest_rank = KOKKOS_VERSION >= 50000;
 
-template <class T, class KokkosLayout = Kokkos::LayoutLeft>
+/// Refuses extents that Kokkos has cut.
+void require_allocated(std::span<const index_t> wanted, std::span<const index_t> given);
+
+template <class Data, class KokkosLayout = Kokkos::LayoutLeft>
 BufferPtr allocate_side(const std::string& label, Side side, bool pin, const Shape<max_rank>& n) {
-  const KokkosLayout layout(n[0], n[1], n[2], n[3], n[4], n[5], n[6], n[7]);
-  using OnHost = Allocation<T, KokkosLayout, HostSpace>;
-  if (side == Side::device) {
-    return allocate_buffer<Allocation<T, KokkosLayout, DeviceSpace>>(label, layout);
+  using OnHost = Kokkos::View<Data, KokkosLayout, HostSpace>;
+  using OnDevice = Kokkos::View<Data, KokkosLayout, DeviceSpace>;
+  KokkosLayout layout;
+  std::copy_n(n.begin(), OnHost::rank(), layout.dimension);
+  if constexpr (!allocates_highest_rank) {
+    const auto shape =
+        shape_of(OnHost(static_cast<typename OnHost::pointer_type>(nullptr), layout));
+    require_allocated({n.data(), shape.size()}, shape);
   }
-  return pin ? allocate_buffer<Allocation<T, KokkosLayout, PinnedSpace>, OnHost>(label, layout)
+  if (side == Side::device) return allocate_buffer<OnDevice>(label, layout);
+  return pin ? allocate_buffer<Kokkos::View<Data, KokkosLayout, PinnedSpace>, OnHost>(label, layout)
              : allocate_buffer<OnHost>(label, layout);
 }
 
 /// For the commonest types the library has done that.
 #define AETHER_DETAIL_FOR_EACH_STORED_TYPE(X) \
   X(double) X(float) X(int) X(index_t) X(std::uint8_t) X(std::byte)
-#define AETHER_DETAIL_ALLOCATE_SIDE(T) \
-  template BufferPtr allocate_side<T>(const std::string&, Side, bool, const Shape<max_rank>&);
+#define AETHER_DETAIL_ALLOCATE_SIDE(T)                                        \
+  template BufferPtr allocate_side<T********>(const std::string&, Side, bool, \
+                                              const Shape<max_rank>&);
 AETHER_DETAIL_FOR_EACH_STORED_TYPE(extern AETHER_DETAIL_ALLOCATE_SIDE)
 
 template <class T, class Extents, class LayoutTag, class AllAxes = Axes<Extents::rank()>>
@@ -76,8 +85,9 @@ struct Storage<T, Extents, LayoutTag, std::index_sequence<Axis...>> {
 
   static constexpr bool right = order_of<Stored> == AxisOrder::last_fastest;
   using KokkosLayout = std::conditional_t<right, Kokkos::LayoutRight, Kokkos::LayoutLeft>;
-  /// Where those axes begin, and where the samples' is, among an Allocation's.
-  static constexpr std::size_t first_axis = right ? max_rank - rank : 0;
+  static constexpr std::size_t allocated_rank = allocates_highest_rank ? max_rank : rank;
+  /// Where those axes begin, and where the samples' is, among the allocation's.
+  static constexpr std::size_t first_axis = right ? allocated_rank - rank : 0;
   static constexpr std::size_t sample_axis = first_axis + (soa ? 0 : rank - 1);
 
   template <class Element, class MemorySpace>
@@ -86,6 +96,11 @@ struct Storage<T, Extents, LayoutTag, std::index_sequence<Axis...>> {
                                                         ? dyn
                                                         : Extents::static_extent(ours(Axis)))...>>,
                    KokkosLayout, MemorySpace>;
+
+  using AllocatedData = std::conditional_t<allocates_highest_rank, T********,
+                                           typename KokkosView<T, HostSpace>::data_type>;
+  template <class MemorySpace>
+  using Allocated = Kokkos::View<AllocatedData, KokkosLayout, MemorySpace>;
 
   static StorageFormat format(const Shape<rank>& shape) {
     const index_t components = checked_size("Array", std::span(shape).first(rank - 1));
@@ -97,7 +112,7 @@ struct Storage<T, Extents, LayoutTag, std::index_sequence<Axis...>> {
             rank > 1 ? block : 0,
             extents,
             sample_axis,
-            allocate_side<T, KokkosLayout>};
+            allocate_side<AllocatedData, KokkosLayout>};
   }
 
   static auto mapping(const Extents& shape, [[maybe_unused]] index_t pitch) {
@@ -120,7 +135,7 @@ struct Storage<T, Extents, LayoutTag, std::index_sequence<Axis...>> {
         return cut(adopted, samples, Axes<rank>{});
       }
     }
-    return cut(buffer.view<Allocation<T, KokkosLayout, MemorySpace>>(), samples, Axes<max_rank>{});
+    return cut(buffer.view<Allocated<MemorySpace>>(), samples, Axes<allocated_rank>{});
   }
 
  private:

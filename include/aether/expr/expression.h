@@ -193,6 +193,10 @@ decltype(auto) as_operand(const T& operand) {
 template <class Operation, class... Child>
 auto make_node(const char* function, const Operation& operation, Child&&... operands) {
   using Result = decltype(detail::join_trees(operation, operands.tree...));
+  static_assert(((decltype(operands.tree)::leaves == 0 ||
+                  cell_axes<decltype(operands.tree)> == cell_axes<Result>) &&
+                 ...),
+                "aether: a Grid computes with numbers, Items and Grids of its own axes");
   constexpr std::size_t arrays = (decltype(operands.arrays)::count + ...);
   const char* unmet = nullptr;
   if constexpr (!Operation::elementwise) {

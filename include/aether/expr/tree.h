@@ -348,8 +348,6 @@ struct Node<Operation, std::index_sequence<Position...>, Child...> : Branch<Posi
   static constexpr std::size_t static_samples = std::min({Child::static_samples...});
   static_assert((can_equal(Child::static_samples, static_samples) && ...),
                 "aether: the operands have different static numbers of samples");
-  static_assert(((Child::leaves == 0 || cell_axes<Child> == cell_axes<Node>) && ...),
-                "aether: a Grid computes with numbers, Items and Grids of its own axes");
   static constexpr std::size_t leaves = (Child::leaves + ...);
   static constexpr index_t block = joint_block({Child::block...});
   static constexpr std::size_t widest_element = std::max({Child::widest_element...});

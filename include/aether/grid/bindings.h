@@ -240,12 +240,6 @@ struct CellBinding<StencilOperand<Source, Radius, Offsets>, Axes>
   std::span<const Cell> offsets;
 };
 
-/// The axes of an operand's Grids, or 0.
-template <class Operand>
-inline constexpr std::size_t axes_of_operand = 0;
-template <Access How, class Source>
-inline constexpr std::size_t axes_of_operand<DataOperand<How, Source>> =
-    cell_axes_of<std::remove_cvref_t<Source>>;
 template <class Source, int Radius, std::size_t Offsets>
 inline constexpr std::size_t axes_of_operand<StencilOperand<Source, Radius, Offsets>> =
     cell_axes_of<std::remove_cvref_t<Source>>;

@@ -63,7 +63,6 @@ struct Binding<DataOperand<How, Source>> : PlainBinding {
   static_assert(Batch<Plain>,
                 "aether: an operand is an Array, a view or an expression; capture anything else in "
                 "the function");
-  static_assert(!OnCells<Plain>, "aether::for_each_sample: for Grids, write for_each_cell");
   static constexpr bool writes = How == Access::writes || How == Access::updates;
   static constexpr bool stored = ArrayOrView<Plain> || is_part<Plain>;
   static_assert(stored || !writes, "aether: an expression cannot be written; give reads(...)");

@@ -43,11 +43,13 @@ template <class All, std::size_t... Position>
 void bind_and_run(const std::string& label, const All& all, std::index_sequence<Position...>) {
   constexpr bool named =
       sizeof...(Position) > 0 && (KernelArgument<std::tuple_element_t<Position, All>> && ...);
-  static_assert(named,
+  constexpr bool on_cells =
+      ((axes_of_operand<std::remove_cvref_t<std::tuple_element_t<Position, All>>> > 0) || ...);
+  static_assert(!on_cells, "aether::for_each_sample: for Grids, write for_each_cell");
+  static_assert(named || on_cells,
                 "aether::for_each_sample: give a label, operands such as reads(x) or writes(y), "
-                "the function, "
-                "and perhaps a stream");
-  if constexpr (named) {
+                "the function, and perhaps a stream");
+  if constexpr (named && !on_cells) {
     detail::run_on_samples(label, std::get<sizeof...(Position)>(all), stream_among(all),
                            Binding<std::remove_cvref_t<std::tuple_element_t<Position, All>>>(
                                std::get<Position>(all))...);

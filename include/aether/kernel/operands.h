@@ -16,6 +16,13 @@ struct DataOperand {
   Source source;
 };
 
+/// The axes of an operand's Grids, or 0.
+template <class Operand>
+inline constexpr std::size_t axes_of_operand = 0;
+template <Access How, class Source>
+inline constexpr std::size_t axes_of_operand<DataOperand<How, Source>> =
+    cell_axes_of<std::remove_cvref_t<Source>>;
+
 template <class Destination, class Order>
 struct SumsOperand {
   Destination destination;
