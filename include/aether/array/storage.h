@@ -48,11 +48,8 @@ BufferPtr allocate_side(const std::string& label, Side side, bool pin, const Sha
   using OnDevice = Kokkos::View<Data, KokkosLayout, DeviceSpace>;
   KokkosLayout layout;
   std::copy_n(n.begin(), OnHost::rank(), layout.dimension);
-  if constexpr (!allocates_highest_rank) {
-    const auto shape =
-        shape_of(OnHost(static_cast<typename OnHost::pointer_type>(nullptr), layout));
-    require_allocated({n.data(), shape.size()}, shape);
-  }
+  const auto shape = shape_of(OnHost(static_cast<typename OnHost::pointer_type>(nullptr), layout));
+  require_allocated({n.data(), shape.size()}, shape);
   if (side == Side::device) return allocate_buffer<OnDevice>(label, layout);
   return pin ? allocate_buffer<Kokkos::View<Data, KokkosLayout, PinnedSpace>, OnHost>(label, layout)
              : allocate_buffer<OnHost>(label, layout);
