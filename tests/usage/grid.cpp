@@ -70,7 +70,14 @@ KERNEL_TEST(UsageGrid, Diffuses) {
   // [Inside]
   u.setWalls(
       1, AETHER_LAMBDA(auto, auto inside) { return -inside.mirror(); });  // zero on the walls
+  next.setWalls(
+      1, AETHER_LAMBDA(auto cell, auto inside) {  // continues each row's slope
+        const int inwards = cell(1) < 0 ? 1 : -1;
+        return 2 * inside.at(0, inwards) - inside.at(0, 2 * inwards);
+      });
   // [Inside]
+  next.fillGhosts();
+  EXPECT_EQ(next.hostView(aether::read, aether::with_ghosts)(1, 0), 4);
   u.fillGhosts();
   EXPECT_EQ(u.hostView(aether::read, aether::with_ghosts)(1, 4), -20);
 }

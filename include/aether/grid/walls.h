@@ -7,9 +7,16 @@
 
 namespace aether {
 namespace detail {
+
 template <class ViewType, class Rule, class AllAxes>
 struct WallKernel;
-}
+
+/// The cells from `begin` to `end - 1` are known.
+struct AxisInside {
+  index_t step, begin, end, ghost;
+};
+
+}  // namespace detail
 
 /// What a wall's rule sees of the cells inside, from one ghost. A scalar arrives as a number, and
 /// components as an Item.
@@ -90,9 +97,7 @@ class Inside {
   index_t mirrorSum_;
   index_t first_;
   index_t ghosts_;
-  struct {
-    index_t step, begin, end, ghost;
-  } axes_[Axes];
+  detail::AxisInside axes_[Axes];
 };
 
 namespace detail {
