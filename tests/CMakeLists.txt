@@ -74,8 +74,16 @@ endif()
 aether_test_folder(euler3d euler3d_solver)
 if(TARGET aether::mpi)
   aether_test_folder(mpi aether::mpi)
+  # MPI frees neither a communicator with unmatched messages nor all that a failed write took.
+  set(abandoning Votes.*:SharedFile.StaysWhole*:SharedFile.ThrowsIfTheDisk*)
+  file(WRITE ${CMAKE_CURRENT_BINARY_DIR}/known_leaks "leak:libmpi\n")
+  set(leaking_mpiexec ${CMAKE_COMMAND} -E env
+      LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_BINARY_DIR}/known_leaks ${AETHER_MPIEXEC})
   foreach(ranks 2 3 4)
-    aether_add_test(mpi.${ranks}_ranks ${AETHER_MPIEXEC} ${ranks} $<TARGET_FILE:test_mpi>)
+    aether_add_test(mpi.${ranks}_ranks ${AETHER_MPIEXEC} ${ranks} $<TARGET_FILE:test_mpi>
+                    --gtest_filter=-${abandoning})
+    aether_add_test(mpi.abandoning.${ranks}_ranks ${leaking_mpiexec} ${ranks} $<TARGET_FILE:test_mpi>
+                    --gtest_filter=${abandoning})
   endforeach()
   aether_add_test(euler3d.3_ranks ${AETHER_MPIEXEC} 3 $<TARGET_FILE:test_euler3d>
                   --gtest_filter=SeveralRanks.*)
@@ -90,7 +98,7 @@ if(TARGET aether::mpi)
   aether_add_program(test_leaving_rank programs/leaving_rank.cpp)
   target_link_libraries(test_leaving_rank PRIVATE aether::mpi)
   foreach(call migrate halo neighbours)
-    aether_add_test(mpi.leaving.${call} ${AETHER_MPIEXEC} 3 $<TARGET_FILE:test_leaving_rank> ${call})
+    aether_add_test(mpi.leaving.${call} ${leaking_mpiexec} 3 $<TARGET_FILE:test_leaving_rank> ${call})
   endforeach()
   aether_add_huge_tests(mpi.long.huge_counts ${AETHER_MPIEXEC} 2 $<TARGET_FILE:test_mpi>)
 endif()

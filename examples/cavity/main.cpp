@@ -34,7 +34,8 @@ void run(examples::CommandLine line, const examples::World& world) {
   for (examples::Progress progress(world.rank == 0); done < steps;) {
     progress.show("step %d of %d", done, steps);
     step(f, next, lid * n / reynolds);
-    if (++done % 10'000 != 0 && done != steps) continue;
+    ++done;
+    if (done % 10'000 != 0 && done != steps) continue;
     if (!(max(abs(f)) < 10)) throw std::runtime_error("the flow is unstable; give it more --cells");
     checkpoint.write({1.0 * done, 1.0 * n, reynolds},
                      [&](const auto& to) { aether::save_npy(to / "f.npy", f, aether::durable); });

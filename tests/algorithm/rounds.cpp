@@ -111,7 +111,7 @@ TEST(Rounds, AnAccumulatorStaysWithAVariableThatIsAssignedTo) {
   const Array<int> moved = std::move(x);
   add_to_two(sums.view(), 5);
   EXPECT_THAT(values_of(old), ElementsAre(1, 1));
-  x.resize(2);
+  x.resize(2);  // NOLINT(bugprone-use-after-move)
   add_to_two(sums.view(), 7);
   EXPECT_THAT(values_of(moved), ElementsAre(10, 10));
   EXPECT_THAT(values_of(x), ElementsAre(7, 7));

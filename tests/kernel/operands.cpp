@@ -212,7 +212,6 @@ TEST(ForEachSample, TransfersOnlyWhatItReads) {
 }
 
 GATED_TEST(ForEachSample, OrdersItsOperandsAndKeepsThemAlive) {
-  const test::MirrorMode unchecked("separate");  // Checking waits.
   const Stream first;
   const Stream second;
   Array<int> y(2);
@@ -220,8 +219,8 @@ GATED_TEST(ForEachSample, OrdersItsOperandsAndKeepsThemAlive) {
   {
     const auto x = eval(test::array_of({1, 2}) + 0);
     test::Gate gate(first);
-    for_each_sample("k", reads(x), writes(y), Doubling{}, first);
-    for_each_sample("k", reads(y), writes(z), Doubling{}, second);
+    for_each_sample("k", reads(x), updates(y), Doubling{}, first);
+    for_each_sample("k", reads(y), updates(z), Doubling{}, second);
     gate.open();
   }
   EXPECT_THAT(test::values_of(z), testing::ElementsAre(4, 8));

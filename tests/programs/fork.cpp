@@ -9,6 +9,11 @@
 
 #include "expect.h"
 
+// In a child, what the parent's other threads hold would count as leaked.
+bool is_child = false;
+// NOLINTNEXTLINE(bugprone-reserved-identifier,readability-identifier-naming)
+extern "C" int __lsan_is_turned_off() { return is_child ? 1 : 0; }
+
 namespace fork_tests {
 
 template <class Work>
@@ -26,6 +31,7 @@ template <class Work>
 void in_child(const Work& work, const char* what) {
   const pid_t child = fork();
   if (child == 0) {
+    is_child = true;
     alarm(60);
     work();
     std::exit(0);

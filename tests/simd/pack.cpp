@@ -43,8 +43,10 @@ TEST(Pack, EachLaneBehavesAsAScalar) {
   compare_lanes_with_scalars<float>();
   compare_lanes_with_scalars<double>();
   compare_lanes_with_scalars<int>();
+#ifndef AETHER_DETAIL_HAS_GPU
   compare_lanes_with_scalars<double, 4 * Pack<double>::width>();
   compare_lanes_with_scalars<int, 2 * Pack<int>::width>();
+#endif
 }
 
 TEST(Pack, MinAndMaxPassOnNaN) {

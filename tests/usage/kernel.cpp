@@ -99,8 +99,8 @@ TEST(UsageKernel, AssignsWhere) {
 
 TEST(UsageKernel, PromotesAndCombines) {
   // [simd::narrow]
-  const aether::Pack<std::uint8_t, 4> bytes = 200;
-  const aether::Pack<int, 4> mean = (bytes + 100) / 2;  // 150
+  const aether::Pack<std::uint8_t> bytes = 200;
+  const auto mean = (bytes + 100) / 2;  // 150, in a Pack of int
   // [simd::narrow]
   // [Mask::compound]
   auto live = mean > 0;

@@ -33,6 +33,8 @@ struct alignas(std::max({std::size_t{4},
 template <class... T>
 using Several = Members<std::index_sequence_for<T...>, T...>;
 
+inline namespace AETHER_DETAIL_VECTORS {
+
 /// One Value for each lane: `spread` repeats a value, and `lane` takes one out.
 template <class Value, int Width>
 struct InPacks {
@@ -66,6 +68,8 @@ struct InPacks<Members<std::index_sequence<Position...>, T...>, Width> {
     return {{InPacks<T, Width>::lane(member<Position>(packs), k)}...};
   }
 };
+
+}  // namespace AETHER_DETAIL_VECTORS
 
 /// Makes `total`, which the host has, the result of `reducer`.
 template <class Reducer, class Space>

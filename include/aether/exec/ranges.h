@@ -59,6 +59,8 @@ struct SortedLoops {
   }
 };
 
+inline namespace AETHER_DETAIL_VECTORS {
+
 /// The last loop counts groups of `Width` samples.
 template <class T, int Width, class Extents>
 struct LaneLoops {
@@ -89,6 +91,8 @@ struct LaneLoops {
     }
   }
 };
+
+}  // namespace AETHER_DETAIL_VECTORS
 
 /// The same from sample 0, which lets the compiler see that each group starts at a multiple of
 /// `Width`.

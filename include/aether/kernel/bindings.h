@@ -18,7 +18,9 @@ inline constexpr bool takes_lanes = fits_lanes<typename Tree::value_type>;
 template <class Operation, class Positions, class... Child>
 inline constexpr bool takes_lanes<Node<Operation, Positions, Child...>> =
     fits_lanes<typename Node<Operation, Positions, Child...>::value_type> &&
-    (takes_lanes<Child> && ...);
+    (takes_lanes<Child> && ...);  // NOLINT(misc-redundant-expression)
+
+inline namespace AETHER_DETAIL_VECTORS {
 
 /// What the types of all operands decide together.
 template <class Lane, int Width, bool InPacks, bool HasTeam>
@@ -31,6 +33,8 @@ struct KernelShape {
   /// A team has scratch of its own.
   static constexpr bool relays_in_blocks = !gpu_build && InPacks && !HasTeam;
 };
+
+}  // namespace AETHER_DETAIL_VECTORS
 
 /// What a Binding has unless it says otherwise.
 struct PlainBinding {

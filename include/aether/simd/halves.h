@@ -126,7 +126,7 @@ AETHER_INLINE void set_lane(Native& values, int lane, T value) {
 
 template <class Native, class T>
 AETHER_INLINE Native load_registers(const T* first) {
-  constexpr int width = sizeof(Native) / sizeof(T);
+  constexpr int width = sizeof(Native) / sizeof(T);  // NOLINT(bugprone-sizeof-expression)
   if constexpr (is_halves<Native>) {
     using Half = decltype(Native::low);
     return {detail::load_registers<Half>(first), detail::load_registers<Half>(first + width / 2)};
@@ -137,7 +137,7 @@ AETHER_INLINE Native load_registers(const T* first) {
 
 template <class Native, class T>
 AETHER_INLINE void store_registers(T* first, const Native& values) {
-  constexpr int width = sizeof(Native) / sizeof(T);
+  constexpr int width = sizeof(Native) / sizeof(T);  // NOLINT(bugprone-sizeof-expression)
   if constexpr (is_halves<Native>) {
     detail::store_registers(first, values.low);
     detail::store_registers(first + width / 2, values.high);

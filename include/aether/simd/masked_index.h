@@ -5,6 +5,7 @@
 #include <aether/simd/pack_ref.h>
 
 namespace aether::detail {
+inline namespace AETHER_DETAIL_VECTORS {
 
 /// Integers or Packs of them, in `Width` lanes or, for 0, plain. A lane that is off holds 0.
 template <class Integer, int Width>
@@ -18,6 +19,8 @@ struct IndicesWhere {
 
   AETHER_INLINE Integer operator[](int lane) const { return lane_of(indices, lane); }
 };
+
+}  // namespace AETHER_DETAIL_VECTORS
 
 template <class Integer, int Width>
 void base_indices(const IndicesWhere<Integer, Width>&);

@@ -27,13 +27,19 @@ concept MixedOperands = UnlikePacks<A, B> || IntegerPackAndReal<A, B>;
 template <class A, class B>
 using JointPack = Pack<std::common_type_t<LaneOf<A>, LaneOf<B>>, width_of<A> | width_of<B>>;
 
-template <class A, class B>
-concept NarrowPackAndNumber = IntegerPackAndNumber<A, B> &&
-                              sizeof(LaneOf<std::conditional_t<AnyPack<A>, A, B>>) < sizeof(int);
-
 /// The type of the one operand that is a Pack.
 template <class A, class B>
 using OwnPack = Pack<LaneOf<std::conditional_t<AnyPack<A>, A, B>>, width_of<A> | width_of<B>>;
+
+template <class A, class B>
+concept NarrowPackAndNumber =
+    IntegerPackAndNumber<A, B> && sizeof(LaneOf<OwnPack<A, B>>) < sizeof(int);
+
+/// Plain numbers would compute in another type, so what is defined for them may overflow the Pack.
+template <class A, class B>
+concept SignedPackAndLargerNumber =
+    IntegerPackAndNumber<A, B> && !NarrowPackAndNumber<A, B> &&
+    std::is_signed_v<LaneOf<OwnPack<A, B>>> && !std::is_same_v<OwnPack<A, B>, JointPack<A, B>>;
 
 template <class A, class B>
 AETHER_INLINE bool pack_holds_number(const A& a, const B& b) {
@@ -145,6 +151,23 @@ AETHER_NARROW_ARITHMETIC(&)
 AETHER_NARROW_ARITHMETIC(|)
 AETHER_NARROW_ARITHMETIC(^)
 #undef AETHER_NARROW_ARITHMETIC
+
+#define AETHER_WRAPPING_ARITHMETIC(op)                                             \
+  template <class A, class B>                                                      \
+    requires detail::SignedPackAndLargerNumber<A, B>                               \
+  AETHER_INLINE auto operator op(const A& a, const B& b) {                         \
+    using Own = detail::OwnPack<A, B>;                                             \
+    using Bits = Pack<std::make_unsigned_t<typename Own::value_type>, Own::width>; \
+    return Own(Bits(a) op Bits(b));                                                \
+  }
+
+/// The sum, difference or product of a signed Pack and an integer of a larger type. It has the
+/// Pack's type, and holds the low bits of what plain numbers give.
+/// @use{Pack::arithmetic}
+AETHER_WRAPPING_ARITHMETIC(+)
+AETHER_WRAPPING_ARITHMETIC(-)
+AETHER_WRAPPING_ARITHMETIC(*)
+#undef AETHER_WRAPPING_ARITHMETIC
 
 // The other operators give the same bits whether a number is cut to the Pack's type before or
 // after.

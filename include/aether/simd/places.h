@@ -9,6 +9,7 @@
 #include <aether/simd/prefetch.h>
 
 namespace aether::detail {
+inline namespace AETHER_DETAIL_VECTORS {
 
 template <class T, int Width>
 struct PlaceOf {
@@ -312,4 +313,5 @@ AETHER_INLINE void update_each_lane(const Place& place, const Operand& operand,
   });
 }
 
+}  // namespace AETHER_DETAIL_VECTORS
 }  // namespace aether::detail
