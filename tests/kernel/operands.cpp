@@ -212,6 +212,7 @@ TEST(ForEachSample, TransfersOnlyWhatItReads) {
 }
 
 GATED_TEST(ForEachSample, OrdersItsOperandsAndKeepsThemAlive) {
+  const test::MirrorMode unchecked("separate");  // Checking waits.
   const Stream first;
   const Stream second;
   Array<int> y(2);
