@@ -22,19 +22,19 @@ endfunction()
 
 # Whatever lies in a folder of tests/ that is not named here joins the last group.
 file(GLOB folders LIST_DIRECTORIES ON RELATIVE ${PROJECT_SOURCE_DIR} tests/*)
-list(FILTER folders EXCLUDE REGEX "/(algorithm|amd|arithmetic|blocked|builds|expr|grid|mpi|euler3d|interop|io|linalg|kernels|programs|ptx|python|random)$")
+list(FILTER folders EXCLUDE REGEX "/(algorithm|amd|arithmetic|blocked|builds|ensemble|expr|grid|mpi|euler3d|interop|io|linalg|kernels|programs|ptx|python|random)$")
 list(TRANSFORM folders APPEND /*.cpp)
 aether_extract_pages(pages)
 
 aether_compile_together(tests_of_solvers tests/interop/*.cpp tests/io/*.cpp tests/linalg/*.cpp
-                        tests/kernels/*.cpp)
+                        tests/kernels/*.cpp tests/ensemble/*.cpp)
 aether_compile_together(tests_of_expressions tests/expr/*.cpp tests/mpi/*.cpp tests/euler3d/*.cpp)
 aether_compile_together(tests_of_arithmetic tests/arithmetic/*.cpp tests/grid/*.cpp tests/builds/linked.cpp)
 aether_compile_together(tests_of_algorithms tests/algorithm/*.cpp tests/blocked/*.cpp tests/random/*.cpp)
 aether_compile_together(benchmarks perf/*.cpp perf/*/*.cpp)
 aether_compile_together(programs examples/*.cpp examples/euler3d/*.cpp examples/volume/*.cpp
                         examples/lennard_jones/*.cpp examples/laplacian/*.cpp
-                        examples/kokkos_application/*.cpp examples/cavity/*.cpp
+                        examples/kokkos_application/*.cpp examples/cavity/*.cpp examples/orbits/*.cpp
                         tests/programs/*.cpp tests/python/*.cpp ${pages})
 aether_compile_together(tests_of_storage ${folders})
 target_compile_definitions(tests_of_storage PRIVATE AETHER_CHECK_TEAMS) # A GPU build ignores it.

@@ -83,6 +83,7 @@ const perf::Suite suite([] {
   constexpr Interval positive{0, 100};
   add<Call_exp>("exp", wide);
   add<Call_exp2>("exp2", wide);
+  add<Call_exp10>("exp10", wide);
   add<Call_expm1>("expm1", wide);
   add<Call_log>("log", positive);
   add<Call_log2>("log2", positive);

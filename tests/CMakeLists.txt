@@ -27,7 +27,7 @@ function(aether_test_folder folder)
   aether_add_test(${folder} test_${folder})
 endfunction()
 
-foreach(folder core simd memory exec copy array expr algorithm kernel random interop io grid blocked linalg arithmetic)
+foreach(folder core simd memory exec copy array expr algorithm kernel ensemble random interop io grid blocked linalg arithmetic)
   aether_test_folder(${folder})
 endforeach()
 if(TARGET aether::kernels)
@@ -44,6 +44,7 @@ aether_set_compile_options(wide_copy_kernels)
 target_link_libraries(test_copy PRIVATE wide_copy_kernels)
 
 target_include_directories(test_grid PRIVATE ../examples)
+target_include_directories(test_ensemble PRIVATE ../examples)
 target_compile_definitions(test_io PRIVATE AETHER_STORED_FILES="${CMAKE_CURRENT_SOURCE_DIR}/stored")
 
 # Registers the tests of a program that need gigabytes.
@@ -109,6 +110,7 @@ set(scripts_of_melt ${CMAKE_CURRENT_SOURCE_DIR}/lennard_jones)
 aether_add_test(lennard_jones ${scripts_of_melt}/command_line $<TARGET_FILE:lennard_jones>)
 aether_add_test(lennard_jones.long.energies ${scripts_of_melt}/energies $<TARGET_FILE:lennard_jones>
                 ${AETHER_MPIEXEC})
+aether_add_test(orbits ${CMAKE_CURRENT_SOURCE_DIR}/orbits/decay $<TARGET_FILE:orbits>)
 aether_add_test(cavity ${CMAKE_CURRENT_SOURCE_DIR}/cavity/restart $<TARGET_FILE:cavity> ${AETHER_MPIEXEC})
 aether_add_test(cavity.long.ghia ${CMAKE_CURRENT_SOURCE_DIR}/cavity/ghia $<TARGET_FILE:cavity>)
 aether_add_test(checkpoints ${CMAKE_CURRENT_SOURCE_DIR}/checkpoints/restart

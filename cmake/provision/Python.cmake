@@ -1,8 +1,8 @@
-# Finds a Python with NumPy 2, PyTorch, nanobind, pytest, ruff and mypy, or makes one from
+# Finds a Python with NumPy 2, SciPy, PyTorch, nanobind, pytest, ruff and mypy, or makes one from
 # conda-forge in the user's cache.
 
 function(aether_provision_python)
-  set(check "import mypy, nanobind, numpy, pytest, ruff, torch; assert numpy.__version__ >= '2'")
+  set(check "import mypy, nanobind, numpy, pytest, ruff, scipy, torch; assert numpy.__version__ >= '2'")
   set(root ${AETHER_CACHE_DIR}/python)
   find_program(AETHER_SYSTEM_PYTHON python3)
   foreach(python ${Python_EXECUTABLE} ${root}/bin/python ${AETHER_SYSTEM_PYTHON})
@@ -14,7 +14,7 @@ function(aether_provision_python)
   endforeach()
 
   find_program(AETHER_CONDA NAMES micromamba mamba conda)
-  set(packages python=3.12 numpy>=2 pytorch-cpu nanobind pytest ruff mypy)
+  set(packages python=3.12 numpy>=2 scipy pytorch-cpu nanobind pytest ruff mypy)
   if(AETHER_CONDA)
     message(STATUS "Installing ${packages} in ${root}")
     file(REMOVE_RECURSE ${root})
@@ -23,7 +23,7 @@ function(aether_provision_python)
   endif()
   if(NOT status EQUAL 0)
     message(FATAL_ERROR "Cannot provision Python. Install micromamba, or set Python_EXECUTABLE to "
-                        "a Python that has NumPy 2, PyTorch, nanobind, pytest, ruff and mypy.")
+                        "a Python that has NumPy 2, SciPy, PyTorch, nanobind, pytest, ruff and mypy.")
   endif()
   set(Python_EXECUTABLE ${root}/bin/python CACHE FILEPATH "The Python of the example module" FORCE)
 endfunction()

@@ -27,10 +27,12 @@ set(pytest ${python} -B -m pytest -q -p no:cacheprovider)
 
 set(tests ${PROJECT_SOURCE_DIR}/tests/python)
 aether_add_program(npy_round_trip ${tests}/npy_round_trip.cpp)
+aether_add_program(ensembles ${tests}/ensembles.cpp)
+set(programs NPY_ROUND_TRIP=$<TARGET_FILE:npy_round_trip> ENSEMBLES=$<TARGET_FILE:ensembles>)
 foreach(mode auto separate)
   add_test(NAME python.${mode} COMMAND ${pytest} ${tests})
   set_tests_properties(python.${mode} PROPERTIES TIMEOUT 600 ENVIRONMENT
-    "AETHER_MIRROR=${mode};OMP_PROC_BIND=false;NPY_ROUND_TRIP=$<TARGET_FILE:npy_round_trip>")
+    "AETHER_MIRROR=${mode};OMP_PROC_BIND=false;${programs}")
 endforeach()
 
 set(scripts ${PROJECT_SOURCE_DIR}/.ci ${PROJECT_SOURCE_DIR}/perf ${PROJECT_SOURCE_DIR}/spack

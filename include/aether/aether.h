@@ -9,10 +9,12 @@
 #include <aether/algorithm/nonzero.h>
 #include <aether/algorithm/scan.h>
 #include <aether/algorithm/scatter_add.h>
+#include <aether/algorithm/table.h>
 #include <aether/algorithm/zip.h>
 #include <aether/array/array.h>
 #include <aether/array/copy.h>
 #include <aether/array/copy_plan.h>
+#include <aether/array/print.h>
 #include <aether/core/broadcast.h>
 #include <aether/core/dispatch.h>
 #include <aether/core/item_parts.h>
@@ -32,6 +34,7 @@
 #include <aether/expr/compound_assignment.h>
 #include <aether/expr/contract.h>
 #include <aether/expr/map_samples.h>
+#include <aether/expr/quaternion.h>
 #include <aether/expr/reduce.h>
 #include <aether/expr/sums.h>
 #include <aether/expr/view_assignment.h>
@@ -40,8 +43,12 @@
 #include <aether/interop/dlpack.h>
 #include <aether/interop/kokkos.h>
 #include <aether/io/npy.h>
-#include <aether/kernel/for_each_sample.h>
+#include <aether/kernel/iterate.h>
 #include <aether/linalg/values.h>
 #include <aether/memory/chunk.h>
 #include <aether/random/random.h>
 #include <aether/simd/print.h>
+#include <aether/statistics/extremes.h>
+#include <aether/statistics/groups.h>
+#include <aether/statistics/moments.h>
+#include <aether/statistics/quantiles.h>

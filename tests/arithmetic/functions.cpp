@@ -160,11 +160,11 @@ void check_function(const Forms<T>& f) {
 
 template <class T>
 void check_functions() {
-  const Forms<T> all[] = {AETHER_DETAIL_FOR_EACH_EXACT_FUNCTION(FORMS_OF_EXACT)
-                              AETHER_DETAIL_FOR_EACH_SERIES_FUNCTION(FORMS_OF_SERIES)
-                                  FORMS_OF_ONE(abs, 0) FORMS_OF_TWO(copysign, 0)
-                                      FORMS_OF_TWO(fmod, 0) FORMS_OF_TWO(pow, 4)
-                                          FORMS_OF_TWO(atan2, 4) FORMS_OF_TWO(hypot, 4)};
+  const Forms<T> all[] = {
+      AETHER_DETAIL_FOR_EACH_EXACT_FUNCTION(FORMS_OF_EXACT)
+          AETHER_DETAIL_FOR_EACH_SERIES_FUNCTION(FORMS_OF_SERIES) FORMS_OF_ONE(abs, 0)
+              FORMS_OF_TWO(copysign, 0) FORMS_OF_TWO(fmod, 0) FORMS_OF_TWO(remainder, 0)
+                  FORMS_OF_TWO(pow, 4) FORMS_OF_TWO(atan2, 4) FORMS_OF_TWO(hypot, 4)};
   for (const Forms<T>& function : all) check_function(function);
 }
 

@@ -89,5 +89,14 @@ void misuse([[maybe_unused]] Array<double, 3>& x, [[maybe_unused]] Array<double,
   for_each_sample("k", reads(u), AETHER_LAMBDA(auto){});
 #elif CASE == 37  // this would truncate floating values
   Grid<int, 1>("u", Domain<1>({4})).setWalls(0, fixed(0.5));
+#elif CASE == 38  // a type for which aether::NumberTraits is specialised
+  struct Unfit {};
+  Item<Unfit, 3> unknown;
+  linalg::solve(Item<Unfit, 3, 3>(), unknown, unknown);
+#elif CASE == 39  // a type for which aether::NumberTraits is specialised
+  struct Unfit {};
+  norm(Item<Unfit, 3>());
+#elif CASE == 40  // let it return whether the sample goes on
+  iterate("k", updates(x), AETHER_LAMBDA(auto own) { own += 1; });
 #endif
 }

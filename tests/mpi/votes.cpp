@@ -176,7 +176,7 @@ TEST_F(Ranks, HalosAndCommunicatorsDoNotUseUpMpis) {
   for (int k = 0; k < 1500; ++k) {
     MPI_Comm brief = MPI_COMM_NULL;
     MPI_Comm_dup(communicator, &brief);
-    mpi::Partition(1, brief);
+    EXPECT_EQ(mpi::Partition(1, brief).ranks(), ranks);
     MPI_Comm_free(&brief);
   }
   Array<int> first(1), second(1);

@@ -39,7 +39,7 @@ class Accumulator {
   using view_type = AccumulatorView<ViewType, Order>;
 
   /// Refers to `destination`, and neither reads nor clears it. Pass `deterministic` too for sums
-  /// that do not depend on the order of their terms.
+  /// that do not depend on the order of their terms, or `minimum` or `maximum`.
   /// @needs The elements are integers, floats, doubles or complex numbers.
   explicit Accumulator(Argument destination, Order = Order()) {
     if constexpr (of_array) {
@@ -166,10 +166,10 @@ class Accumulator {
 template <detail::ArrayOrView Destination>
 Accumulator(Destination&&) -> Accumulator<std::remove_cvref_t<Destination>>;
 
-/// `Accumulator sums(x, deterministic)` also takes `Deterministic` for its `Order`.
-template <detail::ArrayOrView Destination>
-Accumulator(Destination&&, Deterministic)
-    -> Accumulator<std::remove_cvref_t<Destination>, Deterministic>;
+/// `Accumulator sums(x, deterministic)` also takes `Deterministic` for its `Order`, and likewise
+/// with `minimum` and `maximum`.
+template <detail::ArrayOrView Destination, class Order>
+Accumulator(Destination&&, Order) -> Accumulator<std::remove_cvref_t<Destination>, Order>;
 
 namespace detail {
 

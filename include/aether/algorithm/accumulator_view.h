@@ -63,11 +63,20 @@ class SumRef<Adder, Index, std::index_sequence<Axis...>> {
 
   template <class Term>
   AETHER_INLINE void operator+=(const Term& term) const {
+    static_assert(!Adder::extreme,
+                  "aether::Accumulator: for a minimum or a maximum, write include(term)");
     add<false>(term);
   }
   template <class Term>
   AETHER_INLINE void operator-=(const Term& term) const {
+    static_assert(!Adder::extreme,
+                  "aether::Accumulator: for a minimum or a maximum, write include(term)");
     add<true>(term);
+  }
+  template <class Term>
+  AETHER_INLINE void include(const Term& term) const {
+    static_assert(Adder::extreme, "aether::Accumulator: for a sum, write += term");
+    add<false>(term);
   }
 
  private:
@@ -140,7 +149,7 @@ struct AccumulatorAccess;
 }  // namespace detail
 
 /// What a kernel captures of an Accumulator, as its `view_type`. It is indexed like a view, but its
-/// elements take only `+=` and `-=`.
+/// elements take only `+=` and `-=` or, for a `minimum` or a `maximum`, `include(term)`.
 /// @use{AccumulatorView}
 template <class ViewType, class Order = detail::AnyOrder,
           class Link = detail::HostOnly<detail::RoundLink>>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <aether/core/config.h>
+#include <aether/simd/compare.h>
 
 namespace aether::detail {
 
@@ -18,6 +18,18 @@ AETHER_INLINE void add_atomically(T& element, T term, [[maybe_unused]] bool in_h
   }
 #endif
   Kokkos::atomic_add(&element, term);
+}
+
+/// Most terms change nothing, and cost only a load. Kokkos's own would drop NaN.
+template <bool Smallest, class T>
+AETHER_INLINE void keep_extreme_atomically(T& element, T term) {
+  static_assert(Vectorisable<T>, "aether::Accumulator: a minimum or a maximum needs real elements");
+  for (T seen = Kokkos::atomic_load(&element); !aether::isnan(seen);) {
+    if (extreme<Smallest>(term, seen) == seen) return;
+    const T expected = seen;
+    seen = Kokkos::atomic_compare_exchange(&element, expected, term);
+    if (seen == expected) return;
+  }
 }
 
 }  // namespace aether::detail

@@ -21,14 +21,35 @@ struct Deterministic {
 /// @use{deterministic}
 inline constexpr Deterministic deterministic{};
 
+/// The type of `minimum`.
+struct Minimum {
+  explicit Minimum() = default;
+};
+/// The type of `maximum`.
+struct Maximum {
+  explicit Maximum() = default;
+};
+
+/// Asks an Accumulator to keep the smallest of each element and its terms, in place of their sum.
+/// NaN wins.
+/// @use{minimum}
+inline constexpr Minimum minimum{};
+/// As `minimum`, for the largest.
+/// @use{minimum}
+inline constexpr Maximum maximum{};
+
 namespace detail {
 
 struct AnyOrder {};
 
+template <class Order>
+concept Extreme = std::is_same_v<Order, Minimum> || std::is_same_v<Order, Maximum>;
+
 /// Integer sums never depend on their order.
 template <class ViewType, class Order>
 using OrderFor =
-    std::conditional_t<std::is_integral_v<typename ViewType::value_type>, AnyOrder, Order>;
+    std::conditional_t<std::is_integral_v<typename ViewType::value_type> && !Extreme<Order>,
+                       AnyOrder, Order>;
 
 /// A kernel's way to add to the samples of a view.
 template <class ViewType, class Order>
@@ -39,6 +60,7 @@ struct SampleAdder {
                 "aether::Accumulator and scatter_add: the destination must hold integers, floats, "
                 "doubles or complex numbers");
   static constexpr bool binned = std::is_same_v<OrderFor<ViewType, Order>, Deterministic>;
+  static constexpr bool extreme = Extreme<Order>;
   static constexpr int parts = is_complex<T> ? 2 : 1;
 
   ViewType destination;
@@ -84,6 +106,11 @@ struct SampleAdder {
         BinnedSum* const sums = bins + parts * offset(sample, component...);
         sums[0].add(aether::real(term));
         if constexpr (is_complex<T>) sums[1].add(term.imag());
+      });
+    } else if constexpr (extreme) {
+      terms([&](const T& term, auto... component) {
+        keep_extreme_atomically<std::is_same_v<Order, Minimum>>(destination(component..., sample),
+                                                                term);
       });
     } else {
       if constexpr (!gpu_build) {
@@ -211,8 +238,9 @@ class PendingSums {
       beside_ = std::make_shared<const Beside>("aether::Accumulator::sums", shaped.size());
     }
     if constexpr (!gpu_build) {
-      // Beside bins it has no samples, and only notes that a thread has come.
-      const index_t samples = Adder::binned ? 0 : shaped.extent(ViewType::rank() - 1);
+      // Beside bins, and for extremes, it has no samples, and only notes that a thread has come.
+      const index_t samples =
+          Adder::binned || Adder::extreme ? 0 : shaped.extent(ViewType::rank() - 1);
       const index_t sample_bytes = sample_size(shaped) * index_t{sizeof(typename Adder::T)};
       threads_ = std::make_shared<ThreadSums>(samples, sample_bytes, space.concurrency(), rivals);
     }

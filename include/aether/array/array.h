@@ -7,6 +7,8 @@
 #include <aether/exec/label.h>
 #include <aether/exec/parallel_for.h>
 
+#include <iterator>
+
 namespace aether {
 namespace detail {
 
@@ -29,6 +31,23 @@ struct FillKernel {
   }
 };
 
+template <class List>
+concept SizedList =
+    requires(const List& list) { std::ranges::size(list), *std::ranges::begin(list); };
+template <class List>
+using ListedValue = std::iter_value_t<decltype(std::ranges::begin(std::declval<const List&>()))>;
+
+/// What a list gives for each sample, if it can give any.
+template <class T, class Shape>
+struct Listed {
+  struct type {
+    explicit type() = delete;
+  };
+};
+template <class T, class Shape>
+  requires(Shape::rank_dynamic() == 0)
+struct Listed<T, Shape> : std::type_identity<ItemOf<T, Shape>> {};
+
 struct ArrayAccess;
 
 }  // namespace detail
@@ -49,6 +68,7 @@ class BasicArray {
   static constexpr std::size_t last = Extents::rank() - 1;
   template <Intent Use>
   using Element = std::conditional_t<Use == Intent::read, const T, T>;
+  using ListedSample = typename detail::Listed<T, typename detail::Components<Extents>::type>::type;
 
  public:
   /// The type of an element.
@@ -94,6 +114,26 @@ class BasicArray {
   /// Allocates from extents and options, with the label "aether::Array".
   explicit BasicArray(const Extents& shape, ArrayOptions options = {})
       : BasicArray(unnamed, shape, options) {}
+
+  /// An Array of these samples, written on the host: `Array<double, 2> x{{1, 2}, {3, 4}}`.
+  /// @needs The samples have components, with static extents.
+  /// @use{Array::from_list}
+  BasicArray(std::initializer_list<ListedSample> samples)
+    requires(last > 0)
+      : BasicArray(std::span(samples)) {}
+
+  /// The same from a `std::vector` or another sized range of Items or, for scalars, of numbers.
+  /// @use{Array::from_list}
+  template <detail::SizedList List>
+    requires(std::convertible_to<detail::ListedValue<List>, ListedSample> &&
+             !std::convertible_to<List, std::string_view>)
+  explicit BasicArray(const List& samples) : BasicArray(std::ranges::size(samples), uninitialized) {
+    static_assert(!std::is_integral_v<T> || !std::is_floating_point_v<detail::ListedValue<List>>,
+                  "aether::Array: this would truncate floating values");
+    const auto host = hostView(write);
+    index_t next = 0;
+    for (const auto& sample : samples) host[next++] = ListedSample(sample);
+  }
 
   // A compiler shows these lines with its error.
   BasicArray(const BasicArray&) = delete;             // Use x.clone(), or take a view.

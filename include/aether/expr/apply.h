@@ -7,7 +7,7 @@
 namespace aether::detail {
 
 template <class T>
-concept Scalar = Number<T> || AnyPack<T> || AnyMask<T>;
+concept Scalar = Number<T> || AnyPack<T> || AnyMask<T> || OwnNumber<T>;
 
 template <class... T>
 concept BatchOperands = (Batch<T> || ...) && ((Batch<T> || Sample<T> || Number<T>) && ...);
@@ -19,9 +19,9 @@ template <class T>
 struct RealType {
   using type = Computed<T>;
 };
-template <class T>
-struct RealType<Kokkos::complex<T>> {
-  using type = T;
+template <HasParts T>
+struct RealType<T> {
+  using type = LaneOf<PartOf<T>>;
 };
 
 /// The precision that an operand imposes: int for a plain number, which imposes none.
@@ -78,9 +78,29 @@ auto apply_lazily(const char* function, const Operation& operation, const T&... 
                            detail::as_operand(detail::adapt<Precision<T...>>(operands))...);
 }
 
+template <class... T>
+using OwnNumberOf = typename OwnNumberAmong<ComponentOf<T>...>::type;
+
+/// An operand with each number as an `Own`, whose operators need take nothing else.
+template <class Own, class T>
+AETHER_INLINE decltype(auto) among_own(const T& operand) {
+  if constexpr (std::is_same_v<ComponentOf<T>, Own> ||
+                std::is_same_v<LaneOf<ComponentOf<T>>, bool>) {
+    return detail::adapt<void>(operand);
+  } else {
+    return detail::map_components([](const auto& x) { return detail::as_number<Own>(x); },
+                                  detail::adapt<void>(operand));
+  }
+}
+
 template <class Operation, class... T>
 AETHER_INLINE auto apply_now(const Operation& operation, const T&... operands) {
-  if constexpr (Operation::elementwise) {
+  using Own = OwnNumberOf<T...>;
+  if constexpr (!std::is_void_v<Own> && Operation::elementwise) {
+    return detail::map_components(operation, detail::among_own<Own>(operands)...);
+  } else if constexpr (!std::is_void_v<Own>) {
+    return operation(detail::among_own<Own>(operands)...);
+  } else if constexpr (Operation::elementwise) {
     return detail::map_components(detail::for_operands<T...>(operation),
                                   detail::adapt<Precision<T...>>(operands)...);
   } else {

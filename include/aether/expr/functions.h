@@ -93,8 +93,8 @@ AETHER_DETAIL_DEFINE_BINARY(operator||, Logical<false>)
 #define AETHER_UNARY_FUNCTION(name) AETHER_DETAIL_DEFINE_UNARY(name, Call_##name)
 
 /// The function of this name in `<cmath>`, of each element; `real`, `imag` and `conj` are as in
-/// `<complex>`, and `rsqrt(x)` is `1 / sqrt(x)`. Each element gets the type and
-/// [the accuracy](arithmetic.md#functions) that a plain number does. An Array, a view or an
+/// `<complex>`, `sign` is as in NumPy, and `rsqrt(x)` is `1 / sqrt(x)`. Each element gets the type
+/// and [the accuracy](arithmetic.md#functions) that a plain number does. An Array, a view or an
 /// Expression gives an Expression; an Item or `view[i]` computes at once.
 /// @use{expr::exp}
 AETHER_DETAIL_FOR_EACH_UNARY_FUNCTION(AETHER_UNARY_FUNCTION)
@@ -191,6 +191,13 @@ AETHER_INLINE auto clamp(const A& a, const A& low, const A& high) {
 /// @needs [Shapes that fit](expressions.md#operations).
 /// @use{expr::clamp}
 AETHER_DETAIL_DEFINE_TERNARY(clamp, Clamp)
+
+/// Each element of a, moved by whole periods into the range from b up to, but never including, c.
+/// It is an Expression if an operand is an Array, a view or an Expression; Items and `view[i]`
+/// compute at once.
+/// @needs [Shapes that fit](expressions.md#operations), and b below c.
+/// @use{simd::wrap}
+AETHER_DETAIL_DEFINE_TERNARY(wrap, Wrap)
 
 /// Element by element, b where the condition a is true, and c elsewhere. Both b and c are computed.
 /// It is an Expression if an operand is an Array, a view or an Expression; Items and `view[i]`

@@ -3,7 +3,9 @@
 // The element-wise operations, on single components.
 
 #include <aether/expr/sample.h>
+#include <aether/simd/complex_pack.h>
 #include <aether/simd/limits.h>
+#include <aether/simd/signs.h>
 
 namespace aether::detail {
 
@@ -29,6 +31,7 @@ AETHER_OPERATION(Subtract, a - b, const A& a, const B& b)
 AETHER_OPERATION(Multiply, detail::times(a, b), const A& a, const B& b)
 AETHER_OPERATION(ShiftLeft, detail::shift<true>(a, b), const A& a, const B& b)
 AETHER_OPERATION(ShiftRight, detail::shift<false>(a, b), const A& a, const B& b)
+AETHER_OPERATION(Wrap, aether::wrap(a, b, c), const A& a, const B& b, const C& c)
 AETHER_OPERATION(Clamp, aether::clamp(a, b, c), const A& a, const B& b, const C& c)
 #undef AETHER_OPERATION
 
@@ -152,11 +155,11 @@ struct Where : Elementwise {
 
 // These apply `X` to the name of each math function that expressions offer.
 // clang-format off
-#define AETHER_DETAIL_FOR_EACH_UNARY_FUNCTION(X)      \
-  X(abs) X(isnan) X(isfinite) X(real) X(imag) X(conj) \
+#define AETHER_DETAIL_FOR_EACH_UNARY_FUNCTION(X)                       \
+  X(abs) X(sign) X(isnan) X(isinf) X(isfinite) X(real) X(imag) X(conj) \
   AETHER_DETAIL_FOR_EACH_EXACT_FUNCTION(X) AETHER_DETAIL_FOR_EACH_SERIES_FUNCTION(X)
 #define AETHER_DETAIL_FOR_EACH_BINARY_FUNCTION(X) \
-  X(pow) X(atan2) X(hypot) X(fmod) X(copysign) X(min) X(max)
+  X(pow) X(atan2) X(hypot) X(fmod) X(remainder) X(copysign) X(min) X(max) X(fmin) X(fmax)
 // clang-format on
 
 #define AETHER_FUNCTION_OPERATION(name)                               \

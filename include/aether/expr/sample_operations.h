@@ -131,11 +131,44 @@ struct Norm : OfAnySample {
 
   template <class A>
   AETHER_INLINE auto operator()(const A& a) const {
+    using V = ComponentOf<A>;
+    if constexpr (RealNumber<LaneOf<V>> || has_imaginary_part<V>) {
+      return ofReals(a);
+    } else if constexpr (HasParts<V>) {
+      return ofOwnNumbers(a);
+    } else {
+      static_assert(HasParts<V>,
+                    "aether::norm: give numbers, Packs, or a type for which aether::NumberTraits "
+                    "is specialised");
+      return V{};
+    }
+  }
+
+ private:
+  /// Scaled by a power of two, so that the squares stay in range.
+  template <class A, class V = ComponentOf<A>, class Part = PartOf<V>>
+  AETHER_INLINE static V ofOwnNumbers(const A& a) {
+    const auto larger = [](const Part& most, const V& x) {
+      return aether::max(most, aether::abs(leading_part(x)));
+    };
+    constexpr int widest = exponent_bias<LaneOf<Part>> - 1;
+    Part largest = fold_components(larger, Part(0), a);
+    BitsOf<Part> exponent =
+        aether::select(largest == 0, 0, aether::clamp(exponent_of(largest), -widest, widest));
+    const auto scaled = [](const V& x, const BitsOf<Part>& by) {
+      return each_part([&](const Part& part) { return part * power_of_two<Part>(by); }, x);
+    };
+    const auto square = [&](const V& x) { return scaled(x, -exponent) * scaled(x, -exponent); };
+    return scaled(sqrt(sum_components<V>(square, a)), exponent);
+  }
+
+  template <class A>
+  AETHER_INLINE static auto ofReals(const A& a) {
     // Integers are squared as the floating type of the result, so that they cannot overflow.
-    using Result = decltype(aether::sqrt(aether::abs(std::declval<ComponentOf<A>>())));
+    using Result = decltype(aether::sqrt(aether::abs(std::declval<PartOf<ComponentOf<A>>>())));
     const auto squares = [&](const auto& scaled) {
       const auto square = [&](const auto& x) {
-        if constexpr (is_complex<ComponentOf<A>>) {
+        if constexpr (has_imaginary_part<ComponentOf<A>>) {
           return scaled(x.real()) * scaled(x.real()) + scaled(x.imag()) * scaled(x.imag());
         } else {
           const Result value = scaled(Result(x));

@@ -108,6 +108,9 @@ struct CellBinding : Binding<Operand>, NoCells {
                 "reads_any or adds_to");
   static_assert(std::is_void_v<typename Binding<Operand>::template TeamOf<double>>,
                 "aether::for_each_cell: a cell has no team");
+  static_assert(
+      !requires { &Binding<Operand>::staged; },
+      "aether::for_each_cell takes no appends; mark the cells in a Grid");
   using Binding<Operand>::Binding;
 };
 

@@ -55,6 +55,10 @@ struct PlainBinding {
     return {};
   }
   static std::tuple<> reducers() { return {}; }
+  /// Before the kernel, with the number of its samples.
+  static void prepare(index_t) {}
+  /// After it. All operands verify before any finishes.
+  static void verify(const std::string&, const StreamRef&) {}
   static void finish(const StreamRef&) {}
 };
 

@@ -116,24 +116,37 @@ class Launcher<Function, OuterAxes, std::index_sequence<Position...>, Bound...> 
     }
   }
 
+  /// Gives `enqueue` the kernel, once its operands are ready.
+  template <class Enqueue>
+  void launch(const Function& function, const StreamRef& stream, const Enqueue& enqueue,
+              Bound&... bound) {
+    (bound.prepare(samples_), ...);
+    {
+      const CaptureFor<Function> capture(stream);
+      const Kernel kernel{
+          function,
+          {{bound.template parameter<Shape, totals_before<Position>>(streams_, stream)}...}};
+      launch_kernel(call_, room_.operands, stream, [&] { enqueue(kernel); });
+    }
+    (bound.verify(call_.label, stream), ...);
+    (bound.finish(stream), ...);
+  }
+
   /// Gives `enqueue` a function that runs the kernel over a range.
   template <class Enqueue>
   void run(const Function& function, const StreamRef& stream, const Enqueue& enqueue,
            Bound&... bound) {
-    const CaptureFor<Function> capture(stream);
-    const Kernel kernel{
-        function,
-        {{bound.template parameter<Shape, totals_before<Position>>(streams_, stream)}...}};
-    const auto over = [&]<class... Reducer>(const auto& range, const Reducer&... reducer) {
-      if constexpr (sizeof...(Reducer) == 0) {
-        aether::parallel_for(call_.label, range, kernel, stream);
-      } else {
-        aether::parallel_reduce(call_.label, range, kernel, Several<Reducer...>{{reducer}...},
-                                stream);
-      }
+    const auto with_kernel = [&](const Kernel& kernel) {
+      enqueue([&]<class... Reducer>(const auto& range, const Reducer&... reducer) {
+        if constexpr (sizeof...(Reducer) == 0) {
+          aether::parallel_for(call_.label, range, kernel, stream);
+        } else {
+          aether::parallel_reduce(call_.label, range, kernel, Several<Reducer...>{{reducer}...},
+                                  stream);
+        }
+      });
     };
-    launch_kernel(call_, room_.operands, stream, [&] { enqueue(over); });
-    (bound.finish(stream), ...);
+    launch(function, stream, with_kernel, bound...);
   }
 
  private:

@@ -88,8 +88,8 @@ auto reads_any(Source&& source) {
 }
 
 /// An operand whose function adds to any samples of an Array or a view, through an
-/// `AccumulatorView`. The call finishes the sums. `deterministic` may follow. An `Accumulator` in
-/// place of the destination keeps its memory from call to call.
+/// `AccumulatorView`. The call finishes the sums. `deterministic`, `minimum` or `maximum` may
+/// follow. An `Accumulator` in place of the destination keeps its memory from call to call.
 /// @use{adds_to}
 template <class Destination, class Order = detail::AnyOrder>
 auto adds_to(Destination&& destination, Order = Order()) {

@@ -98,7 +98,7 @@ struct Shared {
 struct SampleNumbers {
   template <class Site, class... Accumulator>
   AETHER_INLINE static auto at(const Site& site, Accumulator&...) {
-    if constexpr (std::is_integral_v<decltype(site.index)>) {
+    if constexpr (std::is_integral_v<LaneOf<decltype(site.index)>>) {
       return site.index;
     } else {
       return site.index.indices();

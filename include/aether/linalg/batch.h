@@ -23,6 +23,11 @@ struct Registers {
   AETHER_INLINE auto like(const Ref&) const {
     return ItemOf<typename Ref::value_type, typename Ref::extents_type>(Unset{});
   }
+  /// As many rows and columns as the matrix `Ref` has columns.
+  template <class Ref, std::size_t N = Ref::extents_type::static_extent(1)>
+  AETHER_INLINE auto square(const Ref&) const {
+    return Item<typename Ref::value_type, N, N>(Unset{});
+  }
 };
 
 /// The scratch of all other sizes, for one thread or for a team.
@@ -45,6 +50,10 @@ struct Workspace {
     } else {
       return take(sample.extents().extent(0), sample.extents().extent(1));
     }
+  }
+  template <class Ref>
+  AETHER_INLINE auto square(const Ref& matrix) {
+    return take(matrix.extent(1), matrix.extent(1));
   }
   template <class Ref>
   AETHER_INLINE auto load(const Ref& sample) {

@@ -11,9 +11,6 @@ namespace aether::linalg {
 namespace detail {
 inline namespace AETHER_DETAIL_BUILD {
 
-template <class V>
-inline constexpr LaneOf<V> epsilon_of = std::numeric_limits<LaneOf<V>>::epsilon();
-
 /// The identity stands in for a matrix that has failed.
 template <class Matrix, class V>
 AETHER_INLINE void replace_if_failed(Matrix& a, const Verdict<V>& verdict) {
@@ -150,6 +147,48 @@ AETHER_INLINE Item<V, N, N> inverse_of_neighbour(Item<V, N, N> a) {
   return inverse;
 }
 
+template <class V, std::size_t N>
+AETHER_INLINE auto polar_of(Item<V, N, N>& a, Item<V, N, N>& rotation, Item<V, N, N>& stretch) {
+  Verdict<V> verdict;
+  verdict.requireAllFinite(a);
+  replace_if_failed(a, verdict);
+  V scale = bring_near_one(a);
+  // Newton's iteration: the mean of a matrix and of its inverse's transpose, each scaled.
+  Item<V, N, N> x = a;
+  TruthOf<V> moving = true;
+  AETHER_DETAIL_ROLLED
+  for (int step = 0; step < most_sweeps && aether::any(moving); ++step) {
+    Item<V, N, N> inverse = inverse_of_neighbour(x);
+    verdict.requireAllFinite(inverse);
+    replace_if_failed(inverse, verdict);
+    replace_if_failed(x, verdict);
+    Item<V, N, N> own = x;
+    scale_as_orthogonal(own);
+    scale_as_orthogonal(inverse);
+    V distance = 0;
+    each_entry(x, [&](V& entry, index_t r, index_t c) {
+      distance += (own(r, c) - inverse(c, r)) * (own(r, c) - inverse(c, r));
+      entry = aether::select(moving, (own(r, c) + inverse(c, r)) / 2, entry);
+    });
+    moving = moving && distance > epsilon_of<V>;
+  }
+  verdict.requireConverged(!moving);
+  auto product = Matmul{}(Transpose{}(x), a);
+  each_entry(stretch, [&](V& entry, index_t r, index_t c) {
+    entry = settled((settled(product(r, c)) + settled(product(c, r))) / 2) * scale;
+  });
+  rotation = x;
+  return verdict.conclude(rotation, stretch);
+}
+
+/// An iteration stops once the values have settled, when other parts need not have.
+template <class V>
+KOKKOS_FUNCTION constexpr bool is_real_entry() {
+  constexpr bool real = FloatOrDouble<LaneOf<V>>;
+  static_assert(real, "aether::linalg::eigh and polar: give floats, doubles or Packs of those");
+  return real;
+}
+
 }  // namespace AETHER_DETAIL_BUILD
 }  // namespace detail
 
@@ -162,7 +201,11 @@ inline namespace AETHER_DETAIL_BUILD {
 /// @use{linalg::eigh_item}
 template <class V, std::size_t N>
 AETHER_INLINE auto eigh(Item<V, N, N> a, Item<V, N>& values, Item<V, N, N>& vectors) {
-  return detail::eigh_in_place(a, values, vectors);
+  if constexpr (detail::is_real_entry<V>()) {
+    return detail::eigh_in_place(a, values, vectors);
+  } else {
+    return 0;
+  }
 }
 
 /// Factors an Item as `a = rotation stretch`, where the first is orthogonal and the second
@@ -171,37 +214,11 @@ AETHER_INLINE auto eigh(Item<V, N, N> a, Item<V, N>& values, Item<V, N, N>& vect
 /// @use{linalg::polar}
 template <class V, std::size_t N>
 AETHER_INLINE auto polar(Item<V, N, N> a, Item<V, N, N>& rotation, Item<V, N, N>& stretch) {
-  detail::Verdict<V> verdict;
-  verdict.requireAllFinite(a);
-  detail::replace_if_failed(a, verdict);
-  V scale = detail::bring_near_one(a);
-  // Newton's iteration: the mean of a matrix and of its inverse's transpose, each scaled.
-  Item<V, N, N> x = a;
-  detail::TruthOf<V> moving = true;
-  AETHER_DETAIL_ROLLED
-  for (int step = 0; step < detail::most_sweeps && aether::any(moving); ++step) {
-    Item<V, N, N> inverse = detail::inverse_of_neighbour(x);
-    verdict.requireAllFinite(inverse);
-    detail::replace_if_failed(inverse, verdict);
-    detail::replace_if_failed(x, verdict);
-    Item<V, N, N> own = x;
-    detail::scale_as_orthogonal(own);
-    detail::scale_as_orthogonal(inverse);
-    V distance = 0;
-    detail::each_entry(x, [&](V& entry, index_t r, index_t c) {
-      distance += (own(r, c) - inverse(c, r)) * (own(r, c) - inverse(c, r));
-      entry = aether::select(moving, (own(r, c) + inverse(c, r)) / 2, entry);
-    });
-    moving = moving && distance > detail::epsilon_of<V>;
+  if constexpr (detail::is_real_entry<V>()) {
+    return detail::polar_of(a, rotation, stretch);
+  } else {
+    return 0;
   }
-  verdict.requireConverged(!moving);
-  auto product = detail::Matmul{}(detail::Transpose{}(x), a);
-  detail::each_entry(stretch, [&](V& entry, index_t r, index_t c) {
-    entry = detail::settled((detail::settled(product(r, c)) + detail::settled(product(c, r))) / 2) *
-            scale;
-  });
-  rotation = x;
-  return verdict.conclude(rotation, stretch);
 }
 
 }  // namespace AETHER_DETAIL_BUILD

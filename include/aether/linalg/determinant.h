@@ -3,8 +3,7 @@
 // A determinant is right whenever its type can hold it. The pivots' product keeps its exponent
 // apart, and a matrix whose elimination might leave the range is done again with such numbers.
 
-#include <aether/linalg/algorithms.h>
-#include <aether/linalg/scaling.h>
+#include <aether/linalg/factors.h>
 
 namespace aether::linalg::detail {
 inline namespace AETHER_DETAIL_BUILD {
@@ -153,7 +152,13 @@ AETHER_INLINE auto det_in_place(const Source& source, Matrix& a, Matrix& spare, 
 template <class V, std::size_t N>
 AETHER_INLINE auto det_of_item(const Item<V, N, N>& a, V& result) {
   Item<V, N, N> work = a;
-  return det_in_place(a, work, work, result);
+  if constexpr (HasParts<V>) {
+    Item<PartOf<V>, N> pivots(Unset{});
+    lu_in_place(work, pivots);
+    return det_of_factors(work, pivots, result);
+  } else {
+    return det_in_place(a, work, work, result);
+  }
 }
 
 }  // namespace AETHER_DETAIL_BUILD

@@ -6,6 +6,7 @@
 #include <aether/linalg/batch.h>
 #include <aether/linalg/decompositions.h>
 #include <aether/linalg/items.h>
+#include <aether/linalg/lu.h>
 
 // The CMake target aether::kernels defines this. The inline namespace lets files with and without
 // it be linked together.
@@ -76,6 +77,24 @@ struct Cholesky : SmallOrLarge {
     auto matrix = scratch.load(a);
     auto status = cholesky_in_place(matrix);
     store(matrix, l);
+    return status;
+  }
+};
+
+struct LeastSquares : SmallOrLarge {
+  static constexpr Name name = "linalg::lstsq";
+  static constexpr SampleShape shapes[] = {SampleShape::matrix('m', 'n'),
+                                           SampleShape::vectorOrMatrix('m', 'k'),
+                                           SampleShape::vectorOrMatrix('n', 'k')};
+
+  template <class Scratch, class A, class B, class X>
+  AETHER_INLINE auto operator()(Scratch& scratch, const A& a, const B& b, const X& x) const {
+    auto matrix = scratch.load(a);
+    auto rest = scratch.load(b);
+    auto solution = scratch.like(x);
+    auto triangle = scratch.square(a);
+    auto status = least_squares_in_place(matrix, rest, triangle, solution);
+    store(solution, x);
     return status;
   }
 };
@@ -186,6 +205,23 @@ template <detail::Batch A, class L>
 [[nodiscard]] Array<int> cholesky(const A& a, L&& l, const StreamRef& stream = {}) {
   return detail::run_batch(detail::Cholesky{}, 0, stream, detail::bind_input(a),
                            detail::bind_output(l));
+}
+
+/// Finds for each sample the `x` that makes `a x - b` shortest, by a QR factorisation. It returns
+/// statuses as `solve` does, where k means that column k depends on those before it, up to
+/// rounding.
+/// @needs Operands as for `solve`. `a` is m x n, with no more columns than rows; `b` and `x` are
+/// vectors of m and n, or m x k and n x k.
+/// @use{linalg::lstsq}
+template <detail::Batch A, class B, class X>
+[[nodiscard]] Array<int> lstsq(const A& a, const B& b, X&& x, const StreamRef& stream = {}) {
+  const auto input = detail::bind_input(a);
+  const auto shape = input.footprint.shape();
+  if (shape.size() == 3 && shape[0] < shape[1]) {
+    detail::refuse("linalg::lstsq", {"the matrices ", shape, " have more columns than rows"});
+  }
+  return detail::run_batch(detail::LeastSquares{}, detail::sample_size(input.view), stream, input,
+                           detail::bind_input(b), detail::bind_output(x));
 }
 
 /// Finds the eigenvalues of each symmetric sample, rising, and its eigenvectors as columns, from

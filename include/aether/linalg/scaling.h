@@ -8,6 +8,9 @@
 namespace aether::linalg::detail {
 inline namespace AETHER_DETAIL_BUILD {
 
+template <class V>
+inline constexpr LaneOf<V> epsilon_of = std::numeric_limits<LaneOf<V>>::epsilon();
+
 /// The largest e for which 2^e and 2^-e are both normal numbers.
 template <class V>
 inline constexpr int widest_exponent = exponent_bias<LaneOf<V>> - 1;

@@ -21,10 +21,15 @@ struct OfSquareMatrix : PerSample {
   /// A copy to work in, with doubles for integers.
   template <class A>
   AETHER_INLINE static auto floating(const A& a) {
-    using T = Floating<LaneOf<ComponentOf<A>>>;
-    static_assert(FloatOrDouble<T>, "aether::det and inverse: the entries must be real");
+    using V = ComponentOf<A>;
     static_cast<void>(square(extents_of(a)));
-    return map_components(Cast<T>{}, a);
+    if constexpr (HasParts<V>) {
+      return map_components([](const V& entry) { return entry; }, a);
+    } else if constexpr (linalg::detail::fits_solvers<Floating<LaneOf<V>>>()) {
+      return map_components(Cast<Floating<LaneOf<V>>>{}, a);
+    } else {
+      return ItemOf<double, ExtentsOf<A>>{};
+    }
   }
 };
 
@@ -63,13 +68,13 @@ struct InverseMatrix : OfSquareMatrix {
 
 /// The determinant of an Item, or of each sample as an expression. It is what `linalg::det` gives,
 /// with NaN where that would fail, and a double for integers.
-/// @needs Square matrices of real numbers, with static extents.
+/// @needs Square matrices with static extents.
 /// @use{det}
 AETHER_DETAIL_DEFINE_UNARY(det, Determinant)
 
 /// The inverse of an Item, or of each sample as an expression. It is what `linalg::inverse` gives,
 /// with NaN where that would fail, and doubles for integers.
-/// @needs Square matrices of real numbers, with static extents.
+/// @needs Square matrices with static extents.
 /// @use{inverse}
 AETHER_DETAIL_DEFINE_UNARY(inverse, InverseMatrix)
 

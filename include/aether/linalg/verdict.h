@@ -3,6 +3,7 @@
 // Statuses. They rest on tests of bits, so they raise no flag and hold under fast math.
 
 #include <aether/linalg/matrix_loops.h>
+#include <aether/simd/complex_pack.h>
 
 namespace aether::linalg {
 
@@ -18,13 +19,48 @@ namespace detail {
 /// After this many, an iteration has not converged.
 inline constexpr int most_sweeps = 60;
 
+/// Says so if the solvers cannot take entries of this type.
+template <class V>
+KOKKOS_FUNCTION constexpr bool fits_solvers() {
+  constexpr bool fits = FloatOrDouble<LaneOf<PartOf<V>>>;
+  static_assert(fits,
+                "aether::linalg: give floats, doubles, Packs of those, or a type for which "
+                "aether::NumberTraits is specialised");
+  return fits;
+}
+
+/// What pivots are chosen by.
+AETHER_DETAIL_ANY_CALLABLE
+template <class V>
+AETHER_INLINE PartOf<V> magnitude(const V& x) {
+  if constexpr (has_imaginary_part<V>) {
+    return aether::max(aether::abs(x.real()), aether::abs(x.imag()));
+  } else {
+    return aether::abs(leading_part(x));
+  }
+}
+
+template <class V>
+AETHER_INLINE auto is_zero(const V& x) {
+  if constexpr (HasParts<V>) {
+    return magnitude(x) == 0;
+  } else {
+    return x == 0;
+  }
+}
+
 /// Collects what went wrong with one sample, or with one in each lane.
 template <class V>
 class Verdict {
- public:
-  using Truth = TruthOf<V>;
+  using Part = PartOf<V>;
 
-  AETHER_INLINE void requireFinite(const V& value) { finite_ = finite_ && aether::isfinite(value); }
+ public:
+  using Truth = TruthOf<Part>;
+
+  AETHER_INLINE void requireFinite(const V& value) {
+    each_part([&](const Part& part) { return finite_ = finite_ && aether::isfinite(part), part; },
+              value);
+  }
   template <class Matrix>
   AETHER_INLINE void requireAllFinite(Matrix& matrix) {
     if constexpr (SharedMatrix<Matrix>) {
@@ -38,7 +74,7 @@ class Verdict {
 
   /// Notes a bad pivot, unless something went wrong before.
   AETHER_INLINE void failIf(const Truth& bad, index_t pivot) {
-    pivot_ = aether::select(bad && fine(), V(pivot + 1), pivot_);
+    pivot_ = aether::select(bad && fine(), Part(pivot + 1), pivot_);
   }
 
   AETHER_INLINE void requireConverged(const Truth& converged) {
@@ -49,9 +85,12 @@ class Verdict {
   template <class Matrix>
   AETHER_INLINE void poison(Matrix& result) const {
     if (aether::all(fine())) return;
-    each_entry(result, [&](V& entry, index_t, index_t) {
-      entry = aether::select(fine(), entry, not_a_number<V>());
-    });
+    each_entry(result, [&](V& entry, index_t, index_t) { entry = poisoned(entry); });
+  }
+  AETHER_INLINE V poisoned(const V& entry) const {
+    return each_part(
+        [&](const Part& part) { return aether::select(fine(), part, not_a_number<Part>()); },
+        entry);
   }
 
   /// Checks the results, poisons all of them if anything has failed, and gives the status.
@@ -64,8 +103,8 @@ class Verdict {
 
   /// An int, or a Pack of them.
   AETHER_INLINE auto status() const {
-    return static_cast<Relaned<V, int>>(
-        aether::select(pivot_ == 0 && !finite_, V(int{not_finite}), pivot_));
+    return static_cast<Relaned<Part, int>>(
+        aether::select(pivot_ == 0 && !finite_, Part(int{not_finite}), pivot_));
   }
 
   AETHER_INLINE Truth fine() const { return pivot_ == 0 && finite_; }
@@ -73,7 +112,7 @@ class Verdict {
 
  private:
   Truth finite_ = true;
-  V pivot_ = 0;
+  Part pivot_ = 0;
 };
 
 }  // namespace detail

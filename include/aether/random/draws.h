@@ -8,7 +8,8 @@
 namespace aether::detail {
 inline namespace AETHER_DETAIL_BUILD {
 
-/// The draws of type T that share one block of Philox, for an id or a Pack of them.
+/// The draws of type T that share one block of Philox, for an id or a Pack of them. The number
+/// of a draw is a std::uint64_t, or a Pack like the ids.
 template <class T, bool Normal, class Ids>
 class DrawBlock {
   static constexpr bool single = std::is_same_v<T, float>;
@@ -19,8 +20,9 @@ class DrawBlock {
   static constexpr std::uint64_t draws = 16 / sizeof(T);
 
   /// The block that holds `draw`.
-  AETHER_INLINE DrawBlock(std::uint64_t seed, const Ids& ids, std::uint64_t draw) {
-    const std::uint64_t high = draw / draws | std::uint64_t{Normal} << 63;
+  template <class Draw>
+  AETHER_INLINE DrawBlock(std::uint64_t seed, const Ids& ids, const Draw& draw) {
+    Draw high = draw >> (single ? 2 : 1) | std::uint64_t{Normal} << 63;
     PhiloxBlock<Ids> block = philox(seed, ids, high);
     AETHER_UNROLL
     for (std::uint64_t k = 0; k < draws; ++k) {
@@ -32,25 +34,33 @@ class DrawBlock {
     }
   }
 
-  AETHER_INLINE Values operator()(std::uint64_t draw) const {
+  template <class Draw>
+  AETHER_INLINE Values operator()(const Draw& draw) const {
     if constexpr (Normal) {
-      const std::uint64_t pair = draw & (draws - 2);
+      Draw pair = draw & (draws - 2);
       // The sine is the cosine of a quarter turn less.
-      const auto quarter = static_cast<LaneOf<Bits>>((draw & 1) << (8 * sizeof(T) - 2));
-      return settled(apply_function<Radius>(aboveZero(bits(pair))) *
+      auto quarter = static_cast<Relaned<Draw, LaneOf<Bits>>>((draw & 1) << (8 * sizeof(T) - 2));
+      return settled(radius(pair) *
                      apply_function<CosineOfTurns>(belowOne(bits(pair + 1) - quarter)));
     } else {
-      return belowOne(bits(draw % draws));
+      return belowOne(bits(draw & (draws - 1)));
     }
+  }
+
+  /// sqrt(-2 log(u)), for a uniform u from that draw.
+  template <class Draw>
+  AETHER_INLINE Values radius(const Draw& draw) const {
+    return apply_function<Radius>(aboveZero(bits(draw & (draws - 1))));
   }
 
  private:
   /// bits_[k], without the indexing that would keep them in memory.
-  AETHER_INLINE Bits bits(std::uint64_t k) const {
-    if constexpr (single) {
-      if (k >= 2) return k == 2 ? bits_[2] : bits_[3];
-    }
-    return k == 0 ? bits_[0] : bits_[1];
+  template <class Draw>
+  AETHER_INLINE Bits bits(const Draw& k) const {
+    Bits chosen = aether::select(k == 0, bits_[0], bits_[1]);
+    if constexpr (single)
+      chosen = aether::select(k < 2, chosen, aether::select(k == 2, bits_[2], bits_[3]));
+    return chosen;
   }
 
   /// The highest 24 or 52 bits as a fraction. Nothing is rounded.

@@ -23,8 +23,8 @@ AETHER_INLINE Word widening_product(const Word& word, std::uint64_t factor) {
 }
 
 /// The counter is the low and the high half of `low`, and then those of `high`.
-template <class Word>
-AETHER_INLINE PhiloxBlock<Word> philox(std::uint64_t key, const Word& low, std::uint64_t high) {
+template <class Word, class High>
+AETHER_INLINE PhiloxBlock<Word> philox(std::uint64_t key, const Word& low, const High& high) {
   Word a = low;
   Word b = low >> 32;
   Word c = high;

@@ -1,7 +1,9 @@
 #pragma once
 
 #include <aether/algorithm/input.h>
+#include <aether/expr/functions.h>
 #include <aether/random/draws.h>
+#include <aether/random/integers.h>
 
 namespace aether {
 
@@ -25,14 +27,16 @@ struct RandomStart {
 
 namespace detail {
 
-/// An integer, Lanes or a Pack of integers, as unsigned 64-bit ids.
+/// An integer, Lanes, a Pack of integers or a kernel's sample of those, in 64 bits without a sign.
 template <class Id>
 AETHER_INLINE auto random_ids(const Id& id) {
-  if constexpr (SampleGroup<Id> && !AnyPack<Id>) {
+  if constexpr (Sample<Id>) {
+    return random_ids(component_of(id));
+  } else if constexpr (SampleGroup<Id> && !AnyPack<Id>) {
     return Pack<std::uint64_t, Id::width>(id.indices());
   } else {
     static_assert(std::integral<LaneOf<Id>> && !AnyMask<Id>,
-                  "aether::Random: an id is an integer, Lanes or a Pack of integers");
+                  "aether::Random: an id or a draw is an integer, Lanes or a Pack of integers");
     return static_cast<Relaned<Id, std::uint64_t>>(id);
   }
 }
@@ -97,21 +101,82 @@ class Random {
   AETHER_INLINE constexpr std::uint64_t seed() const { return seed_; }
 
   /// The value for `id` and `draw` that is uniform from 0 up to, but not including, 1. For Lanes or
-  /// a Pack of ids it gives a Pack. It has the same bits on every back end.
-  /// @needs `id` is an integer, Lanes or a Pack of integers.
+  /// a Pack it gives a Pack. It has the same bits on every back end.
+  /// @needs `id` and `draw` are integers, Lanes or Packs of integers.
   /// @use{Random::uniform}
-  template <class Id, detail::Integer Draw>
-  AETHER_INLINE auto uniform(const Id& id, Draw draw) const {
-    return value<false>(detail::random_ids(id), static_cast<std::uint64_t>(draw));
+  template <class Id, class Draw>
+  AETHER_INLINE auto uniform(const Id& id, const Draw& draw) const {
+    return block<T, false>(seed_, id, draw)(detail::random_ids(draw));
   }
 
   /// The value for `id` and `draw` that is normal, with mean 0 and variance 1. It is independent of
   /// every `uniform`. It has the same bits on every CPU; a GPU build may differ in the last places.
-  /// @needs `id` is an integer, Lanes or a Pack of integers; the last two give a Pack.
+  /// @needs As for `uniform`.
   /// @use{Random::normal}
-  template <class Id, detail::Integer Draw>
-  AETHER_INLINE auto normal(const Id& id, Draw draw) const {
-    return value<true>(detail::random_ids(id), static_cast<std::uint64_t>(draw));
+  template <class Id, class Draw>
+  AETHER_INLINE auto normal(const Id& id, const Draw& draw) const {
+    return block<T, true>(seed_, id, draw)(detail::random_ids(draw));
+  }
+
+  /// An `index_t` from `low` up to, but not including, `high`, each with exactly the same chance.
+  /// Like the draws below, it is independent of every other kind.
+  /// @needs As for `uniform`. The bounds are integers or Packs of them, and `low < high`.
+  /// @use{Random::integer}
+  template <class Id, class Draw, class Low, class High>
+  AETHER_INLINE auto integer(const Id& id, const Draw& draw, const Low& low,
+                             const High& high) const {
+    using detail::random_ids;
+    using Word = decltype(random_ids(id) + random_ids(draw) + random_ids(low) + random_ids(high));
+    using Result = detail::Relaned<Word, index_t>;
+    if (aether::any(Result(random_ids(high)) <= Result(random_ids(low)))) {
+      AETHER_DETAIL_REFUSE_ANYWHERE(detail::refuse("Random::integer", {"low must be below high"}),
+                                    "aether::Random::integer: low must be below high")
+    }
+    return Result(random_ids(low) +
+                  detail::uniform_below<Word>(keyOf(1), random_ids(id), random_ids(draw),
+                                              random_ids(high) - random_ids(low)));
+  }
+
+  /// A value that is exponential, with mean 1.
+  /// @needs As for `uniform`.
+  /// @use{Random::integer}
+  template <class Id, class Draw>
+  AETHER_INLINE auto exponential(const Id& id, const Draw& draw) const {
+    auto radius = block<T, false>(keyOf(2), id, draw).radius(detail::random_ids(draw));
+    return detail::settled(radius * radius / 2);
+  }
+
+  /// A value whose logarithm is normal, with that mean and standard deviation.
+  /// @needs As for `uniform`.
+  /// @use{Random::integer}
+  template <class Id, class Draw, class Mean = T, class Deviation = T>
+  AETHER_INLINE auto lognormal(const Id& id, const Draw& draw, const Mean& mean = 0,
+                               const Deviation& deviation = 1) const {
+    return aether::exp(detail::with_term(
+        asReal(mean), detail::product_of(asReal(deviation), Random(keyOf(3)).normal(id, draw))));
+  }
+
+  /// True with the chance `probability`, as a bool or a Mask. It resolves 2^-52, for floats too.
+  /// @needs As for `uniform`.
+  /// @use{Random::integer}
+  template <class Id, class Draw, class Probability>
+  AETHER_INLINE auto bernoulli(const Id& id, const Draw& draw,
+                               const Probability& probability) const {
+    return block<double, false>(keyOf(4), id, draw)(detail::random_ids(draw)) <
+           detail::Cast<double>{}(detail::component_of(probability));
+  }
+
+  /// A normal vector with that mean, and with the covariance `factor transpose(factor)`, as
+  /// `linalg::cholesky` factors it. The whole vector counts as one draw.
+  /// @needs As for `uniform`. `mean` is an Item or a sample of N components, and `factor` is N x K.
+  /// @use{Random::multivariateNormal}
+  template <class Id, class Draw, detail::Sample Mean, detail::Sample Factor>
+  AETHER_INLINE auto multivariateNormal(const Id& id, const Draw& draw, const Mean& mean,
+                                        const Factor& factor) const {
+    auto normals =
+        detail::make_sample(extents<detail::ExtentsOf<const Factor&>::static_extent(1)>{},
+                            [&](index_t c) { return Random(keyOf(5) + c).normal(id, draw); });
+    return mean + aether::matmul(factor, normals);
   }
 
   /// Sets component c of sample i to `uniform(start.id + i, start.draw + c)`. Components are
@@ -145,9 +210,21 @@ class Random {
   }
 
  private:
-  template <bool Normal, class Ids>
-  AETHER_INLINE auto value(const Ids& ids, std::uint64_t draw) const {
-    return detail::DrawBlock<T, Normal, Ids>(seed_, ids, draw)(draw);
+  /// Each further kind of draw has keys of its own, far from those of nearby seeds.
+  AETHER_INLINE std::uint64_t keyOf(std::uint64_t kind) const {
+    return (seed_ + kind * 0x9E3779B97F4A7C15U) * 0xBF58476D1CE4E5B9U;
+  }
+
+  template <class Value>
+  AETHER_INLINE static auto asReal(const Value& value) {
+    return detail::Cast<T>{}(detail::component_of(value));
+  }
+
+  template <class Real, bool Normal, class Id, class Draw>
+  AETHER_INLINE static auto block(std::uint64_t key, const Id& id, const Draw& draw) {
+    using Ids = decltype(detail::random_ids(id) + detail::random_ids(draw));
+    return detail::DrawBlock<Real, Normal, Ids>(key, detail::random_ids(id),
+                                                detail::random_ids(draw));
   }
 
   template <bool Normal, class Destination>

@@ -11,10 +11,10 @@
 // These apply `X` to the name of each function that has one real argument. The C library rounds the
 // first kind correctly, so plain numbers need no series for them.
 // clang-format off
-#define AETHER_DETAIL_FOR_EACH_EXACT_FUNCTION(X) X(sqrt) X(floor) X(ceil) X(trunc) X(round)
+#define AETHER_DETAIL_FOR_EACH_EXACT_FUNCTION(X) X(sqrt) X(floor) X(ceil) X(trunc) X(round) X(rint)
 #define AETHER_DETAIL_FOR_EACH_SERIES_FUNCTION(X) \
-  X(exp) X(exp2) X(expm1) X(log) X(log2) X(log10) X(log1p) X(sin) X(cos) X(tan) X(asin) X(acos) \
-  X(atan) X(sinh) X(cosh) X(tanh) X(asinh) X(acosh) X(atanh) X(cbrt) X(rsqrt) X(erf) X(erfc)
+  X(exp) X(exp2) X(exp10) X(expm1) X(log) X(log2) X(log10) X(log1p) X(sin) X(cos) X(tan) X(asin) \
+  X(acos) X(atan) X(sinh) X(cosh) X(tanh) X(asinh) X(acosh) X(atanh) X(cbrt) X(rsqrt) X(erf) X(erfc)
 // clang-format on
 
 namespace aether {
@@ -28,6 +28,19 @@ using namespace Kokkos;
 template <class T>
 AETHER_INLINE T rsqrt(T x) {
   return 1 / Kokkos::sqrt(x);
+}
+
+template <class T>
+AETHER_INLINE T exp10(T x) {
+  return Kokkos::pow(T{10}, x);
+}
+
+/// Kokkos 4 has none. Halfway cases are those that `round` moves by a half.
+template <class T>
+AETHER_INLINE T rint(T x) {
+  const T away = Kokkos::round(x);
+  const bool halfway = aether::isfinite(x) && Kokkos::abs(away - x) == T{0.5};
+  return halfway ? 2 * Kokkos::round(x / 2) : away;
 }
 
 #if AETHER_DETAIL_VECTOR_BYTES > 0 && !AETHER_DETAIL_FUSES
@@ -68,6 +81,7 @@ AETHER_DETAIL_FOR_EACH_SERIES_FUNCTION(AETHER_SERIES_FUNCTION)
 AETHER_EXACT_FUNCTION(abs)
 AETHER_EXACT_FUNCTION(copysign)
 AETHER_EXACT_FUNCTION(fmod)
+AETHER_EXACT_FUNCTION(remainder)
 AETHER_EXACT_FUNCTION(fma)
 AETHER_SERIES_FUNCTION(atan2)
 AETHER_SERIES_FUNCTION(hypot)
@@ -163,8 +177,8 @@ inline namespace AETHER_DETAIL_BUILD {
 AETHER_DETAIL_FOR_EACH_EXACT_FUNCTION(AETHER_UNARY_FUNCTION)
 
 /// The function of this name in `<cmath>`, of a number or of each lane of a floating Pack;
-/// `rsqrt(x)` is `1 / sqrt(x)`. An integer counts as a double. On a CPU the error is
-/// [at most 4 ulp](arithmetic.md#functions).
+/// `rsqrt(x)` is `1 / sqrt(x)`, and `exp10(x)` is `pow(10, x)`. An integer counts as a double. On a
+/// CPU the error is [at most 4 ulp](arithmetic.md#functions).
 /// @use{simd::exp}
 AETHER_DETAIL_FOR_EACH_SERIES_FUNCTION(AETHER_UNARY_FUNCTION)
 #undef AETHER_UNARY_FUNCTION
@@ -194,6 +208,12 @@ AETHER_BINARY_FUNCTION(hypot)
 /// @needs If there are Packs among the operands, at least one of them is floating.
 /// @use{simd::fmod}
 AETHER_BINARY_FUNCTION(fmod)
+
+/// The exact difference between a and the nearest multiple of b, the even one if two are, for
+/// numbers or lane by lane. Among plain numbers an integer counts as a double.
+/// @needs If there are Packs among the operands, at least one of them is floating.
+/// @use{simd::wrap}
+AETHER_BINARY_FUNCTION(remainder)
 
 /// The magnitude of a with the sign of b, for numbers or lane by lane. Among plain numbers an
 /// integer counts as a double.

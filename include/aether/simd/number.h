@@ -15,7 +15,7 @@ concept Arithmetic = std::is_arithmetic_v<T>;
 template <class T>
 inline constexpr bool is_complex = false;
 template <class T>
-inline constexpr bool is_complex<Kokkos::complex<T>> = true;
+inline constexpr bool is_complex<Kokkos::complex<T>> = std::is_floating_point_v<T>;
 
 template <class T>
 concept RealNumber = Arithmetic<T> || std::is_same_v<T, Half>;

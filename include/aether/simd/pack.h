@@ -2,6 +2,7 @@
 
 #include <aether/simd/division.h>
 #include <aether/simd/mask.h>
+#include <aether/simd/own_numbers.h>
 #include <aether/simd/short_group.h>
 
 namespace aether {
@@ -301,6 +302,16 @@ AETHER_INLINE auto select(const Mask<T, Width>& mask, const A& a, const B& b) {
     return (mask && a) || (!mask && b);
   } else if constexpr (detail::Arithmetic<A> && detail::Arithmetic<B>) {
     return aether::select(mask, Pack<std::common_type_t<A, B>, Width>(a), b);
+  } else if constexpr (detail::OwnNumber<A> || detail::OwnNumber<B>) {
+    using Own = typename detail::OwnNumberAmong<A, B>::type;
+    return detail::each_part(
+        [&](const auto& x, const auto& y) { return aether::select(mask, x, y); },
+        detail::as_number<Own>(a), detail::as_number<Own>(b));
+  } else if constexpr (!detail::AnyPack<A> && !detail::AnyPack<B>) {
+    static_assert(detail::AnyPack<A>,
+                  "aether::select: give numbers, Packs, or a type for which aether::NumberTraits "
+                  "is specialised");
+    return a;
   } else {
     using Result = detail::CommonPack<A, B>;
     Result result = Result::fromNative(detail::blend(typename Result::mask_type(mask).native(),
@@ -316,7 +327,10 @@ AETHER_INLINE auto select(const Mask<T, Width>& mask, const A& a, const B& b) {
 template <std::same_as<bool> Truth, class A, class B>
   requires(detail::Selectable<A, B> || requires(const A& a, const B& b) { true ? a : b; })
 AETHER_INLINE auto select(Truth condition, const A& a, const B& b) {
-  if constexpr (detail::AnyPack<A> || detail::AnyPack<B>) {
+  if constexpr (detail::OwnNumber<A> || detail::OwnNumber<B>) {
+    using Own = typename detail::OwnNumberAmong<A, B>::type;
+    return condition ? detail::as_number<Own>(a) : detail::as_number<Own>(b);
+  } else if constexpr (detail::AnyPack<A> || detail::AnyPack<B>) {
     using Result = detail::CommonPack<A, B>;
     return condition ? Result(a) : Result(b);
   } else if constexpr (std::is_same_v<A, Half> != std::is_same_v<B, Half>) {

@@ -20,6 +20,8 @@ struct PlaceOf {
   static constexpr bool is_register = Width > 1 && Vectorisable<Element>;
   static constexpr bool fills_lines = sizeof(T) * Width >= cache_line;
   static constexpr bool may_repeat = false;
+  /// Whether lanes that do not change may be stored again, since no other thread has them.
+  static constexpr bool is_private = false;
 };
 
 /// Calls `body(lane)` for the first `count` of `Width` lanes.
@@ -287,7 +289,10 @@ struct Chosen : Place {
 
   template <class Accessor>
   AETHER_INLINE void store(const Values& pack) const {
-    if constexpr (has_masked_moves<Element, Place::width> && is_transparent<Accessor>) {
+    if constexpr (Place::is_private) {
+      return Place::template store<Accessor>(
+          aether::select(on, pack, Place::template load<Accessor>()));
+    } else if constexpr (has_masked_moves<Element, Place::width> && is_transparent<Accessor>) {
       if (this->adjacent()) {
         auto written = on && first_lanes<Element, Place::width>(static_cast<int>(this->live()));
         return store_where(written.native(), this->at(0), pack.native());

@@ -117,6 +117,13 @@ AETHER_INLINE X series_round(typename X::Truth&, X x) {
 }
 
 template <class X>
+AETHER_INLINE X series_rint(typename X::Truth&, X x) {
+  const auto has_fraction = x.abs().below(all_whole<X>);
+  const X nearest = (only_if(has_fraction, x.abs()) + all_whole<X>)-all_whole<X>;
+  return choose(has_fraction, nearest.flipped(x.sign()), x);
+}
+
+template <class X>
 AETHER_INLINE X series_fmod(typename X::Truth& fine, X x, X y) {
   const X divisor = admit(fine, y.abs().within(1 / X::large, X::large), y.abs(), 1);
   X size = admit(fine, x.abs().below(X::large), x.abs());
@@ -124,6 +131,16 @@ AETHER_INLINE X series_fmod(typename X::Truth& fine, X x, X y) {
   // The rounded quotient may be one too large.
   const X over = excess(whole_part(size / divisor), divisor, size);
   return (only_if(0 < over, divisor) - over).flipped(x.sign());
+}
+
+/// What is left of two periods tells an even multiple from an odd one. No difference rounds.
+template <class X>
+AETHER_INLINE X series_remainder(typename X::Truth& fine, X x, X y) {
+  const X period = admit(fine, y.abs().within(1 / X::large, X::large), y.abs(), 1);
+  X rest = series_fmod(fine, x.abs(), period + period);
+  const auto beyond_half = period < rest + rest;
+  rest = rest - only_if(beyond_half, period);
+  return (rest - only_if(beyond_half && !(rest + rest < period), period)).flipped(x.sign());
 }
 
 }  // namespace AETHER_DETAIL_BUILD

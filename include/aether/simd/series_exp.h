@@ -61,6 +61,17 @@ AETHER_INLINE X series_exp2(typename X::Truth& fine, X x) {
   return Exponential<X>::reduced(shifted, fraction * ln2_high<X>, fraction * ln2_low<X>).value();
 }
 
+/// With one rounding at the end, so that a power of ten which T holds comes out exactly.
+template <class X>
+AETHER_INLINE X series_exp10(typename X::Truth& fine, X x) {
+  constexpr double ln10_high = X::single ? 0x1.26bb1cp1 : 0x1.26bb1bbb55516p1;
+  constexpr double ln10_low = X::single ? -0x1.12aabap-25 : -0x1.f48ad494ea3e9p-53;
+  x = admit(fine, x.abs().below(exp_limit<X> / ln10_high), x);
+  const auto exponent = Twofold<X>::product(x, ln10_high);
+  const auto e = Exponential<X>::of(exponent.high, multiply_add(x, ln10_low, exponent.low));
+  return Twofold<X>::orderedSum(1, e.head).plusSmall(e.tail).rounded() * e.scale;
+}
+
 template <class X>
 AETHER_INLINE X series_expm1(typename X::Truth& fine, X x) {
   x = admit(fine, x.abs().below(exp_limit<X>), x);

@@ -25,7 +25,7 @@ AETHER_INLINE V add_and_return_error(V& sum, const V& term) {
     return detail::settled(detail::settled(a - detail::settled(total - from_b)) +
                            detail::settled(b - from_b));
   } else {
-    sum += term;
+    sum = sum + term;
     return V(0);
   }
 }

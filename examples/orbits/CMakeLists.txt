@@ -1,0 +1,1 @@
+aether_add_program(orbits main.cpp)
