@@ -15,20 +15,20 @@ function(aether_compile_together name)
   target_include_directories(${name} PRIVATE examples tests)
   target_compile_definitions(${name} PRIVATE EIGEN_NO_CUDA EIGEN_NO_HIP PERF_EULER3D="" PERF_MPIEXEC=""
                              PERF_LENNARD_JONES="" AETHER_STORED_FILES="")
-  target_link_libraries(${name} PRIVATE aether::mpi $<TARGET_NAME_IF_EXISTS:aether::kernels>
+  target_link_libraries(${name} PRIVATE aether::mpi aether::hdf5 $<TARGET_NAME_IF_EXISTS:aether::kernels>
                         GTest::gmock benchmark::benchmark Eigen3::Eigen)
   aether_set_program_options(${name})
 endfunction()
 
 # Whatever lies in a folder of tests/ that is not named here joins the last group.
 file(GLOB folders LIST_DIRECTORIES ON RELATIVE ${PROJECT_SOURCE_DIR} tests/*)
-list(FILTER folders EXCLUDE REGEX "/(algorithm|amd|arithmetic|blocked|builds|ensemble|expr|grid|mpi|euler3d|interop|io|linalg|kernels|programs|ptx|python|random)$")
+list(FILTER folders EXCLUDE REGEX "/(algorithm|amd|arithmetic|blocked|builds|ensemble|expr|grid|hdf5|mpi|euler3d|interop|io|linalg|kernels|programs|ptx|python|random)$")
 list(TRANSFORM folders APPEND /*.cpp)
 aether_extract_pages(pages)
 
 aether_compile_together(tests_of_solvers tests/interop/*.cpp tests/io/*.cpp tests/linalg/*.cpp
                         tests/kernels/*.cpp tests/ensemble/*.cpp)
-aether_compile_together(tests_of_expressions tests/expr/*.cpp tests/mpi/*.cpp tests/euler3d/*.cpp)
+aether_compile_together(tests_of_expressions tests/expr/*.cpp tests/mpi/*.cpp tests/euler3d/*.cpp tests/hdf5/*.cpp)
 aether_compile_together(tests_of_arithmetic tests/arithmetic/*.cpp tests/grid/*.cpp tests/builds/linked.cpp)
 aether_compile_together(tests_of_algorithms tests/algorithm/*.cpp tests/blocked/*.cpp tests/random/*.cpp)
 aether_compile_together(benchmarks perf/*.cpp perf/*/*.cpp)

@@ -89,6 +89,24 @@ if(AETHER_ENABLE_MPI)
   endif()
 endif()
 
+if(AETHER_ENABLE_HDF5)
+  include(CheckLanguage)
+  check_language(C)
+endif()
+if(AETHER_ENABLE_HDF5 AND CMAKE_C_COMPILER)
+  enable_language(C) # FindHDF5 needs it.
+  # Either kind serves any ranks. A parallel one must be of the MPI that was found.
+  set(HDF5_PREFER_PARALLEL ${MPI_CXX_FOUND})
+  find_package(HDF5 1.10.2 QUIET COMPONENTS C)
+  if(HDF5_IS_PARALLEL AND NOT (AETHER_ENABLE_MPI AND MPI_CXX_FOUND))
+    set(HDF5_FOUND FALSE)
+  endif()
+endif()
+if(AETHER_ENABLE_HDF5 AND NOT HDF5_FOUND AND NOT AETHER_ENABLE_HDF5 STREQUAL "AUTO")
+  message(FATAL_ERROR "AETHER_ENABLE_HDF5 is on, but no HDF5 1.10, or no C compiler, was found. Install one "
+                      "(Debian: libhdf5-dev, or libhdf5-mpich-dev with AETHER_ENABLE_MPI) or set HDF5_ROOT.")
+endif()
+
 if(AETHER_BUILD_TESTS)
   aether_find_tool(GTest libgtest-dev libgmock-dev)
 endif()

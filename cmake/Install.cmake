@@ -5,12 +5,15 @@ set(_aether_package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/aether)
 install(TARGETS aether aether_pch EXPORT aetherTargets FILE_SET HEADERS
         INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(EXPORT aetherTargets NAMESPACE aether:: DESTINATION ${_aether_package_dir})
-if(TARGET aether_mpi)
-  # OPTIONAL, so that building the target aether alone is enough to install the rest.
-  install(TARGETS aether_mpi EXPORT aetherMpiTargets OPTIONAL)
-  install(EXPORT aetherMpiTargets NAMESPACE aether:: DESTINATION ${_aether_package_dir})
-  install(FILES ${PROJECT_BINARY_DIR}/aetherMpiBuilt DESTINATION ${_aether_package_dir} OPTIONAL)
-endif()
+foreach(_aether_name Mpi Hdf5)
+  string(TOLOWER aether_${_aether_name} _aether_target)
+  if(TARGET ${_aether_target})
+    # OPTIONAL, so that building the target aether alone is enough to install the rest.
+    install(TARGETS ${_aether_target} EXPORT aether${_aether_name}Targets OPTIONAL)
+    install(EXPORT aether${_aether_name}Targets NAMESPACE aether:: DESTINATION ${_aether_package_dir})
+    install(FILES ${PROJECT_BINARY_DIR}/aether${_aether_name}Built DESTINATION ${_aether_package_dir} OPTIONAL)
+  endif()
+endforeach()
 
 configure_package_config_file(cmake/aetherConfig.cmake.in aetherConfig.cmake
                               INSTALL_DESTINATION ${_aether_package_dir})

@@ -7,6 +7,7 @@ foreach(_aether_target aether::aether aether::kernels aether::mpi)
   endif()
 endforeach()
 file(GENERATE OUTPUT ${PROJECT_BINARY_DIR}/header_flags CONTENT "-std=c++20
+-DAETHER_HAS_HDF5
 -DAETHER_HAS_MPI
 -DMPICH_SKIP_MPICXX
 -isystem$<JOIN:$<REMOVE_DUPLICATES:${_aether_includes}>,\n-isystem>

@@ -1,7 +1,8 @@
 file(GLOB_RECURSE headers CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/include/aether/*.h)
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 file(GLOB mpi_sources CONFIGURE_DEPENDS mpi/*.cpp)
-list(REMOVE_ITEM sources ${mpi_sources})
+file(GLOB hdf5_sources CONFIGURE_DEPENDS hdf5/*.cpp)
+list(REMOVE_ITEM sources ${mpi_sources} ${hdf5_sources})
 
 function(aether_add_library target name)
   add_library(${target} ${ARGN})
@@ -45,21 +46,38 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
                               COMPILE_OPTIONS "-mavx512f;-mavx512bw;-mavx512vl")
 endif()
 
-if(AETHER_ENABLE_MPI AND MPI_CXX_FOUND)
-  aether_add_library(aether_mpi mpi ${mpi_sources})
-  if(NOT PROJECT_IS_TOP_LEVEL AND AETHER_ENABLE_MPI STREQUAL "AUTO")
+# `wanted` is the component's option, and `Name` its name in the package's files.
+function(aether_add_component name Name wanted)
+  set(target aether_${name})
+  aether_add_library(${target} ${name} ${ARGN})
+  if(NOT PROJECT_IS_TOP_LEVEL AND wanted STREQUAL "AUTO")
     # Nobody has asked for it, so it is built only if the parent links to it.
-    set_target_properties(aether_mpi PROPERTIES EXCLUDE_FROM_ALL ON)
+    set_target_properties(${target} PROPERTIES EXCLUDE_FROM_ALL ON)
   endif()
   # Tells the installed package that the component is there.
-  add_custom_command(TARGET aether_mpi POST_BUILD VERBATIM
-                     COMMAND ${CMAKE_COMMAND} -E touch ${PROJECT_BINARY_DIR}/aetherMpiBuilt)
-  target_link_libraries(aether_mpi PUBLIC aether MPI::MPI_CXX)
+  add_custom_command(TARGET ${target} POST_BUILD VERBATIM
+                     COMMAND ${CMAKE_COMMAND} -E touch ${PROJECT_BINARY_DIR}/aether${Name}Built)
   if(BUILD_SHARED_LIBS)
-    set_property(TARGET aether_mpi APPEND PROPERTY INSTALL_RPATH "$<IF:$<PLATFORM_ID:Darwin>,@loader_path,$ORIGIN>")
+    set_property(TARGET ${target} APPEND PROPERTY INSTALL_RPATH "$<IF:$<PLATFORM_ID:Darwin>,@loader_path,$ORIGIN>")
   endif()
+endfunction()
+
+if(AETHER_ENABLE_MPI AND MPI_CXX_FOUND)
+  aether_add_component(mpi Mpi ${AETHER_ENABLE_MPI} ${mpi_sources})
+  target_link_libraries(aether_mpi PUBLIC aether MPI::MPI_CXX)
   # The last two keep MPI's obsolete C++ bindings, and their library, out of every consumer.
   target_compile_definitions(aether_mpi PUBLIC AETHER_HAS_MPI MPICH_SKIP_MPICXX OMPI_SKIP_MPICXX)
+endif()
+
+if(AETHER_ENABLE_HDF5 AND HDF5_FOUND)
+  aether_add_component(hdf5 Hdf5 ${AETHER_ENABLE_HDF5} ${hdf5_sources})
+  # By their paths, so that a project which links it need not find HDF5, nor enable C for that.
+  target_link_libraries(aether_hdf5 PUBLIC aether PRIVATE ${HDF5_C_LIBRARIES})
+  if(TARGET aether_mpi)
+    target_link_libraries(aether_hdf5 PUBLIC aether_mpi)
+  endif()
+  target_include_directories(aether_hdf5 SYSTEM PRIVATE ${HDF5_C_INCLUDE_DIRS})
+  target_compile_definitions(aether_hdf5 PUBLIC AETHER_HAS_HDF5)
 endif()
 
 if(AETHER_ENABLE_KERNELS AND KokkosKernels_FOUND)

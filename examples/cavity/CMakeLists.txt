@@ -1,2 +1,3 @@
 aether_add_program(cavity main.cpp)
-target_link_libraries(cavity PRIVATE $<TARGET_NAME_IF_EXISTS:aether::mpi>)
+target_link_libraries(cavity PRIVATE $<TARGET_NAME_IF_EXISTS:aether::mpi>
+                      $<TARGET_NAME_IF_EXISTS:aether::hdf5>)

@@ -1,4 +1,5 @@
 #include "../checkpoint.h"
+#include "../output.h"
 #include "../program.h"
 #include "lattice.h"
 
@@ -17,6 +18,8 @@ void run(examples::CommandLine line, const examples::World& world) {
   line.read("--cells", n, 3, 100'000, "a whole number from 3 to 100000");
   line.read("--reynolds", reynolds, 1.0, 1e6, "a number from 1 to 10^6");
   line.read("--steps", steps, done, 2'000'000'000, "from the steps done so far to 2 * 10^9");
+  examples::Output output(line, 1000);
+  output.open(world.communicator);
   checkpoint.prepare();
 
   aether::Grid<double, 2, 9> f("f", examples::mpi::decompose<2>({n, n}, {}, world.communicator));
@@ -31,26 +34,38 @@ void run(examples::CommandLine line, const examples::World& world) {
   f = aether::Item<double, 9>{1, 4, 1, 4, 16, 4, 1, 4, 1} / 36;
   if (line.has("--restart")) aether::load_npy(stored.fields / "f.npy", f);
   auto next = f.similar();
+  const auto velocity = [&] {
+    return matmul(moves, f) / (lid * dot(f, aether::Item<double, 9>{} + 1));
+  };
+  const auto show = [&] {  // ParaView takes the components as (x, y, z).
+    if (!output.due(done, done == steps)) return;
+    const auto v = matmul(aether::Item<double, 3, 2>{{0, 1}, {1, 0}, {0, 0}}, velocity());
+    output.series->addGrid(done, {1.0 / n, 0.5 / n}, examples::hdf5::field("velocity", v));
+  };
+  show();
   for (examples::Progress progress(world.rank == 0); done < steps;) {
     progress.show("step %d of %d", done, steps);
     step(f, next, lid * n / reynolds);
     ++done;
+    show();
     if (done % 10'000 != 0 && done != steps) continue;
     if (!(max(abs(f)) < 10)) throw std::runtime_error("the flow is unstable; give it more --cells");
     checkpoint.write({1.0 * done, 1.0 * n, reynolds},
                      [&](const auto& to) { aether::save_npy(to / "f.npy", f, aether::durable); });
   }
-  const auto density = dot(f, aether::Item<double, 9>{} + 1);
-  aether::save_npy(folder / "velocity.npy", matmul(moves, f) / (lid * density));
+  aether::save_npy(folder / "velocity.npy", velocity());
 }
 
 }  // namespace cavity
 
 int main(int argc, char** argv) {
   const char* const usage =
-      "usage: cavity [--cells 128] [--reynolds 100] [--steps 40000] [--folder run] [--restart]\n";
+      "usage: cavity [--cells 128] [--reynolds 100] [--steps 40000] [--folder run] [--restart]\n"
+      "              [--output FILE.vtkhdf] [--output-every 1000]\n";
   const auto parse = [](auto given) -> examples::CommandLine {
-    return {given, {"--cells", "--reynolds", "--steps", "--folder"}, {"--restart"}};
+    return {given,
+            {"--cells", "--reynolds", "--steps", "--folder", "--output", "--output-every"},
+            {"--restart"}};
   };
   return examples::run_program(argc, argv, "cavity", usage, parse, cavity::run);
 }

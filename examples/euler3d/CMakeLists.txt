@@ -3,8 +3,9 @@ add_library(euler3d_method STATIC basis.cpp diagnostics.cpp mesh.cpp rhs.cpp)
 target_include_directories(euler3d_method INTERFACE ..)
 aether_set_program_options(euler3d_method)
 
-add_library(euler3d_solver STATIC options.cpp solver.cpp vtk.cpp)
-target_link_libraries(euler3d_solver PUBLIC euler3d_method $<TARGET_NAME_IF_EXISTS:aether::mpi>)
+add_library(euler3d_solver STATIC options.cpp picture.cpp solver.cpp)
+target_link_libraries(euler3d_solver PUBLIC euler3d_method $<TARGET_NAME_IF_EXISTS:aether::mpi>
+                      $<TARGET_NAME_IF_EXISTS:aether::hdf5>)
 aether_set_program_options(euler3d_solver)
 
 aether_add_program(euler3d main.cpp)

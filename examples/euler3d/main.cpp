@@ -3,8 +3,8 @@
 #include "../checkpoint.h"
 #include "../program.h"
 #include "options.h"
+#include "picture.h"
 #include "solver.h"
-#include "vtk.h"
 
 namespace euler3d {
 namespace {
@@ -60,10 +60,13 @@ void write_checkpoint(const examples::Checkpoint& checkpoint, const Case& setup,
                    [&](const std::filesystem::path& folder) { solver.save(folder); });
 }
 
-/// Steps to the final time, on a terminal with a line of progress. Returns the seconds it took.
+/// Steps to the final time, on a terminal with a line of progress. Returns the seconds it took,
+/// without those of `show`.
 double advance(Solver& solver, const Options& options,
-               const std::optional<examples::Checkpoint>& checkpoint, bool shows_progress) {
+               const std::optional<examples::Checkpoint>& checkpoint, bool shows_progress,
+               const std::function<void()>& show) {
   examples::Progress progress(shows_progress);
+  double showing = 0;
   for (const index_t first = solver.steps();; solver.step()) {
     // The last step is cut short, so a run to a later time must go on from the state before it.
     const bool due = solver.steps() > first
@@ -71,7 +74,10 @@ double advance(Solver& solver, const Options& options,
                                                   solver.steps() % options.checkpointEvery == 0)
                          : solver.nearlyFinished();
     if (checkpoint && due) write_checkpoint(*checkpoint, options.setup, solver);
-    if (solver.finished()) return progress.seconds();
+    const double before = progress.seconds();
+    show();
+    showing += progress.seconds() - before;
+    if (solver.finished()) return progress.seconds() - showing;
     progress.show("step %lld, time %.4g of %g", static_cast<long long>(solver.steps()),
                   solver.time(), options.setup.finalTime);
   }
@@ -88,10 +94,10 @@ void run(examples::CommandLine line, const examples::World& world) {
   const Options options = read_options(line);
   const Case& setup = options.setup;
   const bool speaks = world.rank == 0;
-  std::optional<VtkFile> output;
+  examples::Output output(line, 100);
   mpi::collectively(
       [&] {
-        if (speaks && !options.output.empty()) output.emplace(options.output);
+        if (speaks) output.open();
       },
       world.communicator);
 
@@ -102,7 +108,15 @@ void run(examples::CommandLine line, const examples::World& world) {
                    static_cast<index_t>(restart->numbers[steps_taken]));
   }
   const index_t first_step = solver.steps();
-  const double seconds = advance(solver, options, checkpoint, speaks);
+  const double seconds = advance(solver, options, checkpoint, speaks, [&] {
+    if (!output.due(solver.steps(), solver.finished())) return;
+    const Field state = solver.gather();
+    mpi::collectively(
+        [&] {
+          if (speaks) add_picture(*output.series, solver.time(), setup, state);
+        },
+        world.communicator);
+  });
   const Norms errors = solver.errors();
   if (speaks) {
     const double updates = static_cast<double>(setup.elements() * (solver.steps() - first_step)) *
@@ -114,14 +128,6 @@ void run(examples::CommandLine line, const examples::World& world) {
     print_norm("linf", errors.linf);
     std::printf("%.2f ns per degree of freedom and stage\n",
                 updates > 0 ? 1e9 * seconds / updates : 0);
-  }
-  if (!options.output.empty()) {
-    const Field state = solver.gather();
-    mpi::collectively(
-        [&] {
-          if (output) output->write(setup, state);
-        },
-        world.communicator);
   }
 }
 

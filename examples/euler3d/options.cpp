@@ -14,7 +14,8 @@ momentum and energy. Under mpirun each rank has one thread, unless OMP_NUM_THREA
   --degree DEGREE           of the polynomials, from 2 to 7; by default 3
   --final-time TIME         by default 5, 0.5 and 0.4 for the three cases
   --cfl NUMBER              scales the time step; by default 0.6, 1.4 and 1.3
-  --output FILE.vtk         writes the final state for ParaView
+  --output FILE.vtkhdf      writes a series for ParaView, from the first state to the last
+  --output-every COUNT      steps between its states; by default 100
   --checkpoint FOLDER       keeps the newest state there, and the one before the last step
   --checkpoint-every COUNT  steps between checkpoints; by default 100
   --restart FOLDER          goes on from a checkpoint, whose options become the defaults
@@ -37,15 +38,14 @@ Case find_case(const std::string& name) {
 
 examples::CommandLine split_options(std::span<char* const> arguments) {
   return {arguments,
-          {"--case", "--elements", "--degree", "--final-time", "--cfl", "--output", "--checkpoint",
-           "--checkpoint-every", "--restart"},
+          {"--case", "--elements", "--degree", "--final-time", "--cfl", "--output",
+           "--output-every", "--checkpoint", "--checkpoint-every", "--restart"},
           {"--gpu-aware-mpi"}};
 }
 
 Options read_options(const examples::CommandLine& line) {
   // The case comes first, since it sets the defaults of the rest.
-  Options options{find_case(line.text("--case", cases[0].name)), line.text("--output"),
-                  line.has("--gpu-aware-mpi")};
+  Options options{find_case(line.text("--case", cases[0].name)), line.has("--gpu-aware-mpi")};
   Case& setup = options.setup;
   line.read("--elements", setup.side, index_t{1}, index_t{100000},
             "a whole number from 1 to 100000");
@@ -55,11 +55,6 @@ Options read_options(const examples::CommandLine& line) {
   line.read("--checkpoint-every", options.checkpointEvery, 1LL, 1'000'000'000'000LL,
             "a whole number from 1 to 10^12");
   line.needs("--checkpoint-every", "--checkpoint");
-  if (line.has("--output") && !options.output.ends_with(".vtk")) {
-    throw std::invalid_argument(
-        "--output must end in .vtk, by which ParaView knows the format, not \"" + options.output +
-        "\"");
-  }
   return options;
 }
 

@@ -12,7 +12,6 @@ extern const char* const usage;
 
 struct Options {
   Case setup = cases[0];
-  std::string output;
   bool gpuAwareMpi = false;
   long long checkpointEvery = 100;
 };

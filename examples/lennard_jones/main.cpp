@@ -1,4 +1,5 @@
 #include "../checkpoint.h"
+#include "../output.h"
 #include "../program.h"
 #include "melt.h"
 
@@ -14,6 +15,8 @@ unless OMP_NUM_THREADS is set.
   --density NUMBER          atoms in a unit of volume; by default 0.8442
   --steps COUNT             steps of 0.005 from the lattice; by default 100
   --temperature NUMBER      holds this temperature with a Langevin thermostat; by default none
+  --output FILE.vtkhdf      writes a series for ParaView, from the first state to the last
+  --output-every COUNT      steps between its states; by default 10
   --checkpoint FOLDER       keeps the newest state there, and the last one
   --checkpoint-every COUNT  steps between checkpoints; by default 100
   --restart FOLDER          goes on from a checkpoint, whose options become the defaults
@@ -69,6 +72,8 @@ Melt restart(examples::CommandLine& line, Communicator communicator) {
 void run(examples::CommandLine line, const examples::World& world) {
   const auto checkpoint = checkpoint_in(line.text("--checkpoint"), world.communicator);
   if (line.has("--checkpoint")) checkpoint.prepare();
+  examples::Output output(line, 10);
+  output.open(world.communicator);
   Melt melt = line.has("--restart") ? restart(line, world.communicator)
                                     : Melt(read_options(line).setup, world.communicator);
   const Options options = read_options(line);
@@ -79,13 +84,21 @@ void run(examples::CommandLine line, const examples::World& world) {
                       static_cast<double>(options.steps)},
                      [&](const std::filesystem::path& folder) { melt.save(folder); });
   };
+  const auto show = [&] {
+    using examples::hdf5::field;
+    if (!output.due(melt.steps, melt.steps == options.steps)) return;
+    output.series->addPoints(static_cast<double>(melt.steps) * time_step, melt.x,
+                             field("velocity", melt.v), field("id", melt.id));
+  };
 
+  show();
   const long long first = melt.steps;
   double seconds = 0;
   for (examples::Progress progress(world.rank == 0); melt.steps < options.steps;
        seconds = progress.seconds()) {
     progress.show("step %lld of %lld", static_cast<long long>(melt.steps), options.steps);
     melt.step();
+    show();
     if (melt.steps % options.checkpointEvery == 0 && melt.steps < options.steps) save();
   }
   save();
@@ -102,8 +115,9 @@ void run(examples::CommandLine line, const examples::World& world) {
 
 int main(int argc, char** argv) {
   const auto parse = [](std::span<char* const> arguments) {
-    examples::CommandLine line(arguments, {"--cells", "--density", "--steps", "--temperature",
-                                           "--checkpoint", "--checkpoint-every", "--restart"});
+    examples::CommandLine line(
+        arguments, {"--cells", "--density", "--steps", "--temperature", "--output",
+                    "--output-every", "--checkpoint", "--checkpoint-every", "--restart"});
     if (!line.has("--help")) lennard_jones::read_options(line);
     return line;
   };

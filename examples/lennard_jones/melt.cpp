@@ -3,7 +3,6 @@
 namespace lennard_jones {
 namespace {
 
-constexpr double time_step = 0.005;
 /// In which the thermostat damps a velocity by a factor of e.
 constexpr double damping_time = 0.1;
 /// Two atoms that each move this far may have come within the cutoff.

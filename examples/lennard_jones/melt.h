@@ -6,6 +6,8 @@
 
 namespace lennard_jones {
 
+inline constexpr double time_step = 0.005;
+
 struct Setup {
   /// Face-centred cells along each edge.
   int cells = 20;

@@ -1,7 +1,6 @@
 #include <aether/grid/interchange.h>
 
 namespace aether::detail {
-namespace {
 
 NpyPart part_of(const Decomposition& domain) {
   const auto list = [&](const Cell& cell) {
@@ -9,8 +8,6 @@ NpyPart part_of(const Decomposition& domain) {
   };
   return {list(domain.extents), list(domain.own.begin)};
 }
-
-}  // namespace
 
 void save_cells(const std::filesystem::path& path, const Decomposition& domain,
                 FunctionRef<FunctionRef<const NpySource&>> with_source, NpyOptions options,

@@ -167,18 +167,10 @@ class FileTransfer {
 
   void movePiece(const Sizes& corner, const Sizes& box, const BufferPtr& buffer, bool alone) const {
     CopySide held = memory_;
-    Footprint& part = held.footprint;
-    Sizes components = corner;
-    if (part.rank > 0) {
-      const std::size_t last = part.rank - 1;
-      part = samples_in(part, std::exchange(components[last], 0), part.extents[last]);
-    }
-    part.data = static_cast<const std::byte*>(part.data) +
-                offset_at(components, part.strides) * part.elementSize;
+    const Footprint& part = held.footprint = box_of(memory_.footprint, corner, box);
     Footprint dense{buffer->data(), stored_.elementSize, part.rank};
     index_t stride = 1;
     for (const std::size_t axis : fileOrder_) {
-      part.extents[axis] = std::min(box[axis], part.extents[axis] - components[axis]);
       dense.extents[axis] = part.extents[axis];
       dense.strides[axis] = std::exchange(stride, stride * part.extents[axis]);
     }
@@ -204,6 +196,44 @@ class FileTransfer {
 };
 
 }  // namespace
+
+Footprint box_of(const Footprint& all, const Sizes& corner, const Sizes& extents) {
+  if (all.rank == 0) return all;
+  const std::size_t last = all.rank - 1;
+  Sizes components = corner;
+  Footprint part = samples_in(all, std::exchange(components[last], 0), all.extents[last]);
+  part.data = static_cast<const std::byte*>(part.data) +
+              offset_at(components, part.strides) * part.elementSize;
+  for (std::size_t axis = 0; axis <= last; ++axis)
+    part.extents[axis] = std::min(extents[axis], part.extents[axis] - components[axis]);
+  return part;
+}
+
+void for_each_tile(std::span<const index_t> begin, std::span<const index_t> end,
+                   std::span<const index_t> tile,
+                   FunctionRef<std::span<const index_t>, std::span<const index_t>> visit) {
+  const std::size_t rank = begin.size();
+  Sizes skipped{};
+  Sizes whole{};
+  Sizes box{};
+  std::vector<std::size_t> axes;
+  for (std::size_t axis = rank; axis-- > 0;) {
+    if (begin[axis] >= end[axis]) return;
+    box[axis] = tile[axis];
+    skipped[axis] = begin[axis] / tile[axis] * tile[axis];
+    whole[axis] = end[axis] - skipped[axis];
+    axes.push_back(axis);
+  }
+  for_each_box(whole, box, axes, [&](const Sizes& at) {
+    Sizes corner{};
+    Sizes extents{};
+    for (const std::size_t axis : axes) {
+      corner[axis] = std::max(skipped[axis] + at[axis], begin[axis]);
+      extents[axis] = std::min(skipped[axis] + at[axis] + box[axis], end[axis]) - corner[axis];
+    }
+    visit(std::span(corner).first(rank), std::span(extents).first(rank));
+  });
+}
 
 void reverse_bytes(std::span<std::byte> bytes, index_t width) {
   const auto reverse_words = [&]<class Word>(Word) {

@@ -10,7 +10,13 @@ std::size_t moved_axes(std::size_t rank, const NpyPart& part, NpyOptions options
   return has(options, samples_first) ? std::min(rank, part.origin.size()) : 0;
 }
 
-/// A list for the file's axes as one for the memory's, where the samples come last.
+bool fits_shape(std::span<const index_t> shape, std::span<const index_t> fixed) {
+  return std::ranges::equal(
+      shape, fixed, [](index_t given, index_t needed) { return needed < 0 || given == needed; });
+}
+
+}  // namespace
+
 std::vector<index_t> samples_last(std::span<const index_t> list, const NpyPart& part,
                                   NpyOptions options) {
   std::vector<index_t> result(list.begin(), list.end());
@@ -44,25 +50,24 @@ StoredElements stored_from(const NpyHeader& header, const NpyPart& part, NpyOpti
   return stored;
 }
 
-bool fits_shape(std::span<const index_t> shape, std::span<const index_t> fixed) {
-  return std::ranges::equal(
-      shape, fixed, [](index_t given, index_t needed) { return needed < 0 || given == needed; });
+NpyHeader c_order_header(const char* function, DLDataType dtype, std::span<const index_t> own,
+                         const NpyPart& part, NpyOptions options) {
+  if (!visit_dtype(dtype, [](auto) {})) {
+    refuse(function, {"NumPy has no elements of the type ", dtype_name(dtype)});
+  }
+  std::vector<index_t> shape(own.begin(), own.end());
+  std::ranges::copy_backward(part.whole, shape.end());
+  checked_product(function, checked_size(function, shape), dtype.bits / 8);
+  return {dtype, false, false, in_file_order(shape, part, options)};
 }
 
-}  // namespace
-
 NpyHeader npy_header_for(const NpySource& source, const NpyPart& part, NpyOptions options) {
-  if (!visit_dtype(source.dtype, [](auto) {})) {
-    refuse("save_npy", {"NumPy has no elements of the type ", dtype_name(source.dtype)});
-  }
   const Footprint& elements = source.samples.elements.footprint;
-  std::vector<index_t> shape(elements.shape().begin(), elements.shape().end());
-  std::ranges::copy_backward(part.whole, shape.end());
-  checked_product("save_npy", checked_size("save_npy", shape), elements.elementSize);
+  NpyHeader header = c_order_header("save_npy", source.dtype, elements.shape(), part, options);
   const std::span strides = elements.steps();
-  const bool fortran = !has(options, samples_first) && strides.size() > 1 && strides.front() == 1 &&
-                       strides.back() > 1 && std::ranges::is_sorted(strides);
-  NpyHeader header{source.dtype, false, fortran, in_file_order(shape, part, options)};
+  header.fortranOrder = !has(options, samples_first) && strides.size() > 1 &&
+                        strides.front() == 1 && strides.back() > 1 &&
+                        std::ranges::is_sorted(strides);
   header.offset = std::ssize(npy_header_bytes(header));
   return header;
 }

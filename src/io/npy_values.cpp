@@ -81,18 +81,36 @@ std::optional<std::pair<index_t, std::string>> find_misfit(std::span<const std::
 
 }  // namespace
 
+bool may_not_fit(DLDataType dtype, const NpyDestination& destination) {
+  return destination.dtype && !takes_all(room_of(*destination.dtype), room_of(dtype));
+}
+
+void require_box_fits(const File& file, const NpyHeader& box, std::span<const std::byte> bytes,
+                      index_t first, std::span<const index_t> corner,
+                      const NpyDestination& destination) {
+  if (!may_not_fit(box.dtype, destination)) return;
+  const Room room = room_of(*destination.dtype);
+  const bool complex = box.dtype.code == kDLComplex;
+  const DLDataType part{complex ? std::uint8_t{kDLFloat} : box.dtype.code,
+                        static_cast<std::uint8_t>(real_bits(box.dtype)), 1};
+  decltype(find_misfit<double>(bytes, room)) misfit;
+  visit_dtype(part, [&]<class Stored>(std::type_identity<Stored>) {
+    if constexpr (RealNumber<Stored> && !std::is_same_v<Stored, bool>)
+      misfit = find_misfit<Stored>(bytes, room);
+  });
+  if (!misfit) return;
+  std::vector<index_t> place = place_of(box, (first + misfit->first) / (complex ? 2 : 1));
+  std::ranges::transform(corner, place, place.begin(), std::plus{});
+  file.refuse({"holds ", misfit->second, " at ", place, ", which does not fit ",
+               destination.typeName, "; load it into an Array of its own type"});
+}
+
 void require_values_fit(const SystemFile& file, const NpyHeader& header,
                         const NpyDestination& destination, int share, int shares) {
-  if (!destination.dtype) return;
-  const Room room = room_of(*destination.dtype);
-  if (takes_all(room, room_of(header.dtype))) return;
-
-  const bool complex = header.dtype.code == kDLComplex;
-  const DLDataType part{complex ? std::uint8_t{kDLFloat} : header.dtype.code,
-                        static_cast<std::uint8_t>(real_bits(header.dtype)), 1};
-  const index_t size = part.bits / 8;
-  const index_t parts = complex ? 2 : 1;
-  const index_t count = checked_size(file.function(), header.shape) * parts;
+  if (!may_not_fit(header.dtype, destination)) return;
+  const index_t size = real_bits(header.dtype) / 8;
+  const index_t count =
+      checked_size(file.function(), header.shape) * (header.dtype.code == kDLComplex ? 2 : 1);
   const index_t end = part_begin(count, shares, share + 1);
   constexpr index_t piece = 1 << 15;
   std::vector<std::byte> buffer(static_cast<std::size_t>(std::min(piece, count) * size));
@@ -101,15 +119,7 @@ void require_values_fit(const SystemFile& file, const NpyHeader& header,
                           static_cast<std::size_t>(std::min(piece, end - first) * size));
     file.read(header.offset + first * size, bytes);
     reverse_bytes(bytes, header.swapped ? size : 1);
-    decltype(find_misfit<double>(bytes, room)) misfit;
-    visit_dtype(part, [&]<class Stored>(std::type_identity<Stored>) {
-      if constexpr (RealNumber<Stored> && !std::is_same_v<Stored, bool>)
-        misfit = find_misfit<Stored>(bytes, room);
-    });
-    if (!misfit) continue;
-    file.refuse({"holds ", misfit->second, " at ",
-                 place_of(header, (first + misfit->first) / parts), ", which does not fit ",
-                 destination.typeName, "; load it into an Array of its own type"});
+    require_box_fits(file, header, bytes, first, {}, destination);
   }
 }
 

@@ -1,6 +1,8 @@
 #include <aether/aether.h>
 
 #if CASE > 25
+#include <aether/linalg/items.h>
+
 #include <Kokkos_OffsetView.hpp>
 #endif
 

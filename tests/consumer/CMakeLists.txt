@@ -50,6 +50,12 @@ if("kernels" IN_LIST COMPONENTS)
   add_test(NAME multivector COMMAND multivector)
 endif()
 
+if("hdf5" IN_LIST COMPONENTS)
+  add_executable(cavity ${examples}/cavity/main.cpp)
+  target_link_libraries(cavity PRIVATE aether::hdf5)
+  add_test(NAME cavity COMMAND cavity --cells 5 --reynolds 5 --steps 2 --output cavity.vtkhdf)
+endif()
+
 if("mpi" IN_LIST COMPONENTS)
   file(GLOB sources ${examples}/euler3d/*.cpp)
   add_executable(euler3d ${sources})

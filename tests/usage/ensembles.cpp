@@ -92,7 +92,10 @@ TEST(UsageEnsembles, Summarises) {
   const auto ends = aether::quantile_samples(x, {0, 1});   // 1 and 100
   // [quantile_samples]
   // [argmin]
-  const aether::index_t smallest = aether::argmin(x);  // 1
+  const aether::index_t smallest = aether::argmin(x);           // 1
+  const aether::index_t largest = aether::argmax(x, x < 50);    // 2
+  const auto of_each = aether::argmin_samples(concat(x, -x));   // {1, 3}
+  const auto mirrored = aether::argmax_samples(concat(x, -x));  // {3, 1}
   // [argmin]
   // [sum_by_key]
   const auto by_key =
@@ -101,7 +104,7 @@ TEST(UsageEnsembles, Summarises) {
       aether::sum_by_segment(x, aether::Array<int>(std::array{0, 3, 4}));  // 12 and 100
   // [sum_by_key]
   EXPECT_THAT((std::array{mean, variance, median, ends[1]()}), ElementsAre(4, 9, 5.5, 100));
-  EXPECT_EQ(smallest, 1);
+  EXPECT_THAT((std::array{smallest, largest, of_each(1), mirrored(1)}), ElementsAre(1, 2, 3, 1));
   EXPECT_THAT(values_of(by_key), ElementsAre(101, 11));
   EXPECT_THAT(values_of(by_segment), ElementsAre(12, 100));
 }
@@ -146,7 +149,7 @@ TEST(UsageEnsembles, ChoosesAndWraps) {
   const bool endless = aether::isinf(1e308);    // false
   // [simd::sign]
   // [simd::fmin]
-  const double known = aether::fmin(2.0, NAN);  // 2, where min gives NaN
+  const double known = aether::fmax(aether::fmin(2.0, NAN), NAN);  // 2, where min and max give NaN
   // [simd::fmin]
   // [simd::wrap]
   const double inside = aether::wrap(-1e-20, 0, 10);  // 0, since 10 - 1e-20 rounds to 10

@@ -28,6 +28,8 @@ struct CopyTraits<Grid<T, Axes, Component...>> {
   }
 };
 
+NpyPart part_of(const Decomposition& domain);
+
 void save_cells(const std::filesystem::path& path, const Decomposition& domain,
                 FunctionRef<FunctionRef<const NpySource&>> with_source, NpyOptions options,
                 const StreamRef& stream);

@@ -18,6 +18,16 @@ struct StoredElements {
   Shape<max_rank> strides{};
 };
 
+/// The elements of `all` from `corner` on, but at most `extents`.
+Footprint box_of(const Footprint& all, const Shape<max_rank>& corner,
+                 const Shape<max_rank>& extents);
+
+/// Cuts the indices from `begin` to `end` at the multiples of `tile`, and calls `visit(corner,
+/// extents)` for each piece, with the last axis running fastest.
+void for_each_tile(std::span<const index_t> begin, std::span<const index_t> end,
+                   std::span<const index_t> tile,
+                   FunctionRef<std::span<const index_t>, std::span<const index_t>> visit);
+
 /// Reverses each run of `width` bytes.
 void reverse_bytes(std::span<std::byte> bytes, index_t width);
 

@@ -38,6 +38,17 @@ struct NpyPart {
   std::vector<index_t> origin = {0};
 };
 
+/// A list for the file's axes as one for the memory's, where the samples come last, and back.
+std::vector<index_t> samples_last(std::span<const index_t> list, const NpyPart& part,
+                                  NpyOptions options);
+std::vector<index_t> in_file_order(std::span<const index_t> list, const NpyPart& part,
+                                   NpyOptions options);
+StoredElements stored_from(const NpyHeader& header, const NpyPart& part, NpyOptions options);
+
+/// The type and the shape of the file of which a part has the shape `own`.
+NpyHeader c_order_header(const char* function, DLDataType dtype, std::span<const index_t> own,
+                         const NpyPart& part, NpyOptions options);
+
 /// The header of the file of which `source` is a part. It has Fortran's order if that is the
 /// memory's, as NumPy's would, unless the samples come first.
 NpyHeader npy_header_for(const NpySource& source, const NpyPart& part, NpyOptions options);
@@ -54,6 +65,12 @@ std::vector<index_t> npy_shape_for(const File& file, const NpyHeader& header,
 /// `shares` of the file, unless the types alone tell.
 void require_values_fit(const SystemFile& file, const NpyHeader& header,
                         const NpyDestination& destination, int share = 0, int shares = 1);
+bool may_not_fit(DLDataType dtype, const NpyDestination& destination);
+/// The same for `bytes` in this machine's order, which start at the real number `first` of `box`.
+/// That lies at `corner` in the file.
+void require_box_fits(const File& file, const NpyHeader& box, std::span<const std::byte> bytes,
+                      index_t first, std::span<const index_t> corner,
+                      const NpyDestination& destination);
 /// Fills the prepared `destination`.
 void read_npy_samples(const File& file, const NpyHeader& header, const NpyPart& part,
                       NpyOptions options, const NpyDestination& destination,

@@ -23,6 +23,7 @@ class Aether(cmake.CMakePackage, CudaPackage, ROCmPackage):
     variant("sycl", default=False, description="Run device kernels with SYCL")
     variant("kernels", default=False, description="Provide aether::kernels, on Kokkos Kernels")
     variant("mpi", default=False, description="Provide aether::mpi")
+    variant("hdf5", default=False, description="Provide aether::hdf5")
     variant("shared", default=True, description="Build shared libraries")
     variant("check_bounds", default=False, description="Check every index, in dependents too")
     variant("check_teams", default=False, description="Find races in team kernels on a CPU")
@@ -36,6 +37,9 @@ class Aether(cmake.CMakePackage, CudaPackage, ROCmPackage):
     depends_on("kokkos-kernels+cuda", when="+kernels+cuda")
     depends_on("mpi@3:", when="+mpi")
     conflicts("^mpich~romio", when="+mpi", msg="aether::mpi saves and loads files with MPI-IO")
+    depends_on("hdf5@1.10.2:", when="+hdf5")
+    depends_on("hdf5~mpi", when="+hdf5~mpi")
+    depends_on("c", type="build", when="+hdf5")
     depends_on("googletest+gmock", type="test")
     depends_on("lapack", type="test", when="+kernels")
 
@@ -83,7 +87,8 @@ class Aether(cmake.CMakePackage, CudaPackage, ROCmPackage):
     def test_consumer(self) -> None:
         """build and run the examples against the installed package"""
         source = join_path(self.test_suite.current_test_cache_dir, "tests", "consumer")
-        components = [name for name in ("kernels", "mpi") if self.spec.satisfies(f"+{name}")]
+        optional = ("hdf5", "kernels", "mpi")
+        components = [name for name in optional if self.spec.satisfies(f"+{name}")]
         prefixes = [spec.prefix for spec in self.spec.traverse(deptype="link")]
         tools = self.spec["cmake"].prefix.bin
         run_cmake = Executable(tools.cmake)
@@ -105,6 +110,7 @@ class CMakeBuilder(cmake.CMakeBuilder):
             self.define_from_variant("BUILD_SHARED_LIBS", "shared"),
             self.define_from_variant("AETHER_ENABLE_KERNELS", "kernels"),
             self.define_from_variant("AETHER_ENABLE_MPI", "mpi"),
+            self.define_from_variant("AETHER_ENABLE_HDF5", "hdf5"),
             self.define_from_variant("AETHER_CHECK_BOUNDS", "check_bounds"),
             self.define_from_variant("AETHER_CHECK_TEAMS", "check_teams"),
             self.define("AETHER_BUILD_TESTS", self.pkg.run_tests),
