@@ -32,6 +32,7 @@ aether_compile_together(tests_of_expressions tests/expr/*.cpp tests/mpi/*.cpp te
 aether_compile_together(tests_of_arithmetic tests/arithmetic/*.cpp tests/grid/*.cpp tests/builds/linked.cpp)
 aether_compile_together(tests_of_algorithms tests/algorithm/*.cpp tests/blocked/*.cpp tests/random/*.cpp)
 aether_compile_together(benchmarks perf/*.cpp perf/*/*.cpp)
+target_include_directories(benchmarks SYSTEM PRIVATE ${HDF5_C_INCLUDE_DIRS})
 aether_compile_together(programs examples/*.cpp examples/euler3d/*.cpp examples/volume/*.cpp
                         examples/lennard_jones/*.cpp examples/laplacian/*.cpp
                         examples/kokkos_application/*.cpp examples/cavity/*.cpp examples/orbits/*.cpp

@@ -47,6 +47,13 @@ set(solvers COMMAND ${AETHER_PINNED_THREADS} $<TARGET_FILE:aether_perf_solvers>
             --kokkos-num-threads=1 ${out}-solvers.json)
 set(steps COMMAND ${AETHER_PINNED_THREADS} $<TARGET_FILE:aether_perf> ${out}.json ${solvers})
 
+if(TARGET aether::hdf5)
+  aether_add_benchmarks(aether_perf_hdf5 hdf5/files.cpp)
+  target_link_libraries(aether_perf_hdf5 PRIVATE aether::hdf5)
+  target_include_directories(aether_perf_hdf5 SYSTEM PRIVATE ${HDF5_C_INCLUDE_DIRS})
+  list(APPEND steps COMMAND ${AETHER_PINNED_THREADS} $<TARGET_FILE:aether_perf_hdf5>)
+endif()
+
 # These compare CPU threads, or measure code that only a CPU runs.
 if(NOT AETHER_GPU_BUILD)
   aether_add_program(aether_accuracy accuracy/main.cpp)

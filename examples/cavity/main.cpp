@@ -5,7 +5,10 @@
 
 namespace cavity {
 
+using examples::hdf5::field;
 constexpr double lid = 0.1;  ///< In cells a step.
+constexpr aether::Item<double, 9> ones{1, 1, 1, 1, 1, 1, 1, 1, 1};
+constexpr aether::Item<double, 3, 2> to_xyz{{0, 1}, {1, 0}, {0, 0}};  ///< As ParaView takes them.
 
 void run(examples::CommandLine line, const examples::World& world) {
   const std::filesystem::path folder = line.text("--folder", "run");
@@ -34,20 +37,15 @@ void run(examples::CommandLine line, const examples::World& world) {
   f = aether::Item<double, 9>{1, 4, 1, 4, 16, 4, 1, 4, 1} / 36;
   if (line.has("--restart")) aether::load_npy(stored.fields / "f.npy", f);
   auto next = f.similar();
-  const auto velocity = [&] {
-    return matmul(moves, f) / (lid * dot(f, aether::Item<double, 9>{} + 1));
-  };
-  const auto show = [&] {  // ParaView takes the components as (x, y, z).
+  const auto velocity = [&] { return matmul(moves, f) / (lid * dot(f, ones)); };
+  const auto show = [&] {
     if (!output.due(done, done == steps)) return;
-    const auto v = matmul(aether::Item<double, 3, 2>{{0, 1}, {1, 0}, {0, 0}}, velocity());
-    output.series->addGrid(done, {1.0 / n, 0.5 / n}, examples::hdf5::field("velocity", v));
+    output.series->addGrid(done, {1.0 / n, 0.5 / n}, field("velocity", matmul(to_xyz, velocity())));
   };
-  show();
-  for (examples::Progress progress(world.rank == 0); done < steps;) {
-    progress.show("step %d of %d", done, steps);
+  examples::Progress progress(world.rank == 0);
+  for (show(); done < steps; show()) {
+    progress.show("step %d of %d", done++, steps);
     step(f, next, lid * n / reynolds);
-    ++done;
-    show();
     if (done % 10'000 != 0 && done != steps) continue;
     if (!(max(abs(f)) < 10)) throw std::runtime_error("the flow is unstable; give it more --cells");
     checkpoint.write({1.0 * done, 1.0 * n, reynolds},

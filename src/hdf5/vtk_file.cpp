@@ -14,9 +14,9 @@ std::string literally(const std::string& path) {
   return escaped;
 }
 
-/// A virtual dataset of one column of each source.
+/// A virtual dataset of one column of each source. A `single` row has no axis of its own.
 void write_column(const Edit& edit, const std::string& name, const StepFormat::Column& column,
-                  std::size_t number, std::span<const RowSource> sources) {
+                  std::size_t number, std::span<const RowSource> sources, bool single = false) {
   const Subject& hdf5 = edit.hdf5;
   const Counts shape = column.withRows(std::transform_reduce(
       sources.begin(), sources.end(), index_t{0}, std::plus{}, std::mem_fn(&RowSource::rows)));
@@ -24,19 +24,20 @@ void write_column(const Edit& edit, const std::string& name, const StepFormat::C
   // That is what a reader gets if the folder is missing.
   const auto missing = not_a_number<double>();
   if (column.dtype.code == kDLFloat) hdf5(H5Pset_fill_value, options, H5T_NATIVE_DOUBLE, &missing);
-  const Id whole = hdf5.space(shape);
+  const auto shown = std::span(shape).subspan(single ? 1 : 0);
+  const Id whole = hdf5.space(shown);
   Counts corner(shape.size());
   for (const RowSource& source : sources) {
     if (source.rows == 0) continue;
     const Counts own = column.withRows(source.rows);
     const Id there = hdf5.space(own);
     hdf5.select(there, Counts(own.size()), own);
-    hdf5.select(whole, corner, own);
+    if (!single) hdf5.select(whole, corner, own);
     hdf5(H5Pset_virtual, options, whole, literally(source.path).c_str(),
          std::to_string(number).c_str(), there);
     corner[0] += source.rows;
   }
-  edit.dataset(name, column.dtype, shape, options);
+  edit.dataset(name, column.dtype, shown, options);
 }
 
 Counts sums_before(std::span<const index_t> counts) {
@@ -49,12 +50,18 @@ void write_image(const Edit& edit, const StepFormat& format) {
   std::array<index_t, 6> extent{};
   std::array<double, 3> spacing{1, 1, 1};
   std::array<double, 3> origin{};
-  constexpr std::array<double, 9> direction{1, 0, 0, 0, 1, 0, 0, 0, 1};
+  std::array<double, 9> direction{1, 0, 0, 0, 1, 0, 0, 0, 1};
   for (std::size_t k = 0; k < format.cells.size(); ++k) {
     const std::size_t axis = format.cells.size() - 1 - k;
     extent[2 * k + 1] = format.cells[axis] - 1;
     spacing[k] = format.spacing[axis];
     origin[k] = format.origin[axis];
+  }
+  // The reader takes a flat image for one in x and y, so one in x and z is such an image, turned.
+  if (extent[3] == 0 && extent[5] > 0) {
+    std::swap(extent[3], extent[5]);
+    std::swap(spacing[1], spacing[2]);
+    direction = {1, 0, 0, 0, 0, -1, 0, 1, 0};
   }
   edit.attribute("VTKHDF", "WholeExtent", H5T_NATIVE_INT64, Counts{6}, extent.data());
   edit.attribute("VTKHDF", "Spacing", H5T_NATIVE_DOUBLE, Counts{3}, spacing.data());
@@ -118,8 +125,9 @@ void write_vtk_file(const Edit& edit, const StepFormat& format, std::span<const 
   for (std::size_t k = 0; k < format.columns.size(); ++k) {
     const StepFormat::Column& column = format.columns[k];
     const bool positions = points && k == 0;
+    // The reader takes a series of one step for an image without time.
     write_column(edit, positions ? "VTKHDF/Points" : "VTKHDF/PointData/" + column.name, column, k,
-                 sources);
+                 sources, !points && steps == 1);
     if (!positions) edit.list("VTKHDF/Steps/PointDataOffsets/" + column.name, std::span(starts));
   }
 }

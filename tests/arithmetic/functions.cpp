@@ -59,6 +59,10 @@ template <class T>
 T rsqrt(T x) {
   return 1 / test::opaque<T (*)(T)>(std::sqrt)(x);
 }
+template <class T>
+T exp10(T x) {
+  return test::opaque<T (*)(T, T)>(std::pow)(10, x);
+}
 }  // namespace library
 
 // Under fast math, std::sin of a long double is an x87 instruction. So the references are C's own

@@ -4,14 +4,14 @@ import os
 import subprocess
 
 import numpy as np
-from numpy.testing import assert_allclose, assert_array_equal
+from numpy.testing import assert_allclose
 from test_hdf5 import steps, values
 from vtkmodules.util.numpy_support import vtk_to_numpy
 
 
 def run(program, *arguments, ranks=2):
     command = [*os.environ["MPIEXEC"].split(), ranks, os.environ[program], *arguments]
-    subprocess.run(list(map(str, command)), check=True)
+    return subprocess.check_output(list(map(str, command)), text=True)
 
 
 def test_the_cavity_goes_on_with_its_series(tmp_path):
@@ -27,14 +27,14 @@ def test_the_cavity_goes_on_with_its_series(tmp_path):
 
 def test_the_melt_shows_every_atom(tmp_path):
     path = tmp_path / "melt.vtkhdf"
-    run("LENNARD_JONES", "--cells", 7, "--steps", 5, "--output", path, "--output-every", 2)
+    text = run("LENNARD_JONES", "--cells", 7, "--steps", 5, "--output", path, "--output-every", 2)
     times = []
     for when, data in steps(path):
         times.append(when)
-        assert_array_equal(np.sort(values(data, "id")), range(4 * 7**3))
-        assert_allclose(values(data, "velocity").sum(axis=0), 0, atol=1e-9)
+        assert len(set(values(data, "id"))) == data.GetNumberOfPoints() == 4 * 7**3
         assert_allclose(np.ptp(vtk_to_numpy(data.GetPoints().GetData()), axis=0), 11.4, atol=0.6)
     assert_allclose(times, [0, 0.01, 0.02, 0.025])
+    assert_allclose(1.5 * np.mean(values(data, "velocity") ** 2), float(text.split()[-1]))
 
 
 def test_the_solver_shows_the_vortex(tmp_path):

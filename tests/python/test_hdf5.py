@@ -147,11 +147,11 @@ def test_vtk_reads_grids_after_a_move(tmp_path, ranks, mode, points, spacing, or
     run(mode, tmp_path / "run" / "50%b flow.vtkhdf", ranks=ranks)
     (tmp_path / "run").rename(tmp_path / "moved")
     u = np.arange(np.prod(points))
+    cells = np.transpose(np.unravel_index(u, points, order="F"))
     times = []
     for step, (when, data) in enumerate(steps(tmp_path / "moved" / "50%b flow.vtkhdf")):
         times.append(when)
-        assert (data.GetDimensions(), data.GetSpacing()) == (points, spacing)
-        assert data.GetOrigin() == origin
+        assert_array_equal([data.GetPoint(k) for k in u], cells * spacing + origin)
         assert_array_equal(values(data, "u"), u + step)
         assert_array_equal(values(data, "ρ 100%b"), np.outer(u, [1, 2, 3]))
         assert_array_equal(values(data, "tensor"), np.outer(u, [1, 2, 3, 4]))
