@@ -33,7 +33,7 @@ Writer::Writer(const std::filesystem::path& path, Ranks ranks)
   const std::string begun = ranks_.fromFirst(function, [&] {
     file_.emplace(function, path, Replacement::Sharing::by_name);
     Edit(Subject(function, path), file_->temporary(), 0).finish();
-    return (file_->replaces() ? "1" : "0") + file_->temporary().string();
+    return join({file_->replaces() ? "1" : "0", file_->temporary().string()});
   });
   replaces_ = begun.front() == '1';
   location_ = begun.substr(1);
