@@ -34,8 +34,9 @@ StepFormat format_of(const char* function, const Ranks& ranks, const Geometry* g
     format.cells = row = first.division.part.whole;
     format.spacing = on_each_axis(function, "spacing", geometry->spacing, row.size(), true);
     format.origin = on_each_axis(function, "origin", geometry->origin, row.size(), false);
-    // VTK's reader leaves out z and y where they have one cell.
-    row.erase(std::remove(row.begin(), row.end() - 1, 1), row.end() - 1);
+    // VTK's reader leaves out the axes of one cell.
+    std::erase(row, 1);
+    if (row.empty()) row = {1};
   }
   std::set<std::string> names;
   for (const auto& [name, saved] : fields) {

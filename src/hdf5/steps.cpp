@@ -3,7 +3,7 @@
 #include <aether/hdf5/file.h>
 
 #include <numeric>
-#include <set>
+#include <random>
 #include <sstream>
 
 #include "reader.h"
@@ -61,7 +61,12 @@ std::string StepFormat::description() const {
 
 Steps::Steps(const char* function, const std::filesystem::path& path)
     : function_(function), path_(path), folder_(weakly_canonical(path).concat(".steps")) {
-  if (!exists(path)) return;
+  // So that a renamed series never meets the files of a later one, which would pass for its own.
+  if (!exists(path)) {
+    std::random_device source;
+    nextNumber_ = std::uniform_int_distribution<index_t>(0, 999'999)(source) * 1'000'000;
+    return;
+  }
   const File file(path, open);
   const Subject hdf5(function, path);
   if (!file.contains("aether"))
@@ -76,8 +81,9 @@ Steps::Steps(const char* function, const std::filesystem::path& path)
   for (std::size_t k = 0; k + 2 < files.size(); k += 3) {
     const Segment segment{files[k], files[k + 1], files[k + 2]};
     (k == 0 ? indices_ : segments_.emplace_back()) = segment;
-    nextNumber_ = std::max(nextNumber_, segment.number + 1);
+    oldFiles_.insert(segment.number);
   }
+  nextNumber_ = file.attribute<index_t>("aether", "next");
   const index_t used = std::transform_reduce(segments_.begin(), segments_.end(), index_t{0},
                                              std::plus{}, std::mem_fn(&Segment::used));
   if (times_.size() != rows_.size() || used != std::reduce(rows_.begin(), rows_.end()))
@@ -90,7 +96,6 @@ std::filesystem::path Steps::fileOf(index_t number) const {
 
 void Steps::dropFrom(double time) {
   for (; !times_.empty() && times_.back() >= time; times_.pop_back(), rows_.pop_back()) {
-    leavesFiles_ = true;
     if (rows_.back() == 0) continue;
     // The named file still shows the dropped rows, so nothing may take their place.
     segments_.back().room = segments_.back().used -= rows_.back();
@@ -127,7 +132,6 @@ std::filesystem::path Steps::append(double time, const StepFormat& format, index
 }
 
 void Steps::writeIndices(index_t count) {
-  leavesFiles_ = true;
   indices_ = {nextNumber_++, count, count};
   const std::filesystem::path path = fileOf(indices_.number);
   make_segment(function_, path, std::array{index_column}, count);
@@ -160,7 +164,8 @@ std::vector<index_t> Steps::offsets(const StepFormat& format) const {
 void Steps::publish(const StepFormat& format) const {
   std::vector<index_t> files{indices_.number, indices_.room, indices_.used};
   std::vector<RowSource> sources;
-  std::set<std::filesystem::path> needed{fileOf(indices_.number)};
+  std::set<index_t> unused = oldFiles_;
+  unused.erase(indices_.number);
   const auto source_of = [&](const Segment& segment) {
     return RowSource{(folder_.filename() / fileOf(segment.number).filename()).string(),
                      segment.used};
@@ -168,7 +173,7 @@ void Steps::publish(const StepFormat& format) const {
   for (const Segment& segment : segments_) {
     files.insert(files.end(), {segment.number, segment.room, segment.used});
     sources.push_back(source_of(segment));
-    needed.insert(fileOf(segment.number));
+    unused.erase(segment.number);
   }
   Replacement file(function_, path_, Replacement::Sharing::by_name);
   const Subject hdf5(function_, path_);
@@ -177,19 +182,15 @@ void Steps::publish(const StepFormat& format) const {
                 std::ssize(format.columns) * (std::ssize(sources) + 1) * 1024);
   write_vtk_file(edit, format, times_, rows_, sources, source_of(indices_));
   edit.attribute("aether", "format", H5T_NATIVE_INT, {}, &series_format);
+  edit.attribute("aether", "next", H5T_NATIVE_INT64, {}, &nextNumber_);
   edit.textAttribute("aether", "description", description_);
   edit.list("aether/rows", std::span(rows_));
   edit.list("aether/files", std::span<const index_t>(files));
   edit.finish();
   file.commit(false);
 
-  if (!leavesFiles_) return;
-  for (const auto& entry : std::filesystem::directory_iterator(folder_)) {
-    const std::filesystem::path& own = entry.path();
-    std::error_code ignored;
-    if (own == fileOf(std::atoll(own.filename().c_str())) && !needed.contains(own))
-      remove(own, ignored);
-  }
+  std::error_code ignored;
+  for (const index_t number : unused) remove(fileOf(number), ignored);
 }
 
 }  // namespace aether::hdf5::detail

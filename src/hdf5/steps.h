@@ -4,6 +4,8 @@
 // room for further steps. The named file only refers to the rows of finished steps, and is replaced
 // whole. Segments grow with the series, so that there are few to refer to.
 
+#include <set>
+
 #include "edit.h"
 
 namespace aether::hdf5::detail {
@@ -63,7 +65,7 @@ class Steps {
   /// The file of the numbers from 0 up, which the points of every step are listed by.
   Segment indices_{-1, 0, 0};
   index_t nextNumber_ = 0;
-  bool leavesFiles_ = false;
+  std::set<index_t> oldFiles_;
 };
 
 }  // namespace aether::hdf5::detail

@@ -46,22 +46,24 @@ Counts sums_before(std::span<const index_t> counts) {
   return sums;
 }
 
+/// The reader needs the axes of one cell to come last, so such an image is another one, turned.
 void write_image(const Edit& edit, const StepFormat& format) {
-  std::array<index_t, 6> extent{};
-  std::array<double, 3> spacing{1, 1, 1};
+  std::array<index_t, 3> cells{1, 1, 1};
+  std::array<double, 3> steps{1, 1, 1};
   std::array<double, 3> origin{};
-  std::array<double, 9> direction{1, 0, 0, 0, 1, 0, 0, 0, 1};
-  for (std::size_t k = 0; k < format.cells.size(); ++k) {
-    const std::size_t axis = format.cells.size() - 1 - k;
-    extent[2 * k + 1] = format.cells[axis] - 1;
-    spacing[k] = format.spacing[axis];
-    origin[k] = format.origin[axis];
-  }
-  // The reader takes a flat image for one in x and y, so one in x and z is such an image, turned.
-  if (extent[3] == 0 && extent[5] > 0) {
-    std::swap(extent[3], extent[5]);
-    std::swap(spacing[1], spacing[2]);
-    direction = {1, 0, 0, 0, 0, -1, 0, 1, 0};
+  std::ranges::reverse_copy(format.cells, cells.begin());
+  std::ranges::reverse_copy(format.spacing, steps.begin());
+  std::ranges::reverse_copy(format.origin, origin.begin());
+  std::array<std::size_t, 3> axes{0, 1, 2};
+  std::ranges::sort(axes, {}, [&](std::size_t axis) { return std::pair(cells[axis] == 1, axis); });
+  std::array<index_t, 6> extent{};
+  std::array<double, 3> spacing{};
+  std::array<double, 9> direction{};
+  for (std::size_t k = 0; k < 3; ++k) {
+    extent[2 * k + 1] = cells[axes[k]] - 1;
+    spacing[k] = steps[axes[k]];
+    const bool would_mirror = k == 2 && axes[1] != (axes[0] + 1) % 3;
+    direction[3 * axes[k] + k] = would_mirror ? -1 : 1;
   }
   edit.attribute("VTKHDF", "WholeExtent", H5T_NATIVE_INT64, Counts{6}, extent.data());
   edit.attribute("VTKHDF", "Spacing", H5T_NATIVE_DOUBLE, Counts{3}, spacing.data());
@@ -73,18 +75,13 @@ void write_image(const Edit& edit, const StepFormat& format) {
 void write_vertices(const Edit& edit, std::span<const index_t> rows, const RowSource& indices) {
   const Counts zeros(rows.size());
   const Counts ones(rows.size(), 1);
-  Counts cells;
   Counts bounds;
-  for (const index_t count : rows) {
-    cells.push_back(count > 0 ? 1 : 0);
-    bounds.push_back(0);
-    if (count > 0) bounds.push_back(count);
-  }
+  for (const index_t count : rows) bounds.insert(bounds.end(), {0, count});
   const auto list = [&](const std::string& name, std::span<const index_t> values) {
     edit.list("VTKHDF/" + name, values);
   };
   list("NumberOfPoints", rows);
-  list("Vertices/NumberOfCells", cells);
+  list("Vertices/NumberOfCells", ones);
   list("Vertices/NumberOfConnectivityIds", rows);
   list("Vertices/Offsets", bounds);
   write_column(edit, "VTKHDF/Vertices/Connectivity", index_column, 0, {&indices, 1});
@@ -97,7 +94,7 @@ void write_vertices(const Edit& edit, std::span<const index_t> rows, const RowSo
   list("Steps/PartOffsets", sums_before(ones));
   list("Steps/PointOffsets", sums_before(rows));
   Counts of_each_kind;
-  for (const index_t before : sums_before(cells))
+  for (const index_t before : sums_before(ones))
     of_each_kind.insert(of_each_kind.end(), {before, 0, 0, 0});
   edit.list("VTKHDF/Steps/CellOffsets", std::span<const index_t>(of_each_kind), 4);
   edit.list("VTKHDF/Steps/ConnectivityIdOffsets",

@@ -63,8 +63,12 @@ void Writer::save(const std::string& name, const std::function<Saved()>& describ
                join({dtype_name(header.dtype), " of shape ", header.shape, " for ",
                      saved.value.empty() ? saved.division.description : checksum_of(saved.value)}),
                [&] {
-                 if (file_ && Reader(function, location_, {}).contains(name))
-                   hdf5.refuse({"has been saved already"});
+                 if (!file_) return;
+                 const Reader so_far(function, location_, {});
+                 if (so_far.contains(name))
+                   hdf5.refuse(
+                       {"has been saved already, or is a group, as an attribute before its dataset "
+                        "makes it"});
                });
 
   const bool was_spoilt = std::exchange(spoilt_, true);

@@ -108,6 +108,28 @@ KERNEL_TEST(Iterate, TakesComplexSamplesOneAtATime) {
   EXPECT_THAT(test::values_of(steps), ElementsAre(50, 3, 5));
 }
 
+KERNEL_TEST(Iterate, EverySampleAddsAtAPlainIndex) {
+  Array<double> x(1001);
+  Array<int> calls(3);
+  iterate(
+      "count", updates(x), adds_to(calls), AETHER_LAMBDA(auto own, auto sums) {
+        own += 1;
+        sums(0) += 1;
+        sums[where(true, 1)] += cast<int>(value(own));
+        return own < 3;
+      });
+  for_each_sample(
+      "count", reads(x), adds_to(calls), AETHER_LAMBDA(auto, auto sums) { sums[2] += 1; });
+  EXPECT_THAT(test::values_of(calls), ElementsAre(3003, 6006, 1001));
+}
+
+TEST(Iterate, RefusesToReadWhatItWrites) {
+  Array<float, 3> x(4);
+  const Array<float> rate(4);
+  EXPECT_REFUSED(iterate("k", updates(x), reads(rate), reads(norm(x)), Relax{}),
+                 "shares memory with operand 3");
+}
+
 TEST(Iterate, RefusesOperandsThatDiffer) {
   Array<index_t> n(4);
   Array<int> steps(5);

@@ -103,6 +103,17 @@ TEST(OwnNumbers, ComplexNumbersAndPacksAreSolvedWith) {
 #endif
 }
 
+TEST(OwnNumbers, PlainOnesServeEveryLane) {
+  using P = Pack<double>;
+  const auto factors = linalg::lu(Item<double, 2, 2>{{0, 2}, {4, 0}});
+  EXPECT_EQ(factors.solve(Item<P, 2>{2, 8})(0)[0], 2);
+  EXPECT_EQ(factors.solve(Item<Dual<P>, 2>{Dual<P>(2, 6), Dual<P>(8)})(1).slope[0], 3);
+  const Item<Dual<double>, 1> dual(Dual<double>(2, 3));
+  EXPECT_EQ((P(2) * dual + dual)(0).slope[0], 9);
+  EXPECT_EQ((P(2) * Item<Kokkos::complex<double>, 1>(Kokkos::complex<double>(2, 3)))(0).imag()[0],
+            6);
+}
+
 TEST(OwnNumbers, ADerivativeThatIsNotFiniteFails) {
   Item<Dual<double>, 2, 2> a{{{2, 0}, {0, INFINITY}}, {{0, 0}, {1, 0}}};
   Item<Dual<double>, 2> x{1.0, 1.0};

@@ -88,6 +88,12 @@ TEST(Table, ReproducesABilinearFunction) {
   EXPECT_REFUSED((Table<double, 2>(columns, rows, values)), "axis 0 has 4 knots, but 3 values");
 }
 
+TEST(Table, AnInfiniteValueReachesToTheNextKnot) {
+  const Table<double> table({0, 1, 2}, {-INFINITY, 3, INFINITY});
+  const auto at = table.hostView();
+  EXPECT_THAT((std::array{at(0.5), at(1), at(1.5)}), testing::ElementsAre(-INFINITY, 3, INFINITY));
+}
+
 TEST(Table, RefusesKnotsThatDoNotRise) {
   EXPECT_REFUSED(Table<double>({0, 2, 2}, {1, 2, 3}), "knot 2 of axis 0 is 2, after 2");
   EXPECT_REFUSED(Table<double>({0, NAN, 2}, {1, 2, 3}), "knot 1");

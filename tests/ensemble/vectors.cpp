@@ -16,6 +16,8 @@ TEST(Quaternions, FollowHamiltonsRules) {
   // A quarter turn about z takes x to y.
   EXPECT_TRUE(all(quaternion_rotate(Item<int, 4>{3, 0, 0, 3}, Item<int, 3>{1, 0, 0}) ==
                   Item<double, 3>{0, 1, 0}));
+  for (const double size : {0x1p-900, 0x1p900})
+    EXPECT_EQ(rotation_matrix(Quaternion{size, 0, 0, size})(1, 0), 1);
   EXPECT_TRUE(all(quaternion_of(rotation_matrix(j)) == j));
   EXPECT_TRUE(all(isnan(quaternion_rotate(Quaternion(), Item<double, 3>{1, 0, 0}))));
 }
@@ -125,7 +127,8 @@ TEST(SmallFunctions, TakeIntegers) {
   const auto x = test::array_of({-7, -1, 0, 4, 5, INT_MIN});
   EXPECT_THAT(test::values_of(eval(wrap(x, 0, 5))), testing::ElementsAre(3, 4, 0, 4, 0, 2));
   EXPECT_THAT(test::values_of(eval(sign(x))), testing::ElementsAre(-1, -1, 0, 1, 1, -1));
-  EXPECT_EQ(wrap(-1, 0, std::size_t{5}), 4U);
+  EXPECT_EQ(wrap(-1, 0, std::size_t{5}), 4);
+  EXPECT_EQ(wrap(7U, -2, 2), -1);
 }
 
 TEST(ArrayFromList, LeavesBracedSizesTheirMeaning) {

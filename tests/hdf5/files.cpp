@@ -188,6 +188,15 @@ TEST_F(Hdf5Series, GoesOnFromTheTimeOfARestart) {
   EXPECT_EQ(test::entries_in(path.string() + ".steps"), 1);
 }
 
+TEST_F(Hdf5Series, LeavesTheFilesOfARenamedOneAlone) {
+  hdf5::Series series(path);
+  addPoints(series, 0);
+  std::filesystem::rename(path, folder.path / "kept.vtkhdf");
+  hdf5::Series again(path);
+  addPoints(again, 0);
+  EXPECT_EQ(test::entries_in(path.string() + ".steps"), 4);
+}
+
 TEST_F(Hdf5Series, RefusesWhatVtkCouldNotShow) {
   using hdf5::field;
   hdf5::Series series(path);

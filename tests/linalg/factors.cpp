@@ -102,4 +102,17 @@ TEST(LeastSquares, NamesAColumnThatDependsOnTheOthers) {
   }
 }
 
+TEST(LeastSquares, NoticesADependenceOnColumnsThatNearlyCancel) {
+  test::Random random(9);
+  for (int trial = 0; trial < 200; ++trial) {
+    Item<double, 7, 3> a;
+    for (int r = 0; r < 7; ++r) {
+      const auto t = static_cast<double>(10 * r + random.integer(0, 9));
+      slice(a, r, full_extent) = Item<double, 3>{1, 20'000 + t, t};
+    }
+    Item<double, 3> x;
+    EXPECT_EQ(linalg::lstsq(a, Item<double, 7>(), x), 3);
+  }
+}
+
 }  // namespace factor_tests

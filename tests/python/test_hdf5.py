@@ -139,6 +139,7 @@ def test_what_cannot_be_loaded_gets_one_message(tmp_path):
         ("line", (7, 1, 1), (1, 1, 1), (0, 0, 0)),
         ("plane", (4, 3, 1), (0.25, 0.5, 1), (2, -1, 0)),
         ("box", (4, 3, 2), (0.5, 0.5, 0.5), (0, 0, 0)),
+        ("wall", (1, 3, 2), (1, 1, 1), (0, 0, 0)),
         ("slab", (4, 1, 3), (1, 1, 1), (0, 0, 0)),
     ],
 )
@@ -169,6 +170,7 @@ def check_points(path, starts, scale):
             continue
         assert_array_equal(vtk_to_numpy(data.GetPoints().GetData()), x)
         assert_array_equal(vtk_to_numpy(data.GetVerts().GetConnectivityArray()), range(len(x)))
+        assert_array_equal(vtk_to_numpy(data.GetVerts().GetOffsetsArray()), [0, len(x)])
         assert_array_equal(values(data, "v"), -x)
         assert_array_equal(values(data, "id"), x[:, 0])
         assert_array_equal(values(data, "far"), np.linalg.norm(x, axis=1) > 500)

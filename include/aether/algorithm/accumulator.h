@@ -180,9 +180,9 @@ struct AccumulatorAccess {
   }
 
   /// For a kernel that ends within the round, a view that is trivial to copy.
-  template <class ViewType, class Order>
+  template <int Width, class ViewType, class Order>
   static auto unlinked(const AccumulatorView<ViewType, Order>& view) {
-    return AccumulatorView<ViewType, Order, bool>(view);
+    return AccumulatorView<ViewType, Order, ForEachOf<Width>>(view);
   }
 };
 

@@ -132,13 +132,35 @@ class SumRef<Adder, Index, std::index_sequence<Axis...>> {
   index_t component_[sizeof...(Axis) + 1];
 };
 
+/// The Link of a view for a function that stands for a call for each of `Width` samples, or for 0
+/// that does not.
+template <int Width>
+struct ForEachOf {};
+
+/// There, every sample adds, also at an index that is the same for all.
+template <class Link, class Index>
+AETHER_INLINE const Index& for_each_caller(const Link&, const Index& index) {
+  return index;
+}
+template <int Width, class Index>
+  requires(Width > 0 && Integer<Index>)
+AETHER_INLINE Pack<index_t, Width> for_each_caller(ForEachOf<Width>, const Index& index) {
+  return index;
+}
+template <int Width, MaskedIndex Index>
+  requires(Width > 0 && Index::width == 0)
+AETHER_INLINE IndicesWhere<index_t, Width> for_each_caller(ForEachOf<Width>, const Index& index) {
+  return {index.indices, index.on};
+}
+
 template <class Adder, class AllAxes = Axes<Adder::Sample::type::rank()>>
 struct ComponentSums;
 template <class Adder, std::size_t... Axis>
 struct ComponentSums<Adder, std::index_sequence<Axis...>> {
-  template <class Index>
-  AETHER_INLINE static auto at(const Adder& adder, IndexFor<Axis>... component,
-                               const Index& sample) {
+  template <class Link, class Index>
+  AETHER_INLINE static auto at(const Adder& adder, const Link& link, IndexFor<Axis>... component,
+                               const Index& given) {
+    const auto& sample = for_each_caller(link, given);
     return SumRef<Adder, decltype(plain(sample)), std::index_sequence<Axis...>>(adder, sample,
                                                                                 component...);
   }
@@ -171,14 +193,15 @@ class AccumulatorView {
   AETHER_INLINE auto operator()(const Index&... index) const {
     static_assert(sizeof...(Index) == last + 1,
                   "aether::Accumulator: give one index for each axis");
-    return detail::ComponentSums<Adder>::at(adder_, index...);
+    return detail::ComponentSums<Adder>::at(adder_, round_, index...);
   }
 
   /// A whole sample, to which you add an Item, or one number for all its components. The sample is
   /// an integer, Lanes or a Pack of integers.
   /// @needs As for `operator()`, and an Item has the shape of a sample.
   template <class Index>
-  AETHER_INLINE auto operator[](const Index& sample) const {
+  AETHER_INLINE auto operator[](const Index& given) const {
+    const auto& sample = detail::for_each_caller(round_, given);
     return detail::SumRef<Adder, decltype(detail::plain(sample)), detail::Axes<0>>(adder_, sample);
   }
 

@@ -56,8 +56,8 @@ struct TablePlan {
 /// Exactly `a` at 0 and `b` at 1, whatever the other is.
 template <class V>
 AETHER_INLINE V between(const V& a, const V& b, const V& t) {
-  return aether::select(t == 0 || a == b, a,
-                        aether::select(t == 1, b, with_term(a, product_of(t, b - a))));
+  V inner = aether::select(aether::isinf(a), a + b, with_term(a, product_of(t, b - a)));
+  return aether::select(t == 0, a, aether::select(t == 1, b, aether::select(a == b, a, inner)));
 }
 
 }  // namespace detail

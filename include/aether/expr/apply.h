@@ -78,8 +78,28 @@ auto apply_lazily(const char* function, const Operation& operation, const T&... 
                            detail::as_operand(detail::adapt<Precision<T...>>(operands))...);
 }
 
+/// A number with parts, such as `std::complex<double>`, as one of Packs.
+template <class Plain, int Width>
+struct OfPacks : std::type_identity<Plain> {};
+template <template <class> class Of, FloatOrDouble Part, int Width>
+  requires(Width > 0)
+struct OfPacks<Of<Part>, Width> : std::type_identity<Of<Pack<Part, Width>>> {};
+
+template <class... V>
+auto own_number_of() {
+  using Own = typename OwnNumberAmong<V...>::type;
+  constexpr int width = (0 | ... | width_of<V>);
+  if constexpr (std::is_void_v<Own> && width > 0) {
+    return OfPacks<typename FirstKnown<std::conditional_t<is_complex<V>, V, void>...>::type,
+                   width>{};
+  } else {
+    return OfPacks<Own, width>{};
+  }
+}
+
+/// The number with parts in which these operands compute, or void if the usual rules hold.
 template <class... T>
-using OwnNumberOf = typename OwnNumberAmong<ComponentOf<T>...>::type;
+using OwnNumberOf = typename decltype(own_number_of<ComponentOf<T>...>())::type;
 
 /// An operand with each number as an `Own`, whose operators need take nothing else.
 template <class Own, class T>

@@ -86,7 +86,10 @@ struct QuaternionInverse : OnQuaternions<QuaternionInverse, extents<4>, extents<
 
 struct RotationMatrix : OnQuaternions<RotationMatrix, extents<3, 3>, extents<4>> {
   template <class V>
-  AETHER_INLINE static Item<V, 3, 3> of(const Item<V, 4>& q) {
+  AETHER_INLINE static Item<V, 3, 3> of(const Item<V, 4>& given) {
+    auto exponent = largest_exponent(given);
+    auto q =
+        map_components([exponent](const V& x) { return times_power_of_two(x, -exponent); }, given);
     V factor = as_number<V>(2) / SquaredNorm{}(q);
     auto s = map_components([factor](const V& x) { return rounded_product(x * factor); }, q);
     Item<V, 3, 3> r(Unset{});

@@ -123,6 +123,22 @@ struct Matmul : OfAnySample {
   }
 };
 
+/// The power of two by which to divide a sample, so that its squares stay in range.
+template <class A, class Part = PartOf<ComponentOf<A>>>
+AETHER_INLINE BitsOf<Part> largest_exponent(const A& a) {
+  const auto larger = [](const BitsOf<Part>& most, const auto& x) {
+    return aether::max(most, exponent_of(leading_part(x)));
+  };
+  constexpr int widest = exponent_bias<LaneOf<Part>> - 1;
+  return aether::min(fold_components(larger, BitsOf<Part>(-widest), a), widest);
+}
+
+template <class V>
+AETHER_INLINE V times_power_of_two(const V& x, const BitsOf<PartOf<V>>& exponent) {
+  return each_part([&](const PartOf<V>& part) { return part * power_of_two<PartOf<V>>(exponent); },
+                   x);
+}
+
 struct Norm : OfAnySample {
   template <class A>
   AETHER_INLINE static constexpr extents<> shape(const A&) {
@@ -145,21 +161,13 @@ struct Norm : OfAnySample {
   }
 
  private:
-  /// Scaled by a power of two, so that the squares stay in range.
-  template <class A, class V = ComponentOf<A>, class Part = PartOf<V>>
+  template <class A, class V = ComponentOf<A>>
   AETHER_INLINE static V ofOwnNumbers(const A& a) {
-    const auto larger = [](const Part& most, const V& x) {
-      return aether::max(most, aether::abs(leading_part(x)));
+    auto exponent = largest_exponent(a);
+    const auto square = [&](const V& x) {
+      return times_power_of_two(x, -exponent) * times_power_of_two(x, -exponent);
     };
-    constexpr int widest = exponent_bias<LaneOf<Part>> - 1;
-    Part largest = fold_components(larger, Part(0), a);
-    BitsOf<Part> exponent =
-        aether::select(largest == 0, 0, aether::clamp(exponent_of(largest), -widest, widest));
-    const auto scaled = [](const V& x, const BitsOf<Part>& by) {
-      return each_part([&](const Part& part) { return part * power_of_two<Part>(by); }, x);
-    };
-    const auto square = [&](const V& x) { return scaled(x, -exponent) * scaled(x, -exponent); };
-    return scaled(sqrt(sum_components<V>(square, a)), exponent);
+    return times_power_of_two<V>(sqrt(sum_components<V>(square, a)), exponent);
   }
 
   template <class A>

@@ -119,7 +119,8 @@ AETHER_INLINE auto concat(const A&... operands) {
 }
 
 /// Component `Index` of a vector, for structured bindings. After `auto [x, y, z] = v`, the names
-/// are copies; after `auto& [x, y, z] = item`, they are the Item's own components.
+/// are copies; after `auto& [x, y, z] = item`, they are the Item's own components. For a sample
+/// that a kernel writes, bind `value(x)`.
 /// @use{structured_bindings}
 template <std::size_t Index, class Vector>
   requires detail::StaticVector<std::remove_cvref_t<Vector>>

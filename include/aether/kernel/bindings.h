@@ -181,7 +181,9 @@ struct Binding<SumsOperand<Destination, Order>> : PlainBinding {
 
   template <class Shape, std::size_t Totals>
   auto parameter(bool, const StreamRef& stream) {
-    auto view = AccumulatorAccess::unlinked(sums.view(stream));
+    // A team has its Lanes, and may add for them all at once.
+    constexpr int width = Shape::in_packs && !Shape::has_team ? Shape::width : 0;
+    auto view = AccumulatorAccess::unlinked<width>(sums.view(stream));
     return Shared<decltype(view)>{view};
   }
 

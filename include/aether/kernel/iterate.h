@@ -19,7 +19,10 @@ struct Iterated : Bound {
 
   template <class Shape>
   KernelOperand describe(Footprint* room) {
-    return Bound::template describe<Direct<Shape>>(room);
+    KernelOperand described = Bound::template describe<Direct<Shape>>(room);
+    // What is read is loaded once, so it would not follow what the calls write.
+    described.copied = false;
+    return described;
   }
   template <class Shape, std::size_t Totals>
   auto parameter(bool, const StreamRef& stream) {
@@ -64,6 +67,7 @@ inline namespace AETHER_DETAIL_BUILD {
 /// samples as they go. A sample's result does not depend on its lane or its thread.
 /// @needs As for `for_each_sample`, without `reduces` and `with_team`. The function returns a Mask
 /// or a bool, and in the end false for every sample (unchecked). Component extents are static.
+/// Nothing that is read shares memory with what is written.
 /// @throws std::runtime_error as `for_each_sample` does.
 /// @use{iterate}
 template <class... Argument>

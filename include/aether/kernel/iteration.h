@@ -227,13 +227,14 @@ struct Iteration<Index, Function, std::index_sequence<Position...>, Parameter...
                            [[maybe_unused]] const LaneSamples<Numbers>& site) const {
 #if AETHER_DETAIL_SEES_LAMBDAS
     constexpr bool fits = requires {
-      Truth(plain(body(member<Position>(slots).at(member<Position>(parameters), site)...)));
+      Truth(component_of(body(member<Position>(slots).at(member<Position>(parameters), site)...)));
     };
     static_assert(fits,
                   "aether::iterate: give the function one auto parameter for each operand, and let "
                   "it return whether the sample goes on");
     if constexpr (fits)
-      return Truth(plain(body(member<Position>(slots).at(member<Position>(parameters), site)...)));
+      return Truth(
+          component_of(body(member<Position>(slots).at(member<Position>(parameters), site)...)));
 #endif
     return false;
   }

@@ -10,6 +10,7 @@ namespace aether::linalg::detail {
 inline namespace AETHER_DETAIL_BUILD {
 
 /// Overwrites `a` and `b`. `triangle` is room for R, whose diagonal holds the columns' scales.
+/// Below that, row k says how much of each earlier column has been taken out of column k.
 template <class A, class B, class R, class X>
 AETHER_INLINE auto least_squares_in_place(A& a, B& b, R& triangle, X& x) {
   using V = typename A::value_type;
@@ -43,16 +44,24 @@ AETHER_INLINE auto least_squares_in_place(A& a, B& b, R& triangle, X& x) {
   });
 
   constexpr LaneOf<Part> epsilon = epsilon_of<Part>;
-  const Part noise = 4 * epsilon * static_cast<LaneOf<Part>>(m);
+  const Part noise = epsilon * static_cast<LaneOf<Part>>(2 * m + 4);
   steps<A>(0, n, [&](index_t k) {
     V square = times_column(k, a, k);
-    verdict.failIf(!quietly_less<Part>(noise * noise, leading_part(square)), k);
+    // Each of those has left its rounding errors behind.
+    Part least = noise;
+    steps<A>(0, k, [&](index_t j) { least = least + noise * magnitude(triangle(k, j)); });
+    verdict.failIf(!quietly_less<Part>(least * least, leading_part(square)), k);
     const auto project_out = [&](auto& other, index_t c) {
       V share = over_pivot(times_column(k, other, c), square);
       steps<A>(0, m, [&](index_t r) { subtract_product(at(other, r, c), a(r, k), share); });
       return share;
     };
-    share_steps(a, k + 1, n, [&](index_t c) { triangle(k, c) = project_out(a, c); });
+    share_steps(a, k + 1, n, [&](index_t c) {
+      triangle(c, k) = triangle(k, c) = project_out(a, c);
+      steps<A>(0, k, [&](index_t j) {
+        subtract_product(triangle(c, j), triangle(k, c), triangle(k, j));
+      });
+    });
     share_steps(b, 0, columns(b), [&](index_t c) { at(x, k, c) = project_out(b, c); });
   });
   substitute<false, false, true>(triangle, x);

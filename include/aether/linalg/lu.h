@@ -2,6 +2,7 @@
 
 // LU factors to solve with many times: of an Item, or of each sample of a batch.
 
+#include <aether/algorithm/input.h>
 #include <aether/expr/apply.h>
 #include <aether/linalg/batch.h>
 #include <aether/linalg/factors.h>
@@ -102,14 +103,27 @@ class Lu {
   detail::Relaned<detail::PartOf<V>, int> status;
 
  private:
+  template <class W, class Entries>
+  AETHER_INLINE static auto converted(const Entries& entries) {
+    return detail::map_components([](const auto& entry) { return detail::as_number<W>(entry); },
+                                  entries);
+  }
+
   template <bool Transposed, class B>
   AETHER_INLINE auto solved(const B& b) const {
     using Shape = detail::ExtentsOf<const B&>;
     static_assert(Shape::rank() - 1 < 2 && Shape::static_extent(0) == N,
                   "aether::linalg::Lu: the right side needs as many rows as the matrix");
-    auto x = detail::map_components([](const auto& entry) { return detail::as_number<V>(entry); },
-                                    detail::adapt<void>(b));
-    detail::lu_solve_in_place<Transposed>(factors_, pivots_, x);
+    // One matrix may serve a Pack of right sides, or dual ones.
+    using W =
+        decltype(detail::apply_now(detail::Multiply{}, Item<V>(), Item<detail::ComponentOf<B>>()));
+    auto x = converted<W>(detail::adapt<void>(b));
+    if constexpr (std::is_same_v<W, V>) {
+      detail::lu_solve_in_place<Transposed>(factors_, pivots_, x);
+    } else {
+      detail::lu_solve_in_place<Transposed>(converted<W>(factors_),
+                                            converted<detail::PartOf<W>>(pivots_), x);
+    }
     return x;
   }
 
@@ -188,12 +202,13 @@ class BatchLu {
 };
 
 /// The factors of each sample of `a`, as a `BatchLu`.
-/// @needs An Array or a device view of square matrices, of floats or doubles.
+/// @needs An Array, a device view or an expression of square matrices, of floats or doubles.
 /// @use{linalg::lu}
 template <detail::Batch A>
 auto lu(const A& a, const StreamRef& stream = {}) {
-  static_assert(A::rank() == 3, "aether::linalg::lu: the samples must be matrices");
-  return BatchLu<typename A::value_type, A::static_extent(0)>(a, stream);
+  static_assert(detail::rank_of<A> == 3, "aether::linalg::lu: the samples must be matrices");
+  return BatchLu<typename A::value_type, detail::TreeOf<A>::components_type::static_extent(0)>(
+      detail::in_memory(a, stream), stream);
 }
 
 }  // namespace AETHER_DETAIL_BUILD

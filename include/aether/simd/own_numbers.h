@@ -13,7 +13,7 @@ namespace aether {
 /// `select`, `norm` and the solvers. Give it two static functions. `value(x)` is the float, double
 /// or Pack by which pivots are chosen. `map(f, x...)` is the number whose every part is `f` of that
 /// part of each `x`.
-/// @needs `T` has `+`, `-`, `*` and `/`, and can be constructed from its `value`.
+/// @needs `T` has `+`, `-`, `*`, `/` and negation, and can be constructed from its `value`.
 /// @use{NumberTraits}
 template <class T>
 struct NumberTraits {};
@@ -76,8 +76,10 @@ AETHER_INLINE T each_part(const Function& function, const T& x, const Other&... 
 AETHER_DETAIL_ANY_CALLABLE
 template <class T, class From>
 AETHER_INLINE T as_number(const From& x) {
-  if constexpr (HasParts<From>) {
-    return T(x);
+  if constexpr (std::is_same_v<From, T>) {
+    return x;
+  } else if constexpr (HasParts<From> && HasParts<T>) {
+    return TraitsOf<T>::map([](const auto& part) { return PartOf<T>(part); }, x);
   } else {
     return T(PartOf<T>(x));
   }

@@ -57,15 +57,17 @@ AETHER_INLINE auto wrap(const T& x, const Low& low, const High& high) {
   using detail::LaneOf;
   if constexpr (std::integral<LaneOf<T>> && std::integral<LaneOf<Low>> &&
                 std::integral<LaneOf<High>>) {
-    using Result = decltype(detail::computed(x) + high - low);
+    using Joint = LaneOf<decltype(detail::computed(x) + high - low)>;
+    using Result = std::conditional_t<std::is_unsigned_v<Joint> && std::is_signed_v<LaneOf<Low>>,
+                                      std::int64_t, Joint>;
     // Differences of 64 bits without a sign are right for any operands.
     const auto one = [](auto value, auto from, auto to) {
       using Bits = std::uint64_t;
       const Bits period = detail::compare_by_value(from, to) < 0 ? Bits(to) - Bits(from) : 1;
-      return static_cast<LaneOf<Result>>(detail::compare_by_value(value, from) >= 0
-                                             ? Bits(from) + (Bits(value) - Bits(from)) % period
-                                             : Bits(from) + period - 1 -
-                                                   (Bits(from) - Bits(value) - 1) % period);
+      return static_cast<Result>(detail::compare_by_value(value, from) >= 0
+                                     ? Bits(from) + (Bits(value) - Bits(from)) % period
+                                     : Bits(from) + period - 1 -
+                                           (Bits(from) - Bits(value) - 1) % period);
     };
     return detail::each_lane(one, x, low, high);
   } else {

@@ -16,11 +16,13 @@ template <class Source, class Chosen>
 index_t count_chosen(const char* function, const Source& source,
                      [[maybe_unused]] const Chosen& mask, index_t fewest,
                      [[maybe_unused]] const StreamRef& stream) {
-  auto count = static_cast<index_t>(source.samples());
+  require_samples<TreeOf<Source>>();
+  const index_t samples = formula_of(source).tree.samples();
+  index_t count = samples;
   if constexpr (Batch<Chosen>) {
     static_assert(rank_of<Chosen> == 1 && std::is_same_v<typename Chosen::value_type, bool>,
                   "aether: a mask has one truth value for each sample");
-    if (mask.samples() != source.samples())
+    if (static_cast<index_t>(mask.samples()) != samples)
       refuse(function, {"there are ", count, " samples, but the mask has ", mask.samples()});
     count = aether::sum(mask, stream);
   }
