@@ -32,7 +32,7 @@ AETHER_INLINE T rsqrt(T x) {
 
 template <class T>
 AETHER_INLINE T exp10(T x) {
-  return Kokkos::pow(T{10}, x);
+  return Kokkos::pow(settled(T{10}), x);  // Fast math would multiply x by a logarithm.
 }
 
 /// Kokkos 4 has none. Halfway cases are those that `round` moves by a half.
