@@ -223,9 +223,7 @@ const perf::Suite suite([] {
                                             {"10^7", 10'000'000, 0.0},
                                             {"10^7 with an offset", 10'000'000, 1e6}}) {
     perf::add(std::string("ensembles/quantile of ") + name,
-              [count = count, offset = offset](benchmark::State& state) {
-                quantile(state, count, offset);
-              });
+              [n = count, added = offset](benchmark::State& state) { quantile(state, n, added); });
   }
 });
 

@@ -14,6 +14,10 @@ template <class T>
 T rsqrt(T x) {
   return 1 / std::sqrt(x);
 }
+template <class T>
+T exp10(T x) {
+  return std::pow(T{10}, x);
+}
 }  // namespace standard
 
 /// From 2^-11 to 2^20 in magnitude, evenly over the exponents.

@@ -47,7 +47,7 @@ KERNEL_TEST(Where, IndicesThatAreOffTouchNoMemory) {
   parallel_for(
       "packs", 1, KOKKOS_LAMBDA(index_t) {
         for (int first = 0; first < 5; first += Group::width) {
-          const Group e(first, aether::min(Group::width, 5 - first));
+          const Group e(first, aether::min(int{Group::width}, 5 - first));
           const auto j = chosen(e);
           out(e) = table(where(j >= 0 && j < 3, j));
           hit(where(j >= 0 && j < 3, j)) += 1;
@@ -73,7 +73,7 @@ KERNEL_TEST(IndexPacks, CarryTheirCountThroughArithmetic) {
     parallel_for(
         "nested", lanes<double>(Group::width + 1), KOKKOS_LAMBDA(Group) {
           for (int k = 0; k < length; k += Group::width) {
-            const Group some(k, aether::min(Group::width, length - k));
+            const Group some(k, aether::min(int{Group::width}, length - k));
             const auto j = neighbour(some);
             add[aether::max(j << 1, 0)] += 1;
             add[select(j >= 0, 2 * some.indices() + 1, 0)] += 1;

@@ -10,7 +10,8 @@ inline namespace AETHER_DETAIL_BUILD {
 struct FirstHit {
   template <class Hits, class Index, class First>
   AETHER_INLINE void operator()(const Hits& hits, const Index& index, First& first) const {
-    first = aether::min(first, aether::select(hits, index, largest_of<index_t>));
+    constexpr index_t none = largest_of<index_t>;
+    first = aether::min(first, aether::select(hits, index, none));
   }
 };
 
