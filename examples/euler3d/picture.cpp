@@ -8,8 +8,10 @@ void add_picture(examples::hdf5::Series& series, double time, const Case& setup,
   const int n = basis.nodes;
   aether::Array<double, dyn> weights(n, n);
   const auto weight = weights.hostView();
-  for (int k = 0; k < n * n; ++k)
-    weight(k / n, k % n) = basis.value(k % n, (2 * (k / n) + 1.0) / n - 1);
+  for (int point = 0; point < n; ++point) {
+    for (int node = 0; node < n; ++node)
+      weight(point, node) = basis.value(node, (2 * point + 1.0) / n - 1);
+  }
 
   const index_t edge = setup.side * n;
   aether::Grid<double, 3, 5> picture("picture", aether::Domain<3>({edge, edge, edge}));

@@ -32,7 +32,10 @@ class Id {
  public:
   Id(hid_t id = -1) : id_(id) {}
   Id(Id&& other) noexcept : id_(other.release()) {}
-  Id& operator=(Id&& other) noexcept { return std::swap(id_, other.id_), *this; }
+  Id& operator=(Id&& other) noexcept {
+    std::swap(id_, other.id_);
+    return *this;
+  }
   ~Id();
 
   operator hid_t() const { return id_; }

@@ -161,9 +161,9 @@ TEST(Appends, FollowTheOldSamplesInTheOrderOfTheirMakers) {
   test::Random random(3);
   for (const index_t count : {0, 1, 9, 5000}) {
     auto x = test::randomised(BlockedArray<double, 2>(count), random);
-    std::vector<Item<double, 2>> expected;
+    std::vector<Item<double, 2>> expected(count);
     const auto old = x.hostView(aether::read);
-    for (index_t k = 0; k < count; ++k) expected.push_back(2 * old[k]);
+    for (index_t k = 0; k < count; ++k) expected[k] = 2 * old[k];
     for (index_t k = 0; k < count; ++k) {
       if (old(0, k) > 0) expected.push_back(-old[k]);
       if (old(1, k) > 0) expected.emplace_back(7, 7);

@@ -106,8 +106,8 @@ void run(const std::string& mode, char** words) {
   if (mode == "slab") grids<3>(words[0], {3, 1, 4}, {});
   if (mode == "flat") hdf5::Series(words[0]).addPoints(0, Array<float, 2>{{1, 2}, {3, 4}});
   if (mode == "points")
-    points(words[0], std::atoi(words[1]), std::atoi(words[2]), std::atof(words[3]),
-           std::atoi(words[4]));
+    points(words[0], std::stoi(words[1]), std::stoi(words[2]), std::stod(words[3]),
+           std::stoi(words[4]));
   if (mode == "real") load<double>(words[0], words[1], words[2]);
   if (mode == "complex") load<Kokkos::complex<double>>(words[0], words[1], words[2]);
 }
