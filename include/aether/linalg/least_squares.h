@@ -45,20 +45,22 @@ AETHER_INLINE auto least_squares_in_place(A& a, B& b, R& triangle, X& x) {
 
   constexpr LaneOf<Part> epsilon = epsilon_of<Part>;
   const Part noise = epsilon * static_cast<LaneOf<Part>>(2 * m + 4);
-  steps<A>(0, n, [&](index_t k) {
+  steps<R>(0, n, [&](index_t k) {
     V square = times_column(k, a, k);
-    // Each of those has left its rounding errors behind.
+    // This is k. Without the bound, GCC warns of the steps that are never taken.
+    const auto earlier = [&] { return aether::min(k, triangle.extent(0) - 1); };
+    // Each earlier column has left its rounding errors behind.
     Part least = noise;
-    steps<A>(0, k, [&](index_t j) { least = least + noise * magnitude(triangle(k, j)); });
+    steps<R>(0, earlier(), [&](index_t j) { least = least + noise * magnitude(triangle(k, j)); });
     verdict.failIf(!quietly_less<Part>(least * least, leading_part(square)), k);
     const auto project_out = [&](auto& other, index_t c) {
       V share = over_pivot(times_column(k, other, c), square);
       steps<A>(0, m, [&](index_t r) { subtract_product(at(other, r, c), a(r, k), share); });
       return share;
     };
-    share_steps(a, k + 1, n, [&](index_t c) {
+    share_steps(triangle, k + 1, n, [&](index_t c) {
       triangle(c, k) = triangle(k, c) = project_out(a, c);
-      steps<A>(0, k, [&](index_t j) {
+      steps<R>(0, earlier(), [&](index_t j) {
         subtract_product(triangle(c, j), triangle(k, c), triangle(k, j));
       });
     });
