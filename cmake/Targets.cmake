@@ -42,16 +42,19 @@ if(AETHER_ENABLE_MPI AND MPI_CXX_FOUND)
   set(AETHER_MPIEXEC ${MPIEXEC_EXECUTABLE} ${MPIEXEC_PREFLAGS} ${MPIEXEC_NUMPROC_FLAG})
 endif()
 
-# Registers a command as a test twice: with one buffer for both mirrors, and with two.
-function(aether_add_test name)
-  if(NOT AETHER_BUILD_TESTS)
-    return()
-  endif()
-  foreach(mode auto separate)
+# Registers a command as a test, with `mode` as its AETHER_MIRROR.
+function(aether_add_test_in mode name)
+  if(AETHER_BUILD_TESTS)
     add_test(NAME ${name}.${mode} COMMAND ${ARGN})
     set_tests_properties(${name}.${mode} PROPERTIES TIMEOUT ${AETHER_TEST_TIMEOUT}
                          ENVIRONMENT "AETHER_MIRROR=${mode};${AETHER_TEST_ENVIRONMENT}")
-  endforeach()
+  endif()
+endfunction()
+
+# Registers it twice: with one buffer for both mirrors, and with two.
+function(aether_add_test)
+  aether_add_test_in(auto ${ARGN})
+  aether_add_test_in(separate ${ARGN})
 endfunction()
 
 # Put before a command whose speed is measured.

@@ -59,9 +59,7 @@ aether_add_huge_tests(kernel.long.huge_outputs test_kernel)
 aether_add_huge_tests(grid.long.huge_outputs test_grid)
 aether_add_huge_tests(io.long.huge_files test_io)
 foreach(folder algorithm kernel grid blocked)
-  add_test(NAME ${folder}.check COMMAND test_${folder})
-  set_tests_properties(${folder}.check PROPERTIES TIMEOUT ${AETHER_TEST_TIMEOUT}
-                       ENVIRONMENT "AETHER_MIRROR=check;${AETHER_TEST_ENVIRONMENT}")
+  aether_add_test_in(check ${folder} test_${folder})
 endforeach()
 
 if(AETHER_TEST_OTHER_FLAGS)
@@ -88,13 +86,14 @@ if(TARGET aether::mpi)
   endforeach()
   aether_add_test(euler3d.3_ranks ${AETHER_MPIEXEC} 3 $<TARGET_FILE:test_euler3d>
                   --gtest_filter=SeveralRanks.*)
+  # The mirrors know nothing of ranks, and these tests have run in both modes on up to 4.
   foreach(ranks 7 16)
-    aether_add_test(mpi.traffic.${ranks}_ranks ${AETHER_MPIEXEC} ${ranks} $<TARGET_FILE:test_mpi>
-                    --gtest_filter=Traffic.* --kokkos-num-threads=1)
+    aether_add_test_in(separate mpi.traffic.${ranks}_ranks ${AETHER_MPIEXEC} ${ranks} $<TARGET_FILE:test_mpi>
+                       --gtest_filter=Traffic.* --kokkos-num-threads=1)
   endforeach()
   foreach(ranks 7 8)
-    aether_add_test(mpi.grids.${ranks}_ranks ${AETHER_MPIEXEC} ${ranks} $<TARGET_FILE:test_mpi>
-                    --gtest_filter=SpreadGrids.* --kokkos-num-threads=1)
+    aether_add_test_in(separate mpi.grids.${ranks}_ranks ${AETHER_MPIEXEC} ${ranks} $<TARGET_FILE:test_mpi>
+                       --gtest_filter=SpreadGrids.* --kokkos-num-threads=1)
   endforeach()
   aether_add_program(test_leaving_rank programs/leaving_rank.cpp)
   target_link_libraries(test_leaving_rank PRIVATE aether::mpi)
