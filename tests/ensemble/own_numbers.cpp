@@ -63,7 +63,7 @@ void check_complex() {
       return Part::generate([&](int) { return random.real(); });
     }
   };
-  const auto small = [](const auto& residual) { return all(norm(residual) < 1e-11); };
+  const auto small = [](const auto& residual) { return aether::all(norm(residual) < 1e-11); };
   Item<Z, 3, 3> a;
   Item<Z, 3, 3> adjoint;
   Item<Z, 3> b;
@@ -72,26 +72,27 @@ void check_complex() {
     for (int c = 0; c < 3; ++c) adjoint(c, r) = conj(a(r, c) = Z(draw(), draw()));
   }
   Item<Z, 3> x;
-  EXPECT_TRUE(all(linalg::solve(a, b, x) == 0));
+  EXPECT_TRUE(aether::all(linalg::solve(a, b, x) == 0));
   EXPECT_TRUE(small(matmul(a, x) - b));
   EXPECT_TRUE(small(2 * x - x / 0.5));
-  EXPECT_TRUE(all(linalg::lstsq(a, b, x) == 0));
+  EXPECT_TRUE(aether::all(linalg::lstsq(a, b, x) == 0));
   EXPECT_TRUE(small(matmul(a, x) - b));
   EXPECT_TRUE(small(matmul(linalg::lu(a).solveTransposed(b), a) - b));
   EXPECT_TRUE(
       small(concat(det(a) - dot(slice(a, 0, full_extent),
                                 cross(slice(a, 1, full_extent), slice(a, 2, full_extent))))));
   Item<Z, 3, 3> l;
-  EXPECT_TRUE(all(linalg::cholesky(matmul(a, adjoint), l) == 0));
+  EXPECT_TRUE(aether::all(linalg::cholesky(matmul(a, adjoint), l) == 0));
   linalg::cholesky_solve(l, b, x);
   EXPECT_TRUE(small(matmul(matmul(a, adjoint), x) - b));
 
   const Item<Z, 2> large{Z(Part(3e200), Part(0)), Z(Part(0), Part(4e200))};
-  EXPECT_TRUE(all(aether::abs(norm(large) / 5e200 - 1) < 1e-15));
+  EXPECT_TRUE(aether::all(aether::abs(norm(large) / 5e200 - 1) < 1e-15));
   const Part side = draw();
-  EXPECT_TRUE(all(select(side > 0, b, x)(1).imag() == select(side > 0, b(1).imag(), x(1).imag())));
-  EXPECT_TRUE(all(linalg::solve(Item<Z, 3, 3>(), b, x) == 1));
-  EXPECT_TRUE(all(aether::isnan(x(2).real()) && aether::isnan(x(2).imag())));
+  EXPECT_TRUE(
+      aether::all(select(side > 0, b, x)(1).imag() == select(side > 0, b(1).imag(), x(1).imag())));
+  EXPECT_TRUE(aether::all(linalg::solve(Item<Z, 3, 3>(), b, x) == 1));
+  EXPECT_TRUE(aether::all(aether::isnan(x(2).real()) && aether::isnan(x(2).imag())));
 }
 
 TEST(OwnNumbers, ComplexNumbersAndPacksAreSolvedWith) {

@@ -92,8 +92,9 @@ struct FindBadIndex<Indices, std::index_sequence<Axis...>> {
       if (search.report == nullptr) {
         *flag = 1;
       } else {
-        Kokkos::atomic_min(&search.report->position,
-                           layout_left::mapping(indices.extents())(slot..., sample));
+        // nvcc can garble a mapping's deduced extents.
+        const layout_left::mapping<typename Indices::extents_type> flat(indices.extents());
+        Kokkos::atomic_min(&search.report->position, flat(slot..., sample));
       }
     }
   }
