@@ -81,6 +81,8 @@ struct SharedAccumulator {
   }
 };
 
+struct WholeTeamLink;
+
 /// One of a sample's workers. `Link` is how they meet: it has `barrier()`, `any(bool)`, `enter` and
 /// `leave` around each index of a forEach, and the `Accessor` for scratch.
 template <class Link>
@@ -122,7 +124,8 @@ struct SharedCrew {
   /// barrier.
   template <Fold How, class Value>
   AETHER_INLINE Value combine(Value own) const {
-    if constexpr (requires { link.template combine<How>(own); }) {
+    // To nvcc, a call through `.template` never satisfies a `requires`.
+    if constexpr (std::is_same_v<Link, WholeTeamLink>) {
       link.template combine<How>(own);
     } else {
       if (workers > 1) own = combineInRooms<How>(own);
