@@ -67,7 +67,8 @@ void expect_results(const char* path, const Results& results, const Results& wan
       std::numeric_limits<std::conditional_t<std::is_same_v<Rounded, Exact>, float, Rounded>>;
   for (int i = 0; i < count; ++i) {
     if (results[i] == static_cast<Rounded>(wanted[i])) continue;
-    if (std::isnan(static_cast<Exact>(results[i])) && std::isnan(wanted[i])) continue;
+    // NOLINTNEXTLINE(misc-redundant-expression): Clang warns of std::isnan under fast math.
+    if (results[i] != results[i] && wanted[i] != wanted[i]) continue;
     const Exact place =
         std::max<Exact>(Limits::epsilon() * std::abs(wanted[i]), Limits::denorm_min());
     ASSERT_LT(std::abs(results[i] - wanted[i]), ulps * place)
