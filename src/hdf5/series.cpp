@@ -36,7 +36,8 @@ StepFormat format_of(const char* function, const Ranks& ranks, const Geometry* g
     format.origin = on_each_axis(function, "origin", geometry->origin, row.size(), false);
     // VTK's reader leaves out the axes of one cell.
     std::erase(row, 1);
-    if (row.empty()) row = {1};
+    if (row.empty())
+      refuse(function, {"VTK shows no values in an image of one cell; use addPoints"});
   }
   std::set<std::string> names;
   for (const auto& [name, saved] : fields) {

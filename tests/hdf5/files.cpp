@@ -209,6 +209,8 @@ TEST_F(Hdf5Series, RefusesWhatVtkCouldNotShow) {
   EXPECT_REFUSED(series.addGrid(0, {.spacing = {1, 2, 3}}, field("u", u)),
                  "the spacing has 3 numbers");
   EXPECT_REFUSED(series.addGrid(0, {.spacing = 0.0}, field("u", u)), "the spacing cannot be 0");
+  EXPECT_REFUSED(series.addGrid(0, {}, field("u", Grid<double, 1>("u", Domain<1>({1})))),
+                 "of one cell");
   EXPECT_EQ(test::entries_in(folder.path), 0);
   saveOld();
   EXPECT_REFUSED(hdf5::Series{path}, "was not written by a Series");

@@ -102,7 +102,6 @@ void run(const std::string& mode, char** words) {
   if (mode == "plane") grids<2>(words[0], {3, 4}, {.spacing = {0.5, 0.25}, .origin = {-1, 2}});
   if (mode == "box") grids<3>(words[0], {2, 3, 4}, {.spacing = 0.5});
   if (mode == "wall") grids<3>(words[0], {2, 3, 1}, {});
-  if (mode == "cell") grids<1>(words[0], {1}, {});
   if (mode == "slab") grids<3>(words[0], {3, 1, 4}, {});
   if (mode == "flat") hdf5::Series(words[0]).addPoints(0, Array<float, 2>{{1, 2}, {3, 4}});
   if (mode == "points")

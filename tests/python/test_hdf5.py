@@ -141,7 +141,6 @@ def test_what_cannot_be_loaded_gets_one_message(tmp_path):
         ("box", (4, 3, 2), (0.5, 0.5, 0.5), (0, 0, 0)),
         ("wall", (1, 3, 2), (1, 1, 1), (0, 0, 0)),
         ("slab", (4, 1, 3), (1, 1, 1), (0, 0, 0)),
-        ("cell", (1, 1, 1), (1, 1, 1), (0, 0, 0)),
     ],
 )
 def test_vtk_reads_grids_after_a_move(tmp_path, ranks, mode, points, spacing, origin):

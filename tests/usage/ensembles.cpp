@@ -45,12 +45,16 @@ KERNEL_TEST(UsageEnsembles, IteratesAndAppends) {
       });
   // [iterate]
   // [appends]
-  aether::Array<double> large;
+  aether::Array<double> large, halves;
   aether::for_each_sample(
-      "collect", aether::reads(x), aether::appends(large, 1),
-      AETHER_LAMBDA(auto own, auto list) { list.appendIf(own > 0.6, own); });
+      "collect", aether::reads(x), aether::appends(large, 1), aether::appends(halves, 1),
+      AETHER_LAMBDA(auto own, auto some, auto each) {
+        some.appendIf(own > 0.6, own);
+        each.append(own / 2);
+      });
   // [appends]
   EXPECT_THAT(values_of(large), ElementsAre(0.625, 0.75));
+  EXPECT_THAT(values_of(halves), ElementsAre(0.25, 0.3125, 0.375));
 }
 
 KERNEL_TEST(UsageEnsembles, KeepsAMinimum) {
@@ -124,6 +128,7 @@ TEST(UsageEnsembles, Turns) {
   // [quaternion_product]
   const Item<double, 4> q{1, 0, 0, 1};                                  // a quarter turn about z
   const auto one = quaternion_product(q, quaternion_conjugate(q)) / 2;  // {1, 0, 0, 0}
+  const auto back = quaternion_inverse(q);                              // {0.5, 0, 0, -0.5}
   // [quaternion_product]
   // [quaternion_rotate]
   const auto turned = quaternion_rotate(q, Item<double, 3>{1, 0, 0});  // {0, 1, 0}
@@ -134,6 +139,7 @@ TEST(UsageEnsembles, Turns) {
   // [concat]
   // [structured_bindings]
   const auto [w, x, y, z] = pure;
+  const double third = aether::get<2>(pure);  // 1, as y is
   // [structured_bindings]
   // [normalized]
   const double square = squared_norm(q);  // 2
@@ -141,6 +147,7 @@ TEST(UsageEnsembles, Turns) {
   // [normalized]
   EXPECT_THAT((std::array{w, x, y, z, square, one(0)}), ElementsAre(0, 0, 1, 0, 2, 1));
   EXPECT_LT(norm(unit - direction), 1e-15);
+  EXPECT_THAT((std::array{back(3), third}), ElementsAre(-0.5, 1));
 }
 
 TEST(UsageEnsembles, ChoosesAndWraps) {
@@ -164,6 +171,7 @@ TEST(UsageEnsembles, Draws) {
   const aether::Random<double> random(42);
   const aether::index_t die = random.integer(7, 0, 1, 7);  // id 7, draw 0: from 1 to 6
   const double wait = 3 * random.exponential(7, 0);        // with the mean 3
+  const double size = random.lognormal(7, 0, 2.0, 0.1);    // near e^2
   const bool sure = random.bernoulli(7, 0, 1.0);
   // [Random::integer]
   // [Random::multivariateNormal]
@@ -172,6 +180,7 @@ TEST(UsageEnsembles, Draws) {
       random.multivariateNormal(7, 0, aether::Item<double, 2>(), factor);  // on the line y = 2 x
   // [Random::multivariateNormal]
   EXPECT_TRUE(die >= 1 && die <= 6 && wait > 0 && sure);
+  EXPECT_NEAR(std::log(size), 2, 0.6);
   EXPECT_EQ(point(1), 2 * point(0));
 }
 
@@ -180,13 +189,18 @@ TEST(UsageEnsembles, KeepsFactors) {
   // [linalg::lu_item]
   const Item<double, 2, 2> a{{0, 2}, {4, 0}};
   const auto factors = aether::linalg::lu(a);  // factors.status is 0, and factors.det() -8
-  const Item<double, 2> x = factors.solve(Item<double, 2>{2, 8});  // {2, 1}
+  const Item<double, 2> x = factors.solve(Item<double, 2>{2, 8});            // {2, 1}
+  const Item<double, 2> y = factors.solveTransposed(Item<double, 2>{4, 2});  // {1, 1}
   // [linalg::lu_item]
   // [linalg::lu]
   const auto all_factors = aether::linalg::lu(aether::Array<double, 2, 2>{a, 2 * a});
   const aether::Array<double, 2> b{{2, 8}, {2, 8}};
   auto solutions = b.similar();
   const aether::Array<int> status = all_factors.solve(b, solutions);  // {2, 1} and {1, 0.5}
+  auto others = b.similar();
+  const auto turned = all_factors.solveTransposed(b, others);  // {4, 0.5} and {2, 0.25}
+  aether::Array<double> determinants(2);
+  const auto finite = all_factors.det(determinants);  // -8 and -32
   // [linalg::lu]
   // [linalg::lstsq]
   const Item<double, 3, 2> points{{1, 0}, {1, 1}, {1, 2}};
@@ -194,7 +208,9 @@ TEST(UsageEnsembles, KeepsFactors) {
   aether::linalg::lstsq(points, Item<double, 3>{0, 3, 3}, line);  // 0.5 + 1.5 x
   // [linalg::lstsq]
   EXPECT_THAT((std::array{x(0), x(1), factors.det(), sum(solutions)}), ElementsAre(2, 1, -8, 4.5));
-  EXPECT_FALSE(any(status));
+  EXPECT_THAT((std::array{y(0), y(1), sum(others), sum(determinants)}),
+              ElementsAre(1, 1, 6.75, -40));
+  EXPECT_FALSE(any(status) || any(turned) || any(finite));
   EXPECT_LT(norm(line - Item<double, 2>{0.5, 1.5}), 1e-15);
 }
 

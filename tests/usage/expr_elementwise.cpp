@@ -58,15 +58,17 @@ TEST(UsageExpr, FunctionsOfOne) {
       aether::cosh(x),      aether::tanh(x),  aether::asinh(x),  // 1.128, 0.462, 0.481
       aether::acosh(x + 1), aether::atanh(x), aether::erf(x),    // 0.962, 0.549, 0.520
       aether::erfc(x),      aether::real(x),  aether::imag(x),   // 0.480, 0.5, 0
-      aether::conj(x),                                           // 0.5
+      aether::conj(x),      aether::exp10(x), aether::rint(x),   // 0.5, 3.162, 0
+      aether::sign(x),                                           // 1
   };
-  const bool fine = aether::all(aether::isfinite(x) && !aether::isnan(x));  // true
+  const bool fine =
+      aether::all(aether::isfinite(x) && !aether::isnan(x) && !aether::isinf(x));  // true
   // [expr::exp]
   EXPECT_DOUBLE_EQ(aether::sum(a), 10);
-  const double expected[] = {0.5,   0,     1,     0,      1,     0.707,  1.414, 0.794,
-                             1.414, 0.649, 0.405, -0.693, -1,    -0.301, 0.479, 0.878,
-                             0.546, 0.524, 1.047, 0.464,  0.521, 1.128,  0.462, 0.481,
-                             0.962, 0.549, 0.520, 0.480,  0.5,   0,      0.5};
+  const double expected[] = {0.5,   0,     1,      0,     1,      0.707, 1.414, 0.794, 1.414,
+                             0.649, 0.405, -0.693, -1,    -0.301, 0.479, 0.878, 0.546, 0.524,
+                             1.047, 0.464, 0.521,  1.128, 0.462,  0.481, 0.962, 0.549, 0.520,
+                             0.480, 0.5,   0,      0.5,   3.162,  0,     1};
   for (std::size_t k = 0; k < std::size(y); ++k) EXPECT_NEAR(y[k][1], expected[k], 1e-3) << k;
   EXPECT_TRUE(fine);
 }
@@ -75,13 +77,15 @@ TEST(UsageExpr, FunctionsOfTwo) {
   // [expr::pow]
   const aether::Item<double, 2> x{3, -3};
   const aether::Item<double, 2> y[] = {
-      aether::pow(x, 2),   aether::hypot(x, 4),     // {9, 9}, {5, 5}
-      aether::fmod(x, 2),  aether::copysign(7, x),  // {1, -1}, {7, -7}
-      aether::min(x, 0),   aether::max(x, 0),       // {0, -3}, {3, 0}
-      aether::atan2(x, 3),                          // {0.785, -0.785}
+      aether::pow(x, 2),   aether::hypot(x, 4),      // {9, 9}, {5, 5}
+      aether::fmod(x, 2),  aether::copysign(7, x),   // {1, -1}, {7, -7}
+      aether::min(x, 0),   aether::max(x, 0),        // {0, -3}, {3, 0}
+      aether::atan2(x, 3), aether::remainder(x, 4),  // {0.785, -0.785}, {-1, 1}
+      aether::fmin(x, 0),  aether::fmax(x, 0),       // {0, -3}, {3, 0}
   };
   // [expr::pow]
-  const Pair expected[] = {{9, 9}, {5, 5}, {1, -1}, {7, -7}, {0, -3}, {3, 0}, {0.785, -0.785}};
+  const Pair expected[] = {{9, 9}, {5, 5},          {1, -1}, {7, -7}, {0, -3},
+                           {3, 0}, {0.785, -0.785}, {-1, 1}, {0, -3}, {3, 0}};
   for (std::size_t k = 0; k < std::size(y); ++k)
     EXPECT_LT(aether::norm(y[k] - expected[k]), 1e-3) << k;
 }

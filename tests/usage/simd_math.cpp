@@ -14,9 +14,10 @@ TEST(UsageSimd, CorrectlyRoundedFunctions) {
   const double up = aether::ceil(-2.5);                                        // -2
   const double inwards = aether::trunc(-2.5);                                  // -2
   const double nearest = aether::round(-2.5);  // -3: a half goes away from zero
+  const double even = aether::rint(-2.5);      // -2: a half goes to the even number
   // [simd::sqrt]
   EXPECT_DOUBLE_EQ(root[0], 2.5);
-  EXPECT_THAT((std::array{down, up, inwards, nearest}), ElementsAre(-3, -2, -2, -3));
+  EXPECT_THAT((std::array{down, up, inwards, nearest, even}), ElementsAre(-3, -2, -2, -3, -2));
 }
 
 TEST(UsageSimd, SeriesFunctions) {
@@ -31,13 +32,13 @@ TEST(UsageSimd, SeriesFunctions) {
       aether::sinh(x),  aether::cosh(x),      aether::tanh(x),   // 0.521, 1.128, 0.462
       aether::asinh(x), aether::acosh(x + 1), aether::atanh(x),  // 0.481, 0.962, 0.549
       aether::cbrt(x),  aether::rsqrt(x),     aether::erf(x),    // 0.794, 1.414, 0.520
-      aether::erfc(x),                                           // 0.480
+      aether::erfc(x),  aether::exp10(x),                        // 0.480, 3.162
   };
   // [simd::exp]
   EXPECT_NEAR(p[0], 1.649, 1e-3);
   const double expected[] = {1.414, 0.649, 0.405, -0.693, -1.0,  -0.301, 0.479, 0.878,
                              0.546, 0.524, 1.047, 0.464,  0.521, 1.128,  0.462, 0.481,
-                             0.962, 0.549, 0.794, 1.414,  0.520, 0.480};
+                             0.962, 0.549, 0.794, 1.414,  0.520, 0.480,  3.162};
   EXPECT_THAT(y, Pointwise(DoubleNear(1e-3), expected));
 }
 

@@ -87,6 +87,7 @@ class Table {
   void view(const StreamRef& = {}) const&& = delete;  // The view would outlive the Table.
 
   /// The same, for the host.
+  /// @use{Table::two_axes}
   TableView<T, Axes> hostView() const& { return {plan_, numbers_.hostView(read).data()}; }
   void hostView() const&& = delete;  // The view would outlive the Table.
 

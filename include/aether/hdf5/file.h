@@ -152,6 +152,7 @@ class File {
   /// Whether an opened file has a dataset or a group of that name.
   bool contains(const std::string& name) const;
   /// The extents of a dataset of an opened file, in the file's order.
+  /// @use{hdf5::File::ranks}
   std::vector<index_t> shape(const std::string& name) const;
 
  private:
