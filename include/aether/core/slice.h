@@ -182,8 +182,10 @@ struct Slice {
   // A GPU cannot call the functions above, but it can use their results.
   template <std::size_t Kept>
   static constexpr std::size_t source_axis = sourceAxis(Kept);
-  template <std::size_t Kept>
-  static constexpr std::size_t static_extent = staticExtent(Kept);
+  // Not from a variable template, after which nvcc's host code can lack a `typename`.
+  template <std::size_t... Kept>
+  static extents<staticExtent(Kept)...> shapeOf(std::index_sequence<Kept...>);
+  using Shape = decltype(shapeOf(std::make_index_sequence<rank>{}));
   using Loose = std::conditional_t<cut_of<Last<Argument...>> == Cut::index, layout_stride,
                                    LooseLayout<typename Source::layout_type>>;
   using Tag = std::conditional_t<keepsLayout(), typename Source::layout_type, Loose>;
@@ -200,7 +202,7 @@ struct Slice {
     const index_t strides[] = {
         step_of(source.mapping(), source_axis<Kept>) * kept[source_axis<Kept>].step..., 0};
     return remap<Tag>(source, empty ? 0 : source.mapping()(kept[Axis].first...),
-                      extents<static_extent<Kept>...>(kept[source_axis<Kept>].count...), strides,
+                      Shape(kept[source_axis<Kept>].count...), strides,
                       ((Axis + 1 == Source::rank() ? kept[Axis].first : 0) + ... + 0));
   }
 };
