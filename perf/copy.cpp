@@ -35,14 +35,14 @@ void add_transpose(const Sizes& shape, const std::vector<int>& to) {
   name += " to ";
   for (const int axis : to) name += std::to_string(axis);
   perf::CopyCase copy{"copy/transpose/" + name, "float32", "float32", shape, dense(shape, from),
-                      dense(shape, to),         0,         0,         0.5};
+                      dense(shape, to),         0,         0,         0.55};
   perf::add_copy(copy);
   if (aether::detail::gpu_build) return;
-  copy.name = "planned/transpose/" + name;
-  copy.planned = true;
+  copy.name = "repeated/transpose/" + name;
+  copy.repeated = true;
   perf::add_copy(copy);
   copy.name = "between Arrays/transpose/" + name;
-  copy.planned = false;
+  copy.repeated = false;
   copy.likeArrays = true;
   copy.target = 0.65;
   perf::add_copy(copy);
@@ -51,7 +51,7 @@ void add_transpose(const Sizes& shape, const std::vector<int>& to) {
 void add_conversion(const std::string& name, const Sizes& shape, const Sizes& from,
                     const Sizes& to) {
   perf::add_copy(
-      {"copy/double to float/" + name, "float64", "float32", shape, from, to, 0, 0, 0.7});
+      {"copy/double to float/" + name, "float64", "float32", shape, from, to, 0, 0, 0.75});
 }
 
 void add_short_runs(const std::string& name, const Sizes& shape, const Sizes& from,

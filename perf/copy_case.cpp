@@ -51,7 +51,15 @@ template <class From, class To>
 void contest(benchmark::State& state, const CopyCase& copy, Against against) {
   index_t size = 1;
   for (const index_t extent : copy.shape) size *= extent;
-  const std::size_t bytes = size * (sizeof(From) + sizeof(To)) / 2;
+  // What lies between a side's elements comes with their cache lines.
+  const auto touched = [&](const Sizes& strides, index_t element_size) {
+    const index_t least =
+        std::abs(std::ranges::min(strides, {}, [](index_t s) { return std::abs(s); }));
+    return size * std::clamp<index_t>(least * element_size, element_size, 64);
+  };
+  const std::size_t bytes =
+      (touched(copy.sourceStrides, sizeof(From)) + touched(copy.destinationStrides, sizeof(To))) /
+      2;
   // Plain Kokkos allocations, as a user's own data would be: no huge pages are asked for.
   const auto allocate = [&](index_t elements, std::size_t element_size) {
     const std::size_t length = std::max(bytes, elements * element_size);
@@ -71,15 +79,11 @@ void contest(benchmark::State& state, const CopyCase& copy, Against against) {
                 .baselines = {{"memcpy", [&] { copy_bytes(out.data(), in.data(), bytes); }}},
                 .target = aether::detail::gpu_build ? 0.85 : copy.target,
                 .batch = bytes < 1 << 20 ? 100 : 1};
-  aether::CopyPlan plan(source, destination);
-  if (copy.planned) {
-    plan.tune();
-    entry.aether = [&] { plan.run(); };
-  }
+  if (!copy.repeated) entry.prepare = aether::detail::forget_races;
   if (against == Against::rivals) {
     entry.baselines = rivals(copy, from, to);
     entry.target = 0.95;
-  } else if (!aether::detail::gpu_build && !copy.likeArrays && !copy.planned) {
+  } else if (!aether::detail::gpu_build && !copy.likeArrays && !copy.repeated) {
     entry.others = rivals(copy, from, to);
   }
   run(state, entry);

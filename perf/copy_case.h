@@ -23,8 +23,8 @@ struct CopyCase {
   double target = 0;
   /// Whether both sides, and so the memcpy, have the pages of an Array.
   bool likeArrays = false;
-  /// Whether it runs through a CopyPlan that has been tuned.
-  bool planned = false;
+  /// Whether it may use what earlier copies of its shape have measured.
+  bool repeated = false;
 };
 
 /// Registers `copy` against a memcpy that moves as many bytes, and on a GPU also against the

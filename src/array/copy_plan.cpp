@@ -29,32 +29,17 @@ void CopyPlan::tune() {
   const detail::Region region("CopyPlan::tune");
   run();  // Also touches the pages.
   if (route_of(job_) != detail::CopyRoute::host) return;
-  detail::CopyTuning& tuning = job_.tuning;
-  const auto seconds = [&] {
+  const auto seconds = [&](bool streaming) {
+    job_.tuning.streaming = streaming;
     double least = std::numeric_limits<double>::infinity();
-    for (int repeat = 0; repeat < 3; ++repeat) {
+    for (int repeat = 0; repeat < 4; ++repeat) {
       const Kokkos::Timer timer;
       run();
       least = std::min(least, timer.seconds());
     }
     return least;
   };
-  double best = seconds();
-  // One choice at a time. A gain within the noise keeps what there is.
-  const auto consider = [&]<class Choice>(Choice& choice, std::type_identity_t<Choice> other) {
-    if (choice == other) return;
-    const Choice before = std::exchange(choice, other);
-    if (const double time = seconds(); time < 0.98 * best) {
-      best = time;
-    } else {
-      choice = before;
-    }
-  };
-  for (const bool streaming : {false, true}) consider(tuning.streaming, streaming);
-  for (const index_t bytes : {512, 1024, 4096}) consider(tuning.strips.bytes, bytes);
-  consider(tuning.strips.sourceOrder, !tuning.strips.sourceOrder);
-  consider(tuning.strips.wholeRegisters, !tuning.strips.wholeRegisters);
-  if (isa_supported(detail::Isa::avx512)) consider(tuning.isa, detail::Isa::avx2);
+  job_.tuning.streaming = seconds(true) < seconds(false);
 }
 
 }  // namespace aether

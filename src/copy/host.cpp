@@ -66,6 +66,17 @@ void set_geometry(HostCopy& copy, const StridedPlan& plan, const Mover& mover) {
   }
 }
 
+/// Flips the axis along which the source is contiguous, if it runs downwards.
+void read_upwards(HostCopy& copy) {
+  for (int k = 1; k < copy.axes.rank; ++k) {
+    CopyAxis& axis = copy.axes[k];
+    if (axis.source != -copy.sourceSize) continue;
+    copy.source += (axis.extent - 1) * axis.source;
+    copy.destination += (axis.extent - 1) * axis.destination;
+    axis = {axis.extent, -axis.source, -axis.destination};
+  }
+}
+
 std::optional<Respacing> respacing_of(const HostCopy& copy) {
   const auto [count, from, to] = copy.axes[0];
   const index_t size = copy.sourceSize;
@@ -121,17 +132,25 @@ void copy_on_host(const Transfer& transfer, const CopyTuning& tuning,
     copy.destination += plan.destinationOffset * mover.destinationSize;
     copy.streaming = tuning.streaming.value_or(bytes >= streaming_threshold());
   }
-  copy.strips = tuning.strips;
+  if (copy.kernel == CopyKernel::tiled) read_upwards(copy);
   copy.respacing = respacing_of(copy);
   copy.kernels =
       tuning.kernels != nullptr ? tuning.kernels : &kernels_for(tuning.isa.value_or(best_isa()));
 
-  const auto driver = copy.kernel == CopyKernel::tiled ? copy_tiles : copy_rows;
   const auto parts =
       static_cast<int>(std::clamp<index_t>(bytes / tuning.bytesPerThread, 1, space.concurrency()));
-  const auto run_part = [&](int part) { driver(copy, part, parts); };
-  if (thread_role().inCallback) return run_in_callback(parts, run_part);
-  run_chunks(label_of(copy.kernel), space, parts, run_part);
+  const auto run = [&](const HostCopy& piece) {
+    const auto driver = piece.kernel != CopyKernel::tiled ? copy_rows
+                        : takes_strips(piece)             ? copy_strips
+                                                          : copy_tiles;
+    const auto run_part = [&](int part) { driver(piece, part, parts); };
+    if (thread_role().inCallback) return run_in_callback(parts, run_part);
+    run_chunks(label_of(piece.kernel), space, parts, run_part);
+  };
+  if (!tuning.tiling && copy.kernel == CopyKernel::tiled && takes_strips(copy))
+    return race_tilings(copy, tuning.bytesPerTrial * parts, run);
+  copy.tiling = tuning.tiling.value_or(Tiling{});
+  run(copy);
 }
 
 }  // namespace aether::detail

@@ -20,7 +20,7 @@ struct HostCopy {
   index_t destinationSize = 1;
   const HostKernels* kernels = nullptr;
   bool streaming = false;
-  StripShape strips;
+  Tiling tiling;
   /// For the first axis, if shuffles can move it.
   std::optional<Respacing> respacing;
 
@@ -62,5 +62,12 @@ void move_elements(const HostCopy& copy, const std::byte* from, std::byte* to,
 /// Each does part `part` of `parts` of the copy.
 void copy_rows(const HostCopy& copy, int part, int parts);
 void copy_tiles(const HostCopy& copy, int part, int parts);
+void copy_strips(const HostCopy& copy, int part, int parts);
+
+/// Whether copy_strips can do this transposition, which copy_tiles always can.
+bool takes_strips(const HostCopy& copy);
+
+/// Has `run` do each element of `copy` once, in pieces whose tilings this chooses.
+void race_tilings(HostCopy copy, index_t least_trial_bytes, FunctionRef<const HostCopy&> run);
 
 }  // namespace aether::detail

@@ -19,6 +19,16 @@ struct DestinationRows {
   const std::int64_t* offsets;
 };
 
+/// `count` matrices, which lie a step apart on each side. Each has `yCount` rows in the source, and
+/// `xCount` in the destination.
+struct Matrices {
+  std::int64_t xCount;
+  std::int64_t yCount;
+  std::int64_t count;
+  std::int64_t sourceStep;
+  std::int64_t destinationStep;
+};
+
 /// Source rows that will be read next. Streaming stores fetch them a line at a time as they go, so
 /// that reading and writing overlap.
 struct Lookahead {
@@ -61,6 +71,7 @@ struct Strip {
   bool first;
   bool last;
   bool wholeRegisters;
+  bool fetchesEarly;
   std::byte* carried;
   /// Null, or converts `count` adjacent elements.
   void (*convert)(const void* context, const std::byte* from, std::byte* to, std::int64_t count);
@@ -80,14 +91,14 @@ struct Respacing {
 
 struct HostKernels {
   /// By log2 of the element's size: element x of source row y becomes element y of destination row
-  /// x. Both counts must be at least 16 bytes' worth.
-  void (*transpose[4])(SourceRows, DestinationRows, std::int64_t x_count, std::int64_t y_count);
+  /// x.
+  void (*transpose[4])(SourceRows, DestinationRows, const Matrices&);
 
   /// The same, through a buffer in the first cache level and out with streaming stores. Each
   /// destination row must get at least a cache line.
   void (*streamStrip[4])(const Strip&, Lookahead);
 
-  /// `transpose` for elements of any size.
+  /// Transposes one matrix of elements of any size.
   void (*transposeBlocks)(SourceRows, DestinationRows, std::int64_t x_count, std::int64_t y_count,
                           std::int64_t size);
 

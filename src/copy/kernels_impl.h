@@ -127,27 +127,29 @@ class Kernels {
     }
   }
 
-  /// A Steady strip is the common case, in which every bound is a constant: two lines high, between
-  /// two others, with nothing to convert.
-  template <class Word, bool Steady>
+  /// A steady strip is the common case, in which every bound is a constant: `Lines` lines high,
+  /// between two others, with nothing to convert. Any other has 0.
+  template <class Word, Count Lines>
   static void streamStripAs(const Strip& shared_strip, Lookahead ahead) {
+    constexpr bool steady = Lines > 0;
     constexpr Count size = sizeof(Word);
     constexpr Count width = size == 1 ? 32 : 16;
     const Strip strip = shared_strip;
-    const Count height = Steady ? 2 * line / size : strip.yCount;
-    const Count bytes = Steady ? 2 * line : height * strip.destinationSize;
-    const bool first = !Steady && strip.first;
-    const bool last = !Steady && strip.last;
-    const bool converts = !Steady && strip.convert != nullptr;
-    const Count fetches = Steady ? 1 : (height * size + 2 * line - 1) / (2 * line);
-    constexpr Count fetches_per_pair = (width * size + line - 1) / line;
-    alignas(line) std::byte buffers[2][width * (Steady ? 2 * line : Strip::most_bytes) + 2 * line];
+    const Count height = steady ? Lines * line / size : strip.yCount;
+    const Count bytes = steady ? Lines * line : height * strip.destinationSize;
+    const bool first = !steady && strip.first;
+    const bool last = !steady && strip.last;
+    const bool converts = !steady && strip.convert != nullptr;
+    const Count fetches = strip.fetchesEarly ? 0 : (height * size + 2 * line - 1) / (2 * line);
+    constexpr Count fetches_per_row = (width * size + line - 1) / line;
+    alignas(line)
+        std::byte buffers[2][width * (steady ? Lines * line : Strip::most_bytes) + 2 * line];
     std::byte* const transposed = buffers[0] + line;
     std::byte* const finished = buffers[converts ? 1 : 0] + line;
 
     for (Count block = 0; block < strip.xCount; block += width) {
       // A last, partial block moves back, and its first columns are not written again.
-      const Count count = Steady || strip.xCount >= width ? width : strip.xCount;
+      const Count count = steady || strip.xCount >= width ? width : strip.xCount;
       const Count x = block + count <= strip.xCount ? block : strip.xCount - count;
       const std::byte* const column = strip.from.base + x * size;
       const bool more = block + width < strip.xCount;
@@ -156,11 +158,10 @@ class Kernels {
       const Count next_rows = more ? height : ahead.rowCount;
       const auto row = [=](Count r) { return transposed + r * height * size; };
       const auto fetch = [&](Count y) __attribute__((always_inline)) {
-        // Half of the next strip is fetched here and half among the stores, so memory never idles.
-        if (y % 2 == 0) {
-          for (Count k = 0; k < fetches_per_pair; ++k) fetchLine(ahead);
+        if (y % 2 == 0 || strip.fetchesEarly) {
+          for (Count k = 0; k < fetches_per_row; ++k) fetchLine(ahead);
         }
-        if (y >= next_rows) return;
+        if (!strip.fetchesEarly || y >= next_rows) return;
         for (Count at = 0; at < width * size; at += line)
           __builtin_prefetch(next.base + next.offsets[y] + at);
       };
@@ -170,8 +171,7 @@ class Kernels {
           Turn::template transposeWhole<Word>({column, strip.from.offsets}, row, count, height,
                                               fetch);
       } else {
-        Turn::template transposeIn<Word, Isa::lanes>({column, strip.from.offsets}, row, count,
-                                                     height, fetch);
+        Turn::template transposeIn<Word>({column, strip.from.offsets}, row, count, height, fetch);
       }
       if (converts) strip.convert(strip.context, transposed, finished, count * height);
 
@@ -192,12 +192,11 @@ class Kernels {
 
   template <class Word>
   static void streamStrip(const Strip& strip, Lookahead ahead) {
-    if (strip.yCount * Count{sizeof(Word)} == 2 * line && strip.xCount >= 32 && !strip.first &&
-        !strip.last && strip.convert == nullptr) {
-      streamStripAs<Word, true>(strip, ahead);
-    } else {
-      streamStripAs<Word, false>(strip, ahead);
-    }
+    const bool steady = strip.xCount >= 32 && !strip.first && !strip.last && !strip.convert;
+    const Count bytes = steady ? strip.yCount * Count{sizeof(Word)} : 0;
+    if (bytes == line) return streamStripAs<Word, 1>(strip, ahead);
+    if (bytes == 2 * line) return streamStripAs<Word, 2>(strip, ahead);
+    streamStripAs<Word, 0>(strip, ahead);
   }
 
   static void finish(LineWriter& writer) {

@@ -10,6 +10,32 @@ template <class Isa>
 struct Transposes {
   using Count = std::int64_t;
   using Vector = typename Isa::Vector;
+  using Lane = Bytes<1>::type;
+  template <int Size>
+  using Unsigned = std::conditional_t<Size == 2, std::uint16_t,
+                                      std::conditional_t<Size == 4, std::uint32_t, std::uint64_t>>;
+
+  /// `Size` bytes, from 2 to 16, as the first of a lane.
+  template <int Size>
+  [[gnu::always_inline]] static Lane loadPiece(const std::byte* from) {
+    std::conditional_t<Size == 16, Lane, Unsigned<Size>> piece;
+    std::memcpy(&piece, from, Size);
+    if constexpr (Size == 16) {
+      return piece;
+    } else {
+      return (Lane) typename Bytes<1, Unsigned<Size>>::type{piece};
+    }
+  }
+
+  template <int Size>
+  [[gnu::always_inline]] static void storePiece(std::byte* to, Lane lane, int piece) {
+    if constexpr (Size == 16) {
+      std::memcpy(to, &lane, Size);
+    } else {
+      const Unsigned<Size> word = ((typename Bytes<1, Unsigned<Size>>::type)lane)[piece];
+      std::memcpy(to, &word, Size);
+    }
+  }
 
   /// Interleaves the low or the high words of each lane of a and b.
   template <class Word, int Lanes, bool High, class Register, std::size_t... K>
@@ -57,14 +83,15 @@ struct Transposes {
     }
   }
 
-  template <class Word, int Lanes, class Register>
+  /// Interleaves the words of `Rows` registers, lane by lane.
+  template <class Word, int Lanes, int Rows = 16 / sizeof(Word), class Register>
   [[gnu::always_inline]] static void transposeWithinLanes(Register* v) {
     constexpr int n = 16 / sizeof(Word);
-    butterfly<n>(v, [](Register& out, const Register& a, const Register& b, auto high)
-                        __attribute__((always_inline)) {
-                          zip<Word, Lanes, decltype(high)::value>(
-                              out, a, b, std::make_index_sequence<std::size_t{n} * Lanes>{});
-                        });
+    butterfly<Rows>(v, [](Register& out, const Register& a, const Register& b, auto high)
+                           __attribute__((always_inline)) {
+                             zip<Word, Lanes, decltype(high)::value>(
+                                 out, a, b, std::make_index_sequence<std::size_t{n} * Lanes>{});
+                           });
   }
 
   /// transposeIn for counts of at least a register, which reads each line of the source only once.
@@ -115,14 +142,13 @@ struct Transposes {
   /// Calls `each_row(y)` before it reads row y. Transposes n x n words within each lane. Lane l of
   /// register r comes from row r + n l, so each resulting register is contiguous in a destination
   /// row.
-  template <class Word, int Lanes, class RowAddress, class Hook>
+  template <class Word, class RowAddress, class Hook>
   [[gnu::always_inline]] static void transposeIn(SourceRows from, const RowAddress& to,
                                                  Count x_count, Count y_count,
                                                  const Hook& each_row) {
-    using Register = typename Bytes<Lanes>::type;
     constexpr Count size = sizeof(Word);
     constexpr int n = 16 / size;
-    constexpr Count height = Count{n} * Lanes;
+    constexpr Count height = Count{n} * Isa::lanes;
     // A last, partial block moves back to overlap the one before it.
     for (Count strip = 0; strip < y_count; strip += height) {
       const Count y = strip + height <= y_count ? strip : y_count - height;
@@ -135,32 +161,70 @@ struct Transposes {
       for (Count block = 0; block < x_count; block += n) {
         const Count x = block + n <= x_count ? block : x_count - n;
         const std::byte* const column = from.base + x * size;
-        Register v[n];
+        Vector v[n];
         AETHER_UNROLL
         for (int r = 0; r < n; ++r) {
-          if constexpr (Lanes == 1) {
-            std::memcpy(&v[r], column + rows[r], 16);
-          } else {
-            Isa::gather(v[r], [&](int lane) { return column + rows[r + n * lane]; });
-          }
+          Isa::gather(v[r], [&](int lane) { return column + rows[r + n * lane]; });
         }
-        transposeWithinLanes<Word, Lanes>(v);
+        transposeWithinLanes<Word, Isa::lanes>(v);
         AETHER_UNROLL
         for (int r = 0; r < n; ++r) {
-          const Register result = v[r];
-          std::memcpy(to(x + r) + y * size, &result, sizeof(Register));
+          const Vector result = v[r];
+          std::memcpy(to(x + r) + y * size, &result, sizeof(Vector));
         }
       }
     }
   }
 
-  template <class Word>
-  static void transpose(SourceRows from, DestinationRows to, Count x_count, Count y_count) {
-    const auto row = [to](Count x) { return to.base + to.offsets[x]; };
-    if (y_count * Count{sizeof(Word)} >= Count{sizeof(Vector)}) {
-      transposeIn<Word, Isa::lanes>(from, row, x_count, y_count, [](Count) {});
+  /// Transposes blocks of Y rows of X words, the largest that fit a matrix and a lane.
+  template <class Word, int X = 16 / sizeof(Word), int Y = X>
+  static void transposeNarrow(SourceRows from, DestinationRows to, const Matrices& matrices) {
+    const auto [x_count, y_count, count, from_step, to_step] = matrices;
+    if constexpr (X > 1 && Y > 1) {
+      if (x_count < X) return transposeNarrow<Word, X / 2, Y>(from, to, matrices);
+      if (y_count < Y) return transposeNarrow<Word, X, Y / 2>(from, to, matrices);
+      constexpr Count size = sizeof(Word);
+      constexpr int n = 16 / size;
+      for (Count strip = 0; strip < y_count; strip += Y) {
+        const Count y = strip + Y <= y_count ? strip : y_count - Y;
+        for (Count block = 0; block < x_count; block += X) {
+          const Count x = block + X <= x_count ? block : x_count - X;
+          Count rows[Y];
+          Count columns[X];
+          AETHER_UNROLL
+          for (int r = 0; r < Y; ++r) rows[r] = from.offsets[y + r];
+          AETHER_UNROLL
+          for (int c = 0; c < X; ++c) columns[c] = to.offsets[x + c];
+          const std::byte* in = from.base + x * size;
+          std::byte* out = to.base + y * size;
+          for (Count left = count; left > 0; --left, in += from_step, out += to_step) {
+            Lane v[Y];
+            AETHER_UNROLL
+            for (int r = 0; r < Y; ++r) v[r] = loadPiece<X * size>(in + rows[r]);
+            transposeWithinLanes<Word, 1, Y>(v);
+            AETHER_UNROLL
+            for (int c = 0; c < X; ++c)
+              storePiece<Y * size>(out + columns[c], v[c * Y / n], c % (n / Y));
+          }
+        }
+      }
     } else {
-      transposeIn<Word, 1>(from, row, x_count, y_count, [](Count) {});
+      for (Count k = 0; k < count; ++k) {
+        transposeBlocks<sizeof(Word)>({from.base + k * from_step, from.offsets},
+                                      {to.base + k * to_step, to.offsets}, x_count, y_count,
+                                      sizeof(Word));
+      }
+    }
+  }
+
+  template <class Word>
+  static void transpose(SourceRows from, DestinationRows to, const Matrices& matrices) {
+    const auto [x_count, y_count, count, from_step, to_step] = matrices;
+    if (x_count * sizeof(Word) < 16 || y_count * sizeof(Word) < sizeof(Vector))
+      return transposeNarrow<Word>(from, to, matrices);
+    for (Count k = 0; k < count; ++k, from.base += from_step, to.base += to_step) {
+      const auto row = [to](Count x) { return to.base + to.offsets[x]; };
+      transposeIn<Word>(from, row, x_count, y_count, [](Count) {});
     }
   }
 

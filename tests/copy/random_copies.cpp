@@ -136,7 +136,8 @@ void check_random_copies(CopyTuning tuning, int trials) {
     tuning.streaming = random.oneIn(2);
     tuning.bytesPerThread = random.oneIn(2) ? 64 : 1 << 20;
     tuning.stagingBytes = random.integer(300, 20000);
-    tuning.strips = {256 << random.integer(0, 4), random.oneIn(2), random.oneIn(2)};
+    tuning.tiling = {random.integer(1, 4), 256 << random.integer(0, 4), random.oneIn(2),
+                     random.oneIn(2), random.oneIn(2)};
     const Side in = random_side(random, shape, true);
     const Side out = random_side(random, shape, false);
     checks.at(trial % checks.size())(random, shape, in, out, tuning,
@@ -180,6 +181,17 @@ void check_short_runs(CopyTuning tuning) {
   }
 }
 
+/// Many matrices, each transposed, of sides up to two registers.
+void check_small_matrices(CopyTuning tuning) {
+  test::Random random(9);
+  for (int trial = 0; trial < 120; ++trial) {
+    const index_t x = random.integer(2, 33), y = random.integer(2, 33), n = random.integer(2, 60);
+    tuning.streaming = random.oneIn(2);
+    checks.at(trial % 4)(random, {x, y, n, 1, 1, 1}, {{1, x, x * y}, 0, x * y * n},
+                         {{y, 1, x * y}, 0, x * y * n}, tuning, {});
+  }
+}
+
 CopyTuning forcing(CopyRoute route) {
   CopyTuning tuning;
   tuning.route = route;
@@ -189,9 +201,10 @@ CopyTuning forcing(CopyRoute route) {
 void check_host_kernels(CopyTuning tuning) {
   check_random_copies(tuning, 1200);
   check_transpositions(tuning);
-  tuning.strips.wholeRegisters = false;
-  check_transpositions(tuning);
   check_short_runs(tuning);
+  check_small_matrices(tuning);
+  tuning.tiling = {.lines = 1, .wholeRegisters = true, .fetchesEarly = true};
+  check_transpositions(tuning);
 }
 
 class OnTheHost : public testing::TestWithParam<Isa> {};

@@ -24,7 +24,7 @@ class CopyPlan {
   /// since the plan was made.
   void run(const StreamRef& stream = {}) const;
 
-  /// Runs a copy on the host up to 30 times in different ways, and keeps the fastest for `run`.
+  /// Runs a copy on the host 9 times, with and without streaming stores, and keeps the faster way.
   /// Other copies run once. Either way, the destination then holds the source's values.
   /// @throws std::invalid_argument as `run` does.
   void tune();

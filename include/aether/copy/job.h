@@ -41,24 +41,33 @@ bool isa_supported(Isa isa);
 
 struct HostKernels;
 
-/// How the host cuts a large transposition into strips, and in which order it takes them.
-struct StripShape {
+/// How the host cuts a large transposition into strips, and how it takes them.
+struct Tiling {
+  /// The cache lines that a strip gives each destination row, from 1 to 4.
+  index_t lines = 2;
   /// Of each source row. Wider strips keep more pages of the destination in use.
   index_t bytes = 2048;
   /// Whether the matrices follow each other as in the source, or else as in the destination.
   bool sourceOrder = true;
   /// Whether rows are loaded as whole registers, or else 16 bytes at a time.
-  bool wholeRegisters = true;
+  bool wholeRegisters = false;
+  /// Whether the next strip is fetched among the loads alone, or else among the stores too.
+  bool fetchesEarly = false;
 };
 
-/// What the engine otherwise decides itself. CopyPlan tries some, and tests reach every path.
+/// Makes the calling thread's next transpositions time the tilings anew.
+void forget_races();
+
+/// What the engine otherwise decides itself. Tests reach every path by it.
 struct CopyTuning {
   std::optional<Isa> isa = {};
   std::optional<CopyRoute> route = {};
   std::optional<bool> streaming = {};
   index_t stagingBytes = index_t{16} << 20;
   index_t bytesPerThread = index_t{64} << 10;
-  StripShape strips = {};
+  /// For each thread. A shorter trial of a tiling would time little but its start.
+  index_t bytesPerTrial = index_t{512} << 10;
+  std::optional<Tiling> tiling = {};
   /// In place of those of `isa`.
   const HostKernels* kernels = nullptr;
 };
