@@ -57,12 +57,12 @@ void radix_sort(const std::string& label, SortEntry* from, index_t count, index_
     const auto digit = [=, smallest = range.min_val, shift = pass * digit_bits](index_t k) {
       return static_cast<index_t>((from[k].key - smallest) >> shift) & (digits - 1);
     };
-    const auto move = [=](index_t k, index_t place) { to[place] = from[k]; };
-    const auto list = [=](index_t k, index_t place) { order[place] = from[k].position; };
+    const auto entry = [=](index_t k) { return from[k]; };
+    const auto position = [=](index_t k) { return from[k].position; };
     if (pass + 1 < passes) {
-      counting_sort(label, count, digits, digit, move, nullptr, space);
+      counting_sort(label, count, digits, digit, entry, to, nullptr, space);
     } else {
-      counting_sort(label, count, digits, digit, list, nullptr, space);
+      counting_sort(label, count, digits, digit, position, order, nullptr, space);
     }
   }
 }

@@ -50,8 +50,8 @@ void fill_bins(const Keys& keys, index_t bins, index_t* offsets, index_t* order,
   } else {
     counting_sort(
         name, keys.extent(0), bins,
-        [keys](index_t k) { return static_cast<index_t>(read_element(keys(k))); },
-        [order](index_t k, index_t place) { order[place] = k; }, offsets, space);
+        [keys](index_t k) { return static_cast<index_t>(read_element(keys(k))); }, std::identity(),
+        order, offsets, space);
   }
 }
 

@@ -37,10 +37,11 @@ class StretchCounters {
   BufferPtr memory_;
 };
 
-/// Calls `put(item, place)` with the places that order the items by `bin_of(item)`.
-template <class BinOf, class Put>
+/// Fills `sorted` with each `value_of(item)`, in the order of `bin_of(item)`.
+template <class BinOf, class ValueOf, class T>
 void counting_sort(const std::string& label, index_t items, index_t bins, const BinOf& bin_of,
-                   const Put& put, index_t* offsets, const HostExecutionSpace& space) {
+                   const ValueOf& value_of, T* sorted, index_t* offsets,
+                   const HostExecutionSpace& space) {
   const StretchCounters counters(label, items, bins, space);
   run_chunks(label, space, counters.stretches(), [&](int stretch) {
     const BinOf bin = bin_of;  // A store to a counter cannot change a copy.
@@ -52,10 +53,17 @@ void counting_sort(const std::string& label, index_t items, index_t bins, const 
   counters.countsToPlaces(offsets);
   run_chunks(label, space, counters.stretches(), [&](int stretch) {
     const BinOf bin = bin_of;
-    const Put place = put;
+    const ValueOf value = value_of;
+    T* const out = sorted;
     index_t* const next = counters.of(stretch);
     const index_t end = counters.begin(stretch + 1);
-    for (index_t item = counters.begin(stretch); item < end; ++item) place(item, next[bin(item)]++);
+    index_t item = counters.begin(stretch);
+    // The lines that many bins are filling outgrow the cache, and stores miss one at a time.
+    for (constexpr index_t ahead = 24; bins > 4096 && item + ahead < end; ++item) {
+      __builtin_prefetch(out + next[bin(item + ahead)], 1);
+      out[next[bin(item)]++] = value(item);
+    }
+    for (; item < end; ++item) out[next[bin(item)]++] = value(item);
   });
 }
 
