@@ -1,6 +1,8 @@
-// Each math function as an expression, beside a Kokkos loop that calls the C library.
+// Each math function as an expression, beside Kokkos loops that call SLEEF's 1-ulp function and
+// glibc's libmvec at the same width, and the scalar C library.
 
 #include <aether/aether.h>
+#include <dlfcn.h>
 
 #include <random>
 
@@ -34,27 +36,81 @@ struct Loop {
   KOKKOS_FUNCTION void operator()(index_t i) const { z[i] = Function::plain(x[i], y[i]); }
 };
 
+/// A loop around the function `symbol` of `library`, which takes whole registers; or none, if this
+/// machine lacks it. A function of one argument ignores the second register.
+template <class T>
+std::function<void()> vector_loop([[maybe_unused]] const char* library,
+                                  [[maybe_unused]] const std::string& symbol,
+                                  [[maybe_unused]] const T* x, [[maybe_unused]] const T* y,
+                                  [[maybe_unused]] T* z) {
+#if AETHER_DETAIL_VECTOR_BYTES > 0
+  using Register [[gnu::vector_size(AETHER_DETAIL_VECTOR_BYTES)]] = T;
+  void* const opened = dlopen(library, RTLD_NOW);
+  if (void* const found = opened != nullptr ? dlsym(opened, symbol.c_str()) : nullptr) {
+    return [=] {
+      const auto function = reinterpret_cast<Register (*)(Register, Register)>(found);
+      constexpr index_t width = sizeof(Register) / sizeof(T);
+      Kokkos::parallel_for("vector", samples / width, [=](index_t k) {
+        Register first;
+        Register second;
+        std::memcpy(&first, x + k * width, sizeof(Register));
+        std::memcpy(&second, y + k * width, sizeof(Register));
+        const Register result = function(first, second);
+        std::memcpy(z + k * width, &result, sizeof(Register));
+      });
+    };
+  }
+#endif
+  return {};
+}
+
+/// Those that this machine has, in the order in which they serve as the baseline.
 template <class T, class Function>
-void add_for(const std::string& name, Interval interval, double target) {
+std::vector<perf::Contender> rivals(const std::string& name, const Loop<T, Function>& loop) {
+  constexpr int bytes = AETHER_DETAIL_VECTOR_BYTES;
+  constexpr bool single = sizeof(T) == 4;
+  const std::string width = std::to_string(bytes / sizeof(T));
+  const bool binary = name == "pow" || name == "atan2" || name == "hypot";
+  const std::string ulps = name == "hypot" ? "_u05" : name == "erfc" ? "_u15" : "_u10";
+  const std::string isa = bytes == 64 ? "e" : bytes == 32 ? "d" : "b";
+  const auto [x, y, z] = loop;
+  std::vector<perf::Contender> all{
+      {"SLEEF", vector_loop("libsleef.so.3", "Sleef_" + name + (single ? "f" : "d") + width + ulps,
+                            x, y, z)},
+      {"libm",
+       [=] {
+         Kokkos::parallel_for("libm", Kokkos::RangePolicy<Kokkos::IndexType<index_t>>(0, samples),
+                              loop);
+       }},
+      {"libmvec", vector_loop("libmvec.so.1",
+                              "_ZGV" + isa + "N" + width + (binary ? "vv_" : "v_") + name +
+                                  (single ? "f" : ""),
+                              x, y, z)}};
+  std::erase_if(all, [](const perf::Contender& rival) { return !rival.run; });
+  return all;
+}
+
+template <class T, class Function>
+void add_for(const std::string& group, const std::string& name, Interval interval) {
   const auto body = [=](benchmark::State& state) {
     const auto x = uniform<T>(interval, 1);
     const auto y = uniform<T>({-3, 3}, 2);
     aether::Array<T> z(samples);
-    const Loop<T, Function> loop{x.deviceView().data(), y.deviceView().data(),
-                                 z.deviceView().data()};
-    const Kokkos::RangePolicy<Kokkos::IndexType<index_t>> all(0, samples);
+    const auto all = rivals<T, Function>(
+        name, {x.deviceView().data(), y.deviceView().data(), z.deviceView().data()});
     perf::run(state, {.aether = [&] { z = Function::expression(x, y); },
-                      .baselines = {{"libm", [&] { Kokkos::parallel_for("libm", all, loop); }}},
-                      .target = target,
+                      .baselines = {all.front()},
+                      .target = 0.85,
+                      .others = {all.begin() + 1, all.end()},
                       .batch = 5});
   };
-  perf::add(name, body, 31);
+  perf::add(group + "/" + name + (sizeof(T) == 4 ? ", float" : ", double"), body, 31);
 }
 
 template <class Function>
-void add(const std::string& name, Interval interval, double target = 3) {
-  add_for<float, Function>("functions/" + name + ", float", interval, target);
-  add_for<double, Function>("functions/" + name + ", double", interval, target);
+void add(const std::string& name, Interval interval, const std::string& group = "functions") {
+  add_for<float, Function>(group, name, interval);
+  add_for<double, Function>(group, name, interval);
 }
 
 #define PERF_FUNCTION(Name, ours, theirs)                                     \
@@ -105,10 +161,10 @@ const perf::Suite suite([] {
   add<Call_erf>("erf", near_zero);
   add<Call_erfc>("erfc", near_zero);
   add<Call_cbrt>("cbrt", wide);
-  add<Call_rsqrt>("rsqrt", positive, 0);
-  add<Length>("hypot", wide, 0);
-  add<Power>("pow", positive, 2);
-  add_for<double, Square>("square/pow(x, 2) against x * x", wide, 0.9);
+  add<Call_rsqrt>("rsqrt", positive, "roots");
+  add<Length>("hypot", wide);
+  add<Power>("pow", positive);
+  add_for<double, Square>("square", "pow(x, 2) against x * x", wide);
 });
 
 }  // namespace function_benchmarks

@@ -14,34 +14,48 @@ inline constexpr double ln2_high = X::single ? 0x1.62ep-1 : 0x1.62e42feep-1;
 template <class X>
 inline constexpr double ln2_low = X::single ? 0x1.0bfbe8p-15 : 0x1.a39ef35793c76p-33;
 
+// log10(2), split in the same way.
+template <class X>
+inline constexpr double log10_of_2_high = X::single ? 0x1.344p-2 : 0x1.3441350ap-2;
+template <class X>
+inline constexpr double log10_of_2_low = X::single ? 0x1.3509f8p-18 : -0x1.0c0219dc1da99p-39;
+
 /// Below this, exp(x) and exp(-x) are normal numbers.
 template <class X>
 inline constexpr double exp_limit = X::single ? 86 : 707;
 
-/// exp(x) as `scale (1 + head + tail)`, where `scale` is a power of two and `head` has no error.
+/// `x` times two to the power that `shifted` holds beside X::rounder. Both are normal numbers.
+template <class X>
+AETHER_INLINE X scaled(X x, X shifted) {
+  return X::fromBits((shifted.bits() << mantissa_bits<typename X::Lane>)+x.bits());
+}
+
+/// exp(r) - 1 - r + correction, for |r| up to ln(2) / 2.
+template <class X>
+AETHER_INLINE X exp_tail(X r, X correction) {
+  return multiply_add(r * r, polynomial<ExpTail>(r), correction);
+}
+
+/// exp(x) as `scaled(1 + head + tail, shifted)`, where `head` has no error.
 template <class X>
 struct Exponential {
-  X scale;
+  X shifted;
   X head;
   X tail;
-
-  /// `shifted` is the exponent plus X::rounder, and `head + correction` at most ln(2) / 2.
-  AETHER_INLINE static Exponential reduced(X shifted, X head, X correction) {
-    const X r = head + correction;
-    return {X::fromBits((shifted.bits() << mantissa_bits<typename X::Lane>)+X(1).bits()), head,
-            multiply_add(r * r, polynomial<ExpTail>(r), correction)};
-  }
 
   /// Of x, plus `small` if there is one.
   template <class... Small>
   AETHER_INLINE static Exponential of(X x, Small... small) {
     const X shifted = multiply_add((x + ... + small), 0x1.71547652b82fep0, X::rounder);
     const X n = shifted - X::rounder;
-    return reduced(shifted, multiply_add(n, -ln2_high<X>, x), ((n * -ln2_low<X>)+... + small));
+    const X head = multiply_add(n, -ln2_high<X>, x);
+    const X correction = ((n * -ln2_low<X>)+... + small);
+    return {shifted, head, exp_tail(head + correction, correction)};
   }
 
-  AETHER_INLINE X value() const { return (1 + (head + tail)) * scale; }
+  AETHER_INLINE X value() const { return scaled(1 + (head + tail), shifted); }
   AETHER_INLINE Twofold<X> minusOne() const {
+    const X scale = scaled(X(1), shifted);
     // The first sum is ordered, since a scale of 1 makes its first term zero.
     const auto main = Twofold<X>::orderedSum(scale - 1, scale * head);
     return {main.high, multiply_add(scale, tail, main.low)};
@@ -58,7 +72,8 @@ AETHER_INLINE X series_exp2(typename X::Truth& fine, X x) {
   x = admit(fine, x.abs().below(exponent_bias<typename X::Lane> - 2), x);
   const X shifted = x + X::rounder;
   const X fraction = x - (shifted - X::rounder);
-  return Exponential<X>::reduced(shifted, fraction * ln2_high<X>, fraction * ln2_low<X>).value();
+  const X tail = exp_tail(fraction * 0x1.62e42fefa39efp-1, fraction * ln2_low<X>);
+  return scaled(1 + multiply_add(fraction, ln2_high<X>, tail), shifted);
 }
 
 /// With one rounding at the end, so that a power of ten which T holds comes out exactly.
@@ -67,9 +82,13 @@ AETHER_INLINE X series_exp10(typename X::Truth& fine, X x) {
   constexpr double ln10_high = X::single ? 0x1.26bb1cp1 : 0x1.26bb1bbb55516p1;
   constexpr double ln10_low = X::single ? -0x1.12aabap-25 : -0x1.f48ad494ea3e9p-53;
   x = admit(fine, x.abs().below(exp_limit<X> / ln10_high), x);
-  const auto exponent = Twofold<X>::product(x, ln10_high);
-  const auto e = Exponential<X>::of(exponent.high, multiply_add(x, ln10_low, exponent.low));
-  return Twofold<X>::orderedSum(1, e.head).plusSmall(e.tail).rounded() * e.scale;
+  const X shifted = multiply_add(x, 0x1.a934f0979a371p1, X::rounder);
+  const X n = shifted - X::rounder;
+  const X fraction = multiply_add(n, -log10_of_2_high<X>, x);
+  const X correction = multiply_add(fraction, ln10_low, n * (-log10_of_2_low<X> * ln10_high));
+  const X tail = exp_tail(multiply_add(fraction, ln10_high, correction), correction);
+  const X main = multiply_add(fraction, ln10_high, 1);
+  return scaled(main + (excess(fraction, ln10_high, main - 1) + tail), shifted);
 }
 
 template <class X>

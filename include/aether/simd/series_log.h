@@ -78,13 +78,10 @@ template <class X>
 AETHER_INLINE X series_log10(typename X::Truth& fine, X x) {
   constexpr double high = 0x1.bcb7b1526e50ep-2;
   constexpr double low = X::single ? -0x1.5b235ep-27 : 0x1.95355baaafad3p-57;
-  // log10(2), split as ln 2 is.
-  constexpr double two_high = X::single ? 0x1.344p-2 : 0x1.3441350ap-2;
-  constexpr double two_low = X::single ? 0x1.3509f8p-18 : -0x1.0c0219dc1da99p-39;
   const auto parts = Logarithm<X>::admitted(fine, x);
   const auto main = Twofold<X>::product(parts.f, high);
-  const X small = multiply_add(parts.n, two_low, multiply_add(parts.f, low, main.low));
-  return Twofold<X>::orderedSum(parts.n * two_high, main.high)
+  const X small = multiply_add(parts.n, log10_of_2_low<X>, multiply_add(parts.f, low, main.low));
+  return Twofold<X>::orderedSum(parts.n * log10_of_2_high<X>, main.high)
       .plusSmall(multiply_add(parts.deficit(), -high, small))
       .rounded();
 }
