@@ -47,15 +47,15 @@ Record& record_of(const HostCopy& copy, index_t trial_bytes) {
   return record;
 }
 
-struct Cut {
+struct Portion {
   int axis = 0;
   index_t count = 0;
 };
 
 /// The way to take at most one of `shares` shares that leaves the longest runs on both sides.
 /// Its count is 0 if there is none.
-Cut gentlest_cut(const HostCopy& copy, index_t shares) {
-  Cut best;
+Portion gentlest_cut(const HostCopy& copy, index_t shares) {
+  Portion best;
   // With shorter runs, a lap would say nothing of the whole.
   index_t longest = 8 * cache_line - 1;
   for (int k = 0; k < copy.axes.rank; ++k) {
@@ -70,7 +70,7 @@ Cut gentlest_cut(const HostCopy& copy, index_t shares) {
   return best;
 }
 
-HostCopy take_front(HostCopy& copy, Cut cut) {
+HostCopy take_front(HostCopy& copy, Portion cut) {
   HostCopy front = copy;
   front.axes[cut.axis].extent = cut.count;
   CopyAxis& axis = copy.axes[cut.axis];
@@ -91,7 +91,7 @@ void race_tilings(HostCopy copy, index_t least_trial_bytes, FunctionRef<const Ho
   if (shares >= 4 && record.races < races_of_a_shape) {
     HostCopy rest = copy;
     HostCopy course = take_front(rest, gentlest_cut(copy, shares));
-    if (const Cut lap = gentlest_cut(course, laps); lap.count > 0 && course.axes.size() > 0) {
+    if (const Portion lap = gentlest_cut(course, laps); lap.count > 0 && course.axes.size() > 0) {
       run(take_front(course, lap));
       for (std::size_t k = 0; k < entrants.size(); ++k) {
         course.tiling = entrants[k];

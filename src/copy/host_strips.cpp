@@ -50,7 +50,7 @@ void convert_elements(const void* mover, const std::byte* from, std::byte* to, i
 
 bool takes_strips(const HostCopy& copy) {
   const index_t size = copy.sourceSize;
-  if (!copy.streaming || !is_word(size) || cache_line % copy.destinationSize != 0 ||
+  if (!copy.streaming || !moves_in_registers(size) || cache_line % copy.destinationSize != 0 ||
       std::max(size, copy.destinationSize) > 2 * std::min(size, copy.destinationSize))
     return false;
   const auto [x, y, outer] = matrices_of(copy);

@@ -109,7 +109,7 @@ class Rearrangement {
     tabulate<true>(y, 0, splits ? 0 : y.size(), sourceRows_);
     tabulate<false>(x, 0, method_ == Method::merge ? 0 : x.size(), destinationRows_);
     matrices_ = {x.size(), y.size(), 1, 0, 0};
-    if (method_ == Method::transpose && is_word(size_) && outer.rank > 0) {
+    if (method_ == Method::transpose && moves_in_registers(size_) && outer.rank > 0) {
       const CopyAxis next = outer.take(
           static_cast<int>(std::ranges::max_element(outer, {}, &CopyAxis::extent) - outer.begin()));
       matrices_ = {x.size(), y.size(), next.extent, next.source, next.destination};
@@ -125,7 +125,7 @@ class Rearrangement {
         copy_.kernels->split(from.base, to, matrices_.yCount * size_, shuffle_);
       } else if (method_ == Method::merge) {
         copy_.kernels->merge(from, to.base, matrices_.xCount * size_, shuffle_);
-      } else if (is_word(size_)) {
+      } else if (moves_in_registers(size_)) {
         copy_.kernels->transpose[word_class(size_)](from, to, matrices_);
       } else {
         copy_.kernels->transposeBlocks(from, to, matrices_.xCount, matrices_.yCount, size_);

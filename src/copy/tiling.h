@@ -25,15 +25,15 @@ void tabulate(const AxisList& axes, index_t first, index_t count, index_t* table
 }
 
 /// Whether elements of this size are transposed in registers, and the number of their kernels.
-constexpr bool is_word(index_t size) { return size <= 8 && (size & (size - 1)) == 0; }
+constexpr bool moves_in_registers(index_t size) { return size <= 8 && (size & (size - 1)) == 0; }
 constexpr int word_class(index_t size) { return size == 8 ? 3 : static_cast<int>(size / 2); }
 
 /// Whether `side` is so short that, where its elements are interleaved with the other's, shuffles
 /// beat a transposition.
 inline bool is_thin(const HostCopy& copy, const AxisList& side, const AxisList& other) {
   const index_t size = copy.sourceSize;
-  return copy.kernels->split != nullptr && is_word(size) && other[0].extent * size >= 256 &&
-         side.size() <= std::max<index_t>(4, 16 / size - 1);
+  return copy.kernels->split != nullptr && moves_in_registers(size) &&
+         other[0].extent * size >= 256 && side.size() <= std::max<index_t>(4, 16 / size - 1);
 }
 
 inline constexpr index_t thread_buffer_bytes = 384 << 10;

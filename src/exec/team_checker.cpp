@@ -4,8 +4,8 @@
 
 #include <barrier>
 #include <cstring>
+#include <future>
 #include <memory>
-#include <thread>
 #include <vector>
 
 namespace aether::detail {
@@ -222,11 +222,11 @@ void run_checked_teams(const std::string& label, index_t teams, std::span<const 
     });
   };
   {
-    std::array<std::jthread, checked_workers> threads;
+    std::array<std::future<void>, checked_workers> workers;  // Each waits when it ends.
     int started = 0;
     try {
       for (; started < checked_workers; ++started)
-        threads[started] = std::jthread(run_worker, started);
+        workers[started] = std::async(std::launch::async, run_worker, started);
     } catch (...) {
       for (; started < checked_workers; ++started) checker.abandonWorker();
       throw;

@@ -1,5 +1,6 @@
 #include <support/arrays.h>
 
+#include <future>
 #include <thread>
 
 namespace accumulate_tests {
@@ -204,9 +205,9 @@ index_t copies_for_four_threads(int expected_threads, index_t budget) {
   const aether::AccumulatorView<std::remove_const_t<decltype(view)>> add(
       adder, aether::detail::RoundLink(nullptr));
   {
-    std::vector<std::jthread> threads(4);
-    for (std::jthread& thread : threads) {
-      thread = std::jthread([&] {
+    std::vector<std::future<void>> threads(4);
+    for (auto& thread : threads) {
+      thread = std::async(std::launch::async, [&] {
         for (index_t k = 0; k < 20 * samples; ++k) add[k % samples] += 1;
       });
     }
