@@ -15,6 +15,16 @@ foreach(_aether_name Mpi Hdf5)
   endif()
 endforeach()
 
+# A DLPack that was downloaded may not last, so the package gets its header.
+set(_aether_dlpack ${AETHER_DLPACK_INCLUDE_DIR})
+if(_aether_dlpack STREQUAL AETHER_DLPACK_PROVISIONED)
+  install(FILES ${_aether_dlpack}/dlpack/dlpack.h DESTINATION ${_aether_package_dir}/include/dlpack)
+  set(_aether_dlpack [[${CMAKE_CURRENT_LIST_DIR}/include]])
+endif()
+if(AETHER_TRIAL_NOTICE)
+  install(CODE "message(STATUS [[${AETHER_TRIAL_NOTICE}]])")
+endif()
+
 configure_package_config_file(cmake/aetherConfig.cmake.in aetherConfig.cmake
                               INSTALL_DESTINATION ${_aether_package_dir})
 write_basic_package_version_file(aetherConfigVersion.cmake COMPATIBILITY AnyNewerVersion)

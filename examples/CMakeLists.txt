@@ -1,5 +1,8 @@
 aether_add_program(volume volume/main.cpp)
 aether_add_test(example.volume volume 77)
+# For a standard library other than the one that Kokkos was built with.
+add_library(volume_unlinked OBJECT EXCLUDE_FROM_ALL volume/main.cpp)
+aether_set_program_options(volume_unlinked)
 
 if(PROJECT_IS_TOP_LEVEL)
   add_custom_target(demo USES_TERMINAL COMMAND ${AETHER_PINNED_THREADS} $<TARGET_FILE:volume>)

@@ -8,11 +8,13 @@ else()
 endif()
 set(AETHER_CACHE_DIR "${_aether_cache}" CACHE PATH "Where provisioned dependencies are unpacked")
 
+cmake_host_system_information(RESULT _aether_system QUERY DISTRIB_ID)
+string(COMPARE EQUAL "${_aether_system}" debian _aether_is_debian)
+option(AETHER_USE_APT "With AETHER_PROVISION, unpack what is missing from Debian" ${_aether_is_debian})
+
 function(aether_cannot_provision why)
-  message(FATAL_ERROR "Cannot provision dependencies: ${why}\n"
-    "Install Kokkos 4.5 or newer, DLPack 1.x and GoogleTest (for perf/ also Google Benchmark and "
-    "Eigen), for example with `spack install kokkos dlpack googletest benchmark eigen`, and add "
-    "their prefixes to CMAKE_PREFIX_PATH.")
+  message(FATAL_ERROR "Cannot unpack Debian's packages: ${why}\n"
+    "Run `spack install kokkos+openmp && spack load kokkos`, and configure with -DAETHER_USE_APT=OFF.")
 endfunction()
 
 function(aether_run output)
@@ -60,7 +62,7 @@ endfunction()
 
 # Sets `tree` to the cache folder `name`, which holds the packages that follow, unpacked from
 # `suite`. A -dev package brings the runtime package that its Depends pins to the same version,
-# because runtime names change with every soname. `<tree>/depends` lists what they all depend on.
+# because runtime names change with every soname.
 function(aether_debian_tree tree name suite)
   set(root ${AETHER_CACHE_DIR}/${name})
   set(${tree} ${root} PARENT_SCOPE)
@@ -90,32 +92,23 @@ function(aether_debian_tree tree name suite)
     aether_run(version dpkg-deb --show ${deb})
     message(STATUS "Unpacking ${version}")
     aether_run(ignored dpkg-deb --extract ${deb} ${partial})
-    aether_run(depends dpkg-deb --field ${deb} Depends)
-    file(APPEND ${partial}/depends "${depends}\n")
   endforeach()
   file(REMOVE_RECURSE ${partial}/debs)
   file(RENAME ${partial} ${root})
 endfunction()
 
 # Sets `options` to the link options with which programs can load the libraries in `tree`: its
-# rpath and, where this machine's C or C++ runtime is too old for them, Debian 13's runtime.
+# rpath and, only where this machine's loader refuses them as too new, Debian 13's runtime.
 function(aether_debian_link_options options tree)
   set(libraries usr/lib/${CMAKE_LIBRARY_ARCHITECTURE})
   set(result -Wl,-rpath,${tree}/${libraries})
-  file(READ ${tree}/depends depends)
-  string(REGEX MATCHALL "(libc6|libstdc\\+\\+6) \\(>= [0-9.]+" needs "${depends}")
-  foreach(need IN LISTS needs)
-    string(REGEX MATCH "^([^ ]+) \\(>= (.+)" ignored "${need}")
-    set(minimum ${CMAKE_MATCH_2})
-    aether_run(installed dpkg-query --show "--showformat=\${Version} " ${CMAKE_MATCH_1})
-    string(REGEX MATCH "^[0-9.]+" installed "${installed}")
-    if(installed VERSION_LESS minimum)
-      aether_debian_tree(runtime runtime trixie libc6 libstdc++6 libgcc-s1 libgomp1)
-      file(GLOB loader ${runtime}/${libraries}/ld-linux*.so.*)
-      list(APPEND result -Wl,--allow-shlib-undefined -Wl,--disable-new-dtags
-           -Wl,-rpath,${runtime}/${libraries} -Wl,--dynamic-linker=${loader})
-      break()
-    endif()
-  endforeach()
+  file(GLOB shared ${tree}/${libraries}/*.so)
+  execute_process(COMMAND ldd ${shared} OUTPUT_VARIABLE loaded ERROR_VARIABLE loaded)
+  if(loaded MATCHES "version [^ ]+ not found")
+    aether_debian_tree(runtime runtime trixie libc6 libstdc++6 libgcc-s1 libgomp1)
+    file(GLOB loader ${runtime}/${libraries}/ld-linux*.so.*)
+    list(APPEND result -Wl,--allow-shlib-undefined -Wl,--disable-new-dtags
+         -Wl,-rpath,${runtime}/${libraries} -Wl,--dynamic-linker=${loader})
+  endif()
   set(${options} ${result} PARENT_SCOPE)
 endfunction()

@@ -20,6 +20,13 @@ target_link_libraries(volume PRIVATE aether::aether)
 add_test(NAME volume COMMAND volume 50)
 install(TARGETS volume)
 
+file(READ ${examples}/../README.md readme)
+string(REGEX MATCH "```cpp\n([^`]*)```" readme "${readme}")
+file(CONFIGURE OUTPUT readme.cpp CONTENT "@CMAKE_MATCH_1@" @ONLY)
+add_executable(readme ${CMAKE_CURRENT_BINARY_DIR}/readme.cpp)
+target_link_libraries(readme PRIVATE aether::aether)
+add_test(NAME readme COMMAND readme)
+
 if(installed)
   add_subdirectory(${examples}/kokkos_application kokkos_application)
   add_test(NAME kokkos_application COMMAND kokkos_application)

@@ -1,3 +1,5 @@
+import re
+import zlib
 from pathlib import Path
 from typing import List
 
@@ -7,15 +9,29 @@ from spack_repo.builtin.build_systems.rocm import ROCmPackage
 
 from spack.package import *
 
+#: The source is the tree that holds this recipe: a checkout of any commit, or an unpacked archive.
+SOURCE = Path(__file__).resolve().parents[5]
+FOLDERS = ("cmake", "docs", "examples", "include", "perf", "src", "tests")
+
+
+def source_version() -> str:
+    """The release's number and a checksum of the library, so that Spack tells two trees apart."""
+    header = (SOURCE / "include" / "aether" / "version.h").read_text()
+    numbers = re.findall(r"#define AETHER_VERSION_[A-Z]+ (\d+)", header)
+    checksum = zlib.crc32((SOURCE / "CMakeLists.txt").read_bytes())
+    for folder in ("cmake", "include", "src"):
+        for file in sorted((SOURCE / folder).rglob("*.*")):
+            checksum = zlib.crc32(file.read_bytes(), checksum)
+    return f"{'.'.join(numbers)}-{checksum}"
+
 
 class Aether(cmake.CMakePackage, CudaPackage, ROCmPackage):
     """Structure-of-arrays storage, kernels, expressions and copies on Kokkos, for data that is
     many samples of one small fixed shape."""
 
-    # The source is the clone that holds this recipe.
-    git = Path(__file__).resolve().parents[5].as_uri()
+    has_code = False  # Nothing is fetched.
 
-    version("main", branch="main")
+    version(source_version())
 
     test_requires_compiler = True
 
@@ -57,7 +73,14 @@ class Aether(cmake.CMakePackage, CudaPackage, ROCmPackage):
 
     with when("+cuda"):
         depends_on("cuda@12.2:")
-        depends_on("kokkos+wrapper cxxstd=20")
+        requires("^kokkos cxxstd=20", "^kokkos cxxstd=23")
+        requires(
+            "^kokkos+wrapper",
+            "%cxx=llvm ^kokkos %cxx=llvm",
+            "%cxx=cce ^kokkos %cxx=cce",
+            policy="any_of",
+            msg="CUDA needs nvcc_wrapper, or Clang for both Kokkos and Aether",
+        )
         # Kokkos 5 always has device lambdas, and no longer has the variant.
         requires("^kokkos+cuda_lambda", when="^kokkos@:4")
     conflicts(
@@ -70,18 +93,33 @@ class Aether(cmake.CMakePackage, CudaPackage, ROCmPackage):
 
     for one, other in (("cuda", "rocm"), ("cuda", "sycl"), ("rocm", "sycl")):
         conflicts(f"+{one}", when=f"+{other}", msg="Kokkos takes one GPU back end at a time")
-    conflicts("+cuda", when="cuda_arch=none", msg="Name the GPU, such as cuda_arch=90")
-    conflicts("+rocm", when="amdgpu_target=none", msg="Name the GPU, such as amdgpu_target=gfx90a")
+    conflicts("^kokkos cuda_arch=none", when="+cuda", msg="Name the GPU, such as cuda_arch=90")
+    conflicts(
+        "^kokkos amdgpu_target=none", when="+rocm", msg="Name the GPU, such as amdgpu_target=gfx90a"
+    )
     conflicts("^kokkos+cmake_lang", msg="Aether compiles its device code as the language CXX")
-    conflicts("%gcc@:11", msg="Aether needs the C++20 of GCC 12")
+    conflicts("%gcc@:10", msg="Aether needs the C++20 of GCC 11")
     conflicts("%clang@:15", msg="Aether needs the C++20 of Clang 16")
 
+    def do_stage(self, mirror_only: bool = False) -> None:
+        super().do_stage(mirror_only)
+        if self.spec.is_develop:
+            return
+        if str(self.spec.version) != source_version():
+            raise InstallError(f"{SOURCE} has changed since this spec was made; concretize again")
+        for name in FOLDERS:
+            copy_tree(str(SOURCE / name), join_path(self.stage.source_path, name))
+        for name in ("CMakeLists.txt", "README.md"):
+            copy(str(SOURCE / name), self.stage.source_path)
+
     def compiler_args(self) -> List[str]:
-        """Names the compiler that Kokkos needs for a GPU. Otherwise Spack's own is right."""
-        if self.spec.satisfies("+cuda"):
-            return [self.define("CMAKE_CXX_COMPILER", self.spec["kokkos"].package.kokkos_cxx)]
-        if self.spec.satisfies("+rocm"):
-            return [self.define("CMAKE_CXX_COMPILER", self.spec["hip"].hipcc)]
+        """Names the compiler that Kokkos has taken for a GPU. Otherwise Spack's own is right."""
+        spec = self.spec
+        if spec.satisfies("^kokkos+wrapper"):
+            return [self.define("CMAKE_CXX_COMPILER", spec["kokkos"].package.kokkos_cxx)]
+        is_clang = spec.satisfies("%cxx=llvm") or spec.satisfies("%cxx=llvm-amdgpu")
+        if spec.satisfies("+rocm") and not is_clang:
+            return [self.define("CMAKE_CXX_COMPILER", spec["hip"].hipcc)]
         return []
 
     def test_consumer(self) -> None:
@@ -123,4 +161,4 @@ class CMakeBuilder(cmake.CMakeBuilder):
 
     @run_after("install")
     def keep_consumer(self) -> None:
-        cache_extra_test_sources(self.pkg, ["examples", join_path("tests", "consumer")])
+        cache_extra_test_sources(self.pkg, ["README.md", "examples", join_path("tests", "consumer")])
