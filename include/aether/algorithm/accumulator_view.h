@@ -186,6 +186,7 @@ class AccumulatorView {
 
   /// One component, `(c..., j)`, to add to or subtract from. The sample `j` is an integer, Lanes or
   /// a Pack of integers.
+  /// @return What `+=`, `-=` and `include` take terms through.
   /// @needs One index for each axis. They are in range (unchecked, except in a checked build). A
   /// Pack of terms needs Lanes, or a Pack of indices, of its width. Terms for integers are
   /// integers.
@@ -198,6 +199,7 @@ class AccumulatorView {
 
   /// A whole sample, to which you add an Item, or one number for all its components. The sample is
   /// an integer, Lanes or a Pack of integers.
+  /// @return What `+=`, `-=` and `include` take terms through.
   /// @needs As for `operator()`, and an Item has the shape of a sample.
   template <class Index>
   AETHER_INLINE auto operator[](const Index& given) const {

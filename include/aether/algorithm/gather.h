@@ -69,6 +69,7 @@ void gather(const Source& source, const Indices& indices, Destination&& destinat
 /// As `gather` with a destination, into a new Array. That has the layout of `source`, or
 /// `layout_soa` in place of `layout_stride`, and the label and options of an Array if each sample
 /// has one index.
+/// @return A new Array.
 /// @needs The indices are integers, not a mask, and each names a sample of `source`.
 /// @throws std::invalid_argument for an index out of range: at once or, with a Stream, from its
 /// `sync()`.

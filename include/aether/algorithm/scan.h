@@ -156,6 +156,7 @@ auto scan(const Bound<Source>& source, const Bound<Destination>& destination,
 
 /// Sets `destination[k]` to the sum of the terms before k, and returns the total. Integers add up
 /// in 64 bits, and floats add up as doubles. It waits for `stream`.
+/// @return A number.
 /// @needs One real number for each sample, on the device; integers, if `destination` holds
 /// integers. `destination` has as many samples, or one more, which gets the total. It may be
 /// `source`, but not overlap it otherwise.
@@ -172,6 +173,7 @@ auto exclusive_scan(const Source& source, Destination&& destination, const Strea
 
 /// Sets `destination[k]` to the sum of the terms up to and including k, and returns the total. It
 /// adds and waits as `exclusive_scan` does.
+/// @return A number.
 /// @needs As for `exclusive_scan`, but with equally many samples.
 /// @throws std::overflow_error if a sum does not fit the destination's integers, or the total 64
 /// bits. Nothing is written.

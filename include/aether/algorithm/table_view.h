@@ -73,6 +73,7 @@ class TableView {
 
   /// The value at one coordinate for each axis: numbers, Packs, or a kernel's scalar samples. It
   /// is of type T, or a Pack of that, and NaN if a coordinate is.
+  /// @return A number, or a Pack for Packs.
   template <class... Coordinate>
   AETHER_INLINE auto operator()(const Coordinate&... x) const {
     static_assert(sizeof...(Coordinate) == Axes,

@@ -250,6 +250,7 @@ class BasicArray {
   /// host is stale and the intent reads, and puts `stream` after
   /// [conflicting work](arrays.md#the-order-of-work). Without a stream, it waits for the Array's
   /// streams.
+  /// @return A View.
   /// @needs With a stream, the view is used in that stream's order, or after its `sync()`;
   /// unchecked.
   /// @throws std::invalid_argument under `AETHER_MIRROR=check`, if it would miss or overwrite what
@@ -260,16 +261,19 @@ class BasicArray {
     return lent<Use, HostSpace>(Side::host, stream);
   }
   /// As `hostView(read)`, for a const Array.
+  /// @return A View.
   auto hostView(IntentTag<Intent::read> = read,
                 const StreamRef& stream = detail::no_stream) const& {
     return lent<Intent::read, HostSpace>(Side::host, stream);
   }
   /// The same of a temporary Array, as an OwningView.
+  /// @return An OwningView.
   template <Intent Use = Intent::read_write>
   auto hostView(IntentTag<Use> = IntentTag<Use>{}, const StreamRef& stream = detail::no_stream) && {
     return owning(lent<Use, HostSpace>(Side::host, stream), Side::host);
   }
   /// The same of a temporary const Array.
+  /// @return An OwningView.
   auto hostView(IntentTag<Intent::read> = read,
                 const StreamRef& stream = detail::no_stream) const&& {
     return owning(lent<Intent::read, HostSpace>(Side::host, stream), Side::host);
@@ -279,6 +283,7 @@ class BasicArray {
   /// device is stale and the intent reads, and puts `stream` after
   /// [conflicting work](arrays.md#the-order-of-work). From then on, conflicting calls come after
   /// all that the stream has been given.
+  /// @return A View.
   /// @throws std::invalid_argument under `AETHER_MIRROR=check`, as `hostView` does.
   /// @use{Array::deviceView}
   template <Intent Use = Intent::read_write>
@@ -287,17 +292,20 @@ class BasicArray {
     return lent<Use, DeviceSpace>(Side::device, stream);
   }
   /// As `deviceView(read)`, for a const Array.
+  /// @return A View.
   auto deviceView(IntentTag<Intent::read> = read,
                   const StreamRef& stream = detail::no_stream) const& {
     return lent<Intent::read, DeviceSpace>(Side::device, stream);
   }
   /// The same of a temporary Array, as an OwningView.
+  /// @return An OwningView.
   template <Intent Use = Intent::read_write>
   auto deviceView(IntentTag<Use> = IntentTag<Use>{},
                   const StreamRef& stream = detail::no_stream) && {
     return owning(lent<Use, DeviceSpace>(Side::device, stream), Side::device);
   }
   /// The same of a temporary const Array.
+  /// @return An OwningView.
   auto deviceView(IntentTag<Intent::read> = read,
                   const StreamRef& stream = detail::no_stream) const&& {
     return owning(lent<Intent::read, DeviceSpace>(Side::device, stream), Side::device);
@@ -306,6 +314,7 @@ class BasicArray {
   /// As `deviceView`, with the same arguments, but gives a `Kokkos::View` that shares ownership.
   /// For `layout_soa` it is `LayoutLeft` and indexed `(sample, components...)`. `padded` among the
   /// arguments says that your code [follows the View's strides](arrays.md#padding).
+  /// @return A `Kokkos::View`.
   /// @needs The layout is not blocked. Without `padded`, an Array of several components is not
   /// padded, and has had no call that may leave spare capacity since its last `shrink_to_fit()`.
   /// @use{Array::kokkosView}
@@ -314,12 +323,14 @@ class BasicArray {
     return asKokkos<Side::device>(*this, arguments...);
   }
   /// As `kokkosView`, for a const Array: the elements are const, and the only intent is `read`.
+  /// @return A `Kokkos::View`.
   template <class... Argument>
   auto kokkosView(const Argument&... arguments) const {
     return asKokkos<Side::device>(*this, arguments...);
   }
   /// As `hostView`, with the same arguments, but gives a `Kokkos::View` that shares ownership. It
   /// is indexed like that of `kokkosView`.
+  /// @return A `Kokkos::View`.
   /// @needs As for `kokkosView`.
   /// @use{Array::kokkosView}
   template <class... Argument>
@@ -327,6 +338,7 @@ class BasicArray {
     return asKokkos<Side::host>(*this, arguments...);
   }
   /// As `kokkosHostView`, for a const Array: the elements are const, and the only intent is `read`.
+  /// @return A `Kokkos::View`.
   template <class... Argument>
   auto kokkosHostView(const Argument&... arguments) const {
     return asKokkos<Side::host>(*this, arguments...);

@@ -143,6 +143,7 @@ class layout_blocked<Width>::mapping
   }
 
   /// Where the samples lie: `spacing()(i)` is the offset of sample i from sample 0.
+  /// @return A function object.
   AETHER_INLINE constexpr detail::BlockedSamples<Width> spacing() const {
     return {elementsBefore(last, detail::Axes<last>{}), 0};
   }
@@ -191,6 +192,7 @@ class layout_blocked_stride<Width>::mapping
   }
 
   /// Where the samples lie: `spacing()(i)` is the offset of sample i from sample 0.
+  /// @return A function object.
   AETHER_INLINE constexpr detail::BlockedSamples<Width> spacing() const { return samples_; }
 
  private:

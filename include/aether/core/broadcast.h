@@ -26,6 +26,7 @@ auto broadcast_extents(std::index_sequence<Axis...>) {
 /// A const view that repeats `view` to the extents `Extent...`, by NumPy's rule: axes are matched
 /// from the last, and those that are missing or of length 1 repeat. One size follows for each `dyn`
 /// axis. The result is `layout_stride`. For host code only.
+/// @return A View.
 /// @needs The rank does not shrink, each extent of `view` is 1 or equals the new one, and `view` is
 /// not blocked.
 /// @use{broadcast}

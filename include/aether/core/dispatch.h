@@ -17,6 +17,7 @@ decltype(auto) call_with_constant([[maybe_unused]] index_t value, Function& func
 
 /// Turns a run-time number into a constant: returns `function(std::integral_constant)` for the
 /// `Choice` that equals `value`. The function is compiled for every choice.
+/// @return What `function` returns.
 /// @needs `value` is among the choices, and `function` returns the same type for all of them.
 /// @use{dispatch}
 template <auto... Choice, detail::Integer Value, class Function>

@@ -52,6 +52,7 @@ struct ItemRefAccess {
 
 /// Part of an Item or an ItemRef such as `view[i]`, with the arguments of a view's `slice` for the
 /// component axes. It gives an ItemRef, or an Item for a temporary Item.
+/// @return An ItemRef, or an Item for a temporary one.
 /// @needs As for a view. The part of a temporary Item has static extents.
 /// @use{Item::slice}
 template <detail::ItemOrRef Source, class... Argument>
@@ -67,6 +68,7 @@ AETHER_INLINE auto slice(Source&& source, Argument... arguments) {
 
 /// The components of an Item or an ItemRef under the extents `Extent...`, in the same memory order.
 /// The first index of an Item runs fastest. It gives an ItemRef, or an Item for a temporary Item.
+/// @return An ItemRef, or an Item for a temporary one.
 /// @needs The number of components stays the same. An ItemRef is neither `view[i]` nor
 /// `layout_stride`, as a row of a matrix is; `load` it first. For a temporary Item the new extents
 /// are static.
@@ -82,6 +84,7 @@ AETHER_INLINE auto reshape(Source&& source, Size... sizes) {
 
 /// An Item or an ItemRef with its axes reordered: axis k of the result is axis `Axis[k]` of
 /// `source`. It gives an ItemRef, or an Item for a temporary Item.
+/// @return An ItemRef, or an Item for a temporary one.
 /// @needs `Axis...` names each axis once.
 /// @use{Item::permute}
 template <std::size_t... Axis, detail::ItemOrRef Source>

@@ -68,6 +68,7 @@ class ItemRef {
   AETHER_INLINE constexpr index_t extent(std::size_t axis) const { return view_.extent(axis); }
 
   /// One component, to read or write, from an index for each axis.
+  /// @return A reference to the component.
   template <class... Component>
     requires((detail::Integer<Component> || detail::SampleGroup<Component>) && ...)
   AETHER_INLINE constexpr decltype(auto) operator()(Component... component) const {
@@ -79,11 +80,13 @@ class ItemRef {
   }
 
   /// One component of a vector.
+  /// @return A reference to the component.
   AETHER_INLINE constexpr decltype(auto) operator[](index_t component) const {
     return (*this)(component);
   }
 
   /// The values, read now into an Item.
+  /// @return An Item.
   /// @needs The extents are static: see `with_extents`, and slice with `static_range`.
   AETHER_INLINE constexpr auto load() const {
     static_assert(extents_type::rank_dynamic() == 0,

@@ -50,6 +50,7 @@ auto make_mapping(const char* function, const Shape<Extents::rank()>& shape,
 
 /// A host view of a pointer or a Chunk, without padding. The arguments are an optional layout tag
 /// (`layout_soa` by default), then one size for each `dyn` axis, or one for every axis.
+/// @return A View.
 /// @needs No size is negative or contradicts a static extent. The layout is `layout_soa`,
 /// `layout_left`, `layout_right` or `layout_blocked`. A Chunk is large enough, aligned for T,
 /// within the host's reach, and not a temporary that owns its memory. What a pointer points to is
@@ -64,6 +65,7 @@ auto make_view(Memory&& memory, const LayoutAndSizes&... arguments) {
 
 /// A `layout_stride` host view of a pointer or a Chunk. `memory` is the element of index zero, and
 /// `shape` lists every axis. The strides count elements, and may be zero or negative.
+/// @return A View.
 /// @needs As for `make_view`. No stride reaches before the start of a Chunk; pass a pointer for
 /// that.
 /// @use{make_strided_view}
@@ -76,6 +78,7 @@ auto make_strided_view(Memory&& memory, const std::array<index_t, sizeof...(Exte
 }
 
 /// As `make_view`, for memory in `DeviceSpace`. Call it on the host.
+/// @return A View.
 /// @needs As for `make_view`, but a Chunk's device is `deviceAccessible()`.
 /// @use{make_device_view}
 template <class T, std::size_t... Extent, class Memory, class... LayoutAndSizes>
@@ -86,6 +89,7 @@ auto make_device_view(Memory&& memory, const LayoutAndSizes&... arguments) {
 }
 
 /// As `make_strided_view`, for memory in `DeviceSpace`. Call it on the host.
+/// @return A View.
 /// @needs As for `make_strided_view`, but a Chunk's device is `deviceAccessible()`.
 template <class T, std::size_t... Extent, class Memory>
 auto make_device_view(Memory&& memory, const std::array<index_t, sizeof...(Extent)>& shape,

@@ -34,6 +34,7 @@ using PermutedLayout = decltype(permuted_layout<Tag, Axis...>());
 /// The view with its axes reordered: axis k of the result is axis `Axis[k]` of `view`. Reversing
 /// all axes swaps `layout_left` and `layout_right`; any other change gives `layout_stride` or
 /// `layout_blocked_stride`. It works inside kernels too.
+/// @return A View.
 /// @needs `Axis...` names each axis once. Blocked samples stay last.
 /// @use{permute}
 template <std::size_t... Axis, detail::AnyView Source>

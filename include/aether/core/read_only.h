@@ -38,6 +38,7 @@ inline constexpr bool is_transparent<ReadOnlyAccessor<T>> = true;
 
 /// A const view that loads through the GPU's read-only cache, in expressions too. Only CUDA has
 /// such loads; elsewhere they are plain ones. It works inside kernels too.
+/// @return A View.
 /// @needs Nothing writes its elements while a kernel reads them through it (unchecked).
 /// @use{read_only}
 template <detail::AnyView Source>

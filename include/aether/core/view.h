@@ -163,6 +163,7 @@ class View {
   /// One element, from an index for each axis. Any index may be
   /// [Lanes, or a Pack of indices](packs.md#indices); the result then reads as a
   /// Pack and is assigned one.
+  /// @return A reference to the element; for `Lanes` or a Pack of indices, one to a Pack.
   /// @needs The indices are in range, and the calling code can reach `MemorySpace`. Both are
   /// unchecked, but a checked build tests the indices, and that the host touches no device memory.
   /// @use{View::element}
@@ -192,6 +193,7 @@ class View {
 
   /// A sample as a whole: an ItemRef, or the element itself in a view of rank 1. The index is any
   /// that `operator()` takes last.
+  /// @return An ItemRef, or a reference to an element.
   /// @use{View::sample}
   template <class Index>
   AETHER_INLINE constexpr decltype(auto) operator[](const Index& sample) const {

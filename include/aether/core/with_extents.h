@@ -6,6 +6,7 @@ namespace aether {
 
 /// The same view with the extents `Extent...`, each static or `dyn`. Use it where whole samples
 /// need static extents that the view's type lacks. For host code only.
+/// @return A View.
 /// @needs The rank and each static extent equal the view's.
 /// @use{with_extents}
 template <std::size_t... Extent, detail::AnyView Source>

@@ -40,6 +40,7 @@ AETHER_INLINE index_t checked_length(Range range) {
 
 /// A kernel's range of every combination of indices, such as a stencil's interior. Give for each
 /// axis a `range`, a `static_range` or a count, which starts at 0.
+/// @return A range for `parallel_for` and `parallel_reduce`.
 /// @needs No range has a step or runs backwards, and no count is negative. In a GPU's kernel, a
 /// backward range or a negative count aborts.
 /// @use{indices}

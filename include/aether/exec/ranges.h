@@ -169,6 +169,7 @@ inline void check_samples(const char* function, Range part) {
 
 /// A kernel's range of every index of `view`, visited in its memory order and passed in its index
 /// order.
+/// @return A range for `parallel_for` and `parallel_reduce`.
 /// @use{indices_of_view}
 template <detail::AnyView Source>
 auto indices(const Source& view) {
@@ -196,6 +197,7 @@ auto indices(const Source& view) {
 /// A kernel's range of every index of `shape`, with `Lanes<T, Width>` in place of the last. Those
 /// are [groups of consecutive samples](packs.md): by default a register's worth
 /// of `T` on a CPU, and one on a GPU.
+/// @return A range for `parallel_for` and `parallel_reduce`.
 /// @needs `shape` has at least one axis, and no negative extent. `Width` is a power of two, and 1
 /// in a GPU build.
 /// @use{lanes_of_extents}
@@ -212,6 +214,7 @@ auto lanes(const extents<Extent...>& shape) {
 }
 
 /// A kernel's range of the samples 0 to `samples - 1`, in groups of `Lanes<T, Width>`.
+/// @return A range for `parallel_for` and `parallel_reduce`.
 /// @needs `samples` is not negative.
 /// @use{lanes}
 template <class T, int Width = detail::native_width<T>, detail::Integer Count>
@@ -220,6 +223,7 @@ auto lanes(Count samples) {
 }
 
 /// A kernel's range of the samples `part.begin` to `part.end - 1`, in groups of `Lanes<T, Width>`.
+/// @return A range for `parallel_for` and `parallel_reduce`.
 /// @needs `0 <= part.begin <= part.end`.
 /// @use{lanes_of_range}
 template <class T, int Width = detail::native_width<T>>
@@ -231,6 +235,7 @@ auto lanes(Range part) {
 }
 
 /// The range `indices(range...)`, with `Lanes<T, Width>` in place of the last index.
+/// @return A range for `parallel_for` and `parallel_reduce`.
 template <class T, int Width = detail::native_width<T>, class Extents>
 auto lanes(const detail::IndexBox<Extents>& box) {
   const auto from_zero = lanes<T, Width>(box.shape);

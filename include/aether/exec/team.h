@@ -130,6 +130,7 @@ class Team {
   /// The sum of `function(index...)` over `range` for each sample, as a Pack on every worker. It
   /// shares the calls as `forEach` does, and ends with a barrier. Integers add up in 64 bits. The
   /// order of the terms depends on the number of workers.
+  /// @return A Pack.
   /// @needs `function` returns a number, a Pack of the team's width, or a view's element at
   /// `lanes()`.
   /// @use{Team::sum}
@@ -138,6 +139,7 @@ class Team {
     return reduce<detail::Fold::sum>(detail::to_box(range), function);
   }
   /// As `sum`, for the minimum. An empty range gives infinity, or the largest integer of the type.
+  /// @return A Pack.
   /// @use{Team::min}
   template <class Range, class Function>
   AETHER_DETAIL_FLATTEN auto min(Range range, const Function& function) const {
@@ -145,6 +147,7 @@ class Team {
   }
   /// As `sum`, for the maximum. An empty range gives minus infinity, or the lowest integer of the
   /// type.
+  /// @return A Pack.
   /// @use{Team::min}
   template <class Range, class Function>
   AETHER_DETAIL_FLATTEN auto max(Range range, const Function& function) const {
@@ -238,6 +241,7 @@ struct TeamAccess {
 
 /// Tile `Number` of the team's samples, as an `ItemRef` to Packs that the workers share. It starts
 /// uninitialised.
+/// @return An ItemRef.
 /// @needs The Team has more than `Number` tiles.
 /// @use{scratch}
 template <std::size_t Number, class T, class... Tile>

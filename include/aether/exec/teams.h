@@ -175,6 +175,7 @@ inline namespace AETHER_DETAIL_TEAMS {
 /// [several workers](teams.md). The kernel receives a `Team<T, Tile...>`. `T` sets the width of its
 /// Lanes, and each `Tile` is an Item that gives each sample that much scratch. The hints shape a
 /// GPU's teams: `layout_left{}` if the data has that layout, and `team_workers<Count>`.
+/// @return A range for `parallel_for` and `parallel_reduce`.
 /// @needs `0 <= part.begin <= part.end`.
 /// @throws std::length_error at the launch, if a GPU's team
 /// [cannot hold the scratch](teams.md#what-runs).
@@ -186,6 +187,7 @@ auto teams(Range part, Hint...) {
 }
 
 /// As `teams` of a `Range`, for the samples 0 to `samples - 1`.
+/// @return A range for `parallel_for` and `parallel_reduce`.
 /// @needs `samples` is not negative.
 /// @use{teams}
 template <class T, class... Tile, detail::Integer Count, detail::TeamHint... Hint>

@@ -108,6 +108,7 @@ void assign(BasicArray<T, Extents, Layout>& destination, const Source& source,
 
 /// Evaluates an expression into a new Array, with every static extent kept. It has the layout of
 /// the first operand, or `layout_soa` in place of `layout_stride`.
+/// @return A new Array.
 /// @needs The device can reach all the operands, and no Array has been resized since the expression
 /// was built.
 /// @use{eval}

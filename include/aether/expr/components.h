@@ -105,6 +105,7 @@ using LaterAxes = Axes<rank_of<Operand> - (rank_of<Operand> > 0 ? 1 : 0)>;
 /// Part of an Array, or of such a part, with the arguments of a view's `slice`. It is an Expression
 /// that keeps the Array alive and its sides in step, and that `copy` takes too. It can be assigned
 /// to unless the Array is const. For a kernel of your own that writes, slice a view of the Array.
+/// @return An Expression, which can be assigned to if its operand can.
 /// @needs As for a view, and at least one axis stays.
 /// @use{Array::slice}
 template <class Source, class... Argument>
@@ -127,6 +128,7 @@ void assign(const detail::BatchPart<ViewType, Arrays>& part, const Source& sourc
 /// Index `Index` of each sample's first axis: one component of a vector, or one row of a matrix. It
 /// is an Expression, which can be assigned to if the operand is a writable view or a named Array
 /// that is not const.
+/// @return An Expression, which can be assigned to if its operand can.
 /// @needs The samples have a first axis, and `Index` is less than its extent.
 /// @use{component}
 template <std::size_t Index, class Operand>
@@ -138,6 +140,7 @@ auto component(Operand&& operand) {
 
 /// Index `Index` of the first axis of one sample. It refers to a named Item or to `view[i]`, so it
 /// can be assigned to; a temporary Item gives a value.
+/// @return A number, a Pack, an Item or an ItemRef.
 /// @needs The sample has a first axis, and `Index` is less than its extent (unchecked for the
 /// run-time length of a vector).
 /// @use{component}
@@ -149,6 +152,7 @@ AETHER_INLINE decltype(auto) component(Operand&& operand) {
 
 /// The indices `Begin` to `End - 1` of each sample's first axis. It is an Expression, which can be
 /// assigned to where `component` can.
+/// @return An Expression, which can be assigned to if its operand can.
 /// @needs The samples have a first axis, and `Begin < End <= extent(0)`.
 /// @use{components}
 template <std::size_t Begin, std::size_t End, class Operand>
@@ -160,6 +164,7 @@ auto components(Operand&& operand) {
 
 /// The indices `Begin` to `End - 1` of the first axis of one sample. It refers to a named Item or
 /// to `view[i]`, so it can be assigned to; a temporary Item gives an Item.
+/// @return A number, a Pack, an Item or an ItemRef.
 /// @needs The sample has a first axis, and `Begin < End <= extent(0)`.
 /// @use{components}
 template <std::size_t Begin, std::size_t End, detail::Sample Operand>

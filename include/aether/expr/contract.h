@@ -82,6 +82,7 @@ struct LineOf<Along, X, std::index_sequence<Axis...>> {
 /// An Expression of `matrix` times every line of each sample of `x` along `Axis`. For Axis 1,
 /// `y(i, j, k)` is the sum over m of `matrix(j, m) * x(i, m, k)`. Either operand may be an Item,
 /// which serves every sample.
+/// @return An Expression.
 /// @needs The samples of `x` have that axis, and the matrix has a column for each of its indices.
 /// The operands that are not Items have equally many samples.
 /// @use{contract}
@@ -92,6 +93,7 @@ auto contract(const Matrix& matrix, const X& x) {
 }
 
 /// `matrix` times every line of one sample along `Axis`, computed at once as an Item.
+/// @return An Item.
 /// @needs Static extents. `x` has that axis, and the matrix has a column for each of its indices.
 /// @use{contract}
 template <std::size_t Axis, detail::Sample Matrix, detail::Sample X>

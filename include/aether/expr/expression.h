@@ -83,6 +83,7 @@ class Expression : public detail::Formula<Tree, Arrays> {
   using value_type = typename Tree::value_type;
 
   /// The shape of the result: a sample's extents, and then the number of samples.
+  /// @return An `extents`.
   AETHER_INLINE auto extents() const {
     detail::require_samples<Tree>();
     return detail::with_sample_axis(tree.components(),
@@ -98,6 +99,7 @@ class Expression : public detail::Formula<Tree, Arrays> {
 
   /// Computes one sample inside a kernel, as a number or an Item. At Lanes it computes one for each
   /// lane, in Packs.
+  /// @return A number or an Item.
   /// @needs Static component extents; `with_extents` gives them to a view.
   /// @use{Expression::sample}
   template <class Index>

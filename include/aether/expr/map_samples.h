@@ -54,6 +54,7 @@ auto map_operands(const Function& function, Child&&... operands) {
 /// An Expression of `function(a[i], b[i], ...)` for each sample. The function receives Items of
 /// plain numbers, or numbers where samples are scalars, and returns a number or an Item. It is
 /// copied, and runs where the expression does, so write it as a `KOKKOS_LAMBDA`.
+/// @return An Expression.
 /// @needs Static component extents, and equally many samples. An operand that is a number or an
 /// Item goes to every call.
 /// @use{map_samples}

@@ -144,31 +144,37 @@ struct QuaternionOf : OnQuaternions<QuaternionOf, extents<4>, extents<3, 3>> {
 /// Hamilton's product of quaternions (w, x, y, z): the rotation by b, and then by a. It is an
 /// Expression if an operand is an Array, a view or an Expression; Items and `view[i]` compute at
 /// once. Integers give doubles.
+/// @return An Expression of Arrays or views; of Items or `view[i]`, the value at once.
 /// @needs The samples have four components.
 /// @use{quaternion_product}
 AETHER_DETAIL_DEFINE_BINARY(quaternion_product, QuaternionProduct)
 
 /// Each quaternion with x, y and z negated.
+/// @return An Expression of Arrays or views; of Items or `view[i]`, the value at once.
 /// @needs The samples have four components.
 /// @use{quaternion_product}
 AETHER_DETAIL_DEFINE_UNARY(quaternion_conjugate, QuaternionConjugate)
 
 /// The inverse of each quaternion, of any length; NaN for zero.
+/// @return An Expression of Arrays or views; of Items or `view[i]`, the value at once.
 /// @needs The samples have four components.
 /// @use{quaternion_product}
 AETHER_DETAIL_DEFINE_UNARY(quaternion_inverse, QuaternionInverse)
 
 /// The 3-vector b, turned by the quaternion a. The length of a does not matter, and zero gives NaN.
+/// @return An Expression of Arrays or views; of Items or `view[i]`, the value at once.
 /// @needs The samples have four and three components.
 /// @use{quaternion_rotate}
 AETHER_DETAIL_DEFINE_BINARY(quaternion_rotate, QuaternionRotate)
 
 /// The 3 x 3 matrix that turns a column as `quaternion_rotate` does.
+/// @return An Expression of Arrays or views; of Items or `view[i]`, the value at once.
 /// @needs The samples have four components.
 /// @use{quaternion_rotate}
 AETHER_DETAIL_DEFINE_UNARY(rotation_matrix, RotationMatrix)
 
 /// The unit quaternion of each rotation matrix, of the two the one whose w is not negative.
+/// @return An Expression of Arrays or views; of Items or `view[i]`, the value at once.
 /// @needs The samples are 3 x 3, and rotations up to rounding (unchecked).
 /// @use{quaternion_rotate}
 AETHER_DETAIL_DEFINE_UNARY(quaternion_of, QuaternionOf)

@@ -300,6 +300,7 @@ inline namespace AETHER_DETAIL_BUILD {
 /// bools add up in 64 bits. For an Array, a view or an
 /// Expression it waits for the stream. `sum` of one Item or `view[i]` goes over its components, in
 /// a kernel too.
+/// @return A number; over the samples an Item, and for an Item of Packs a Pack.
 /// @needs For `sum_samples`, static component extents.
 /// @throws std::overflow_error if the sum of an Array's, a view's or an Expression's integers does
 /// not fit.
@@ -310,6 +311,7 @@ AETHER_REDUCTION(sum)
 /// The smallest element: over everything or, as `min_samples`, over the samples alone, which gives
 /// an Item. It is NaN if one of them is. For an Array, a view or an Expression it waits for the
 /// stream. `min` of one Item or `view[i]` goes over its components, in a kernel too.
+/// @return A number; over the samples an Item, and for an Item of Packs a Pack.
 /// @needs Real elements, and at least one (unchecked within one sample). For `min_samples`, static
 /// component extents.
 /// @throws std::exception if earlier work on the stream has failed: it rethrows that failure.
@@ -319,6 +321,7 @@ AETHER_REDUCTION(min)
 /// The largest element: over everything or, as `max_samples`, over the samples alone, which gives
 /// an Item. It is NaN if one of them is. For an Array, a view or an Expression it waits for the
 /// stream. `max` of one Item or `view[i]` goes over its components, in a kernel too.
+/// @return A number; over the samples an Item, and for an Item of Packs a Pack.
 /// @needs Real elements, and at least one (unchecked within one sample). For `max_samples`, static
 /// component extents.
 /// @throws std::exception if earlier work on the stream has failed: it rethrows that failure.
@@ -329,6 +332,7 @@ AETHER_REDUCTION(max)
 /// alone, which gives an Item. It is false if there are none. For an Array, a view or an Expression
 /// it waits for the stream. `any` of one Item or `view[i]` goes over its components, in a kernel
 /// too.
+/// @return A bool; over the samples an Item of them, and for an Item of Packs a Mask.
 /// @needs For `any_samples`, static component extents.
 /// @throws std::exception if earlier work on the stream has failed: it rethrows that failure.
 /// @use{expr::any}
@@ -338,6 +342,7 @@ AETHER_REDUCTION(any)
 /// samples alone, which gives an Item. It is true if there are none. For an Array, a view or an
 /// Expression it waits for the stream. `all` of one Item or `view[i]` goes over its components, in
 /// a kernel too.
+/// @return A bool; over the samples an Item of them, and for an Item of Packs a Mask.
 /// @needs For `all_samples`, static component extents.
 /// @throws std::exception if earlier work on the stream has failed: it rethrows that failure.
 /// @use{expr::any}

@@ -63,6 +63,7 @@ inline namespace AETHER_DETAIL_BUILD {
 
 /// The `sum` of each operand, in one pass over their samples, as a `std::tuple`. Integers of 64
 /// bits take a pass each. A stream may follow the operands, and the call waits for it.
+/// @return A `std::tuple` of numbers.
 /// @needs The operands have equally many samples, and are all integers, all real or all complex.
 /// @throws std::exception if earlier work on the stream has failed: it rethrows that failure.
 /// @use{sums}

@@ -87,15 +87,18 @@ concept StaticVector =
 
 /// The sum of the squared magnitudes within each sample. Integers add up in 64 bits. An Array, a
 /// view or an Expression gives an Expression; an Item or `view[i]` computes at once.
+/// @return An Expression of Arrays or views; of Items or `view[i]`, the value at once.
 /// @use{normalized}
 AETHER_DETAIL_DEFINE_UNARY(squared_norm, SquaredNorm)
 
 /// Each sample divided by its `norm`, which is NaN for a sample of zeros. An Array, a view or an
 /// Expression gives an Expression; an Item or `view[i]` computes at once.
+/// @return An Expression of Arrays or views; of Items or `view[i]`, the value at once.
 /// @use{normalized}
 AETHER_DETAIL_DEFINE_UNARY(normalized, Normalized)
 
 /// An Expression whose samples are vectors of the operands' components, one after the other.
+/// @return An Expression.
 /// @needs The samples are numbers, or vectors with static extents. The operands that are not Items
 /// or numbers have equally many samples.
 /// @use{concat}
@@ -106,6 +109,7 @@ auto concat(const A&... operands) {
 }
 
 /// The Item of the components of numbers, Packs, Items and `view[i]`, one after the other.
+/// @return An Item.
 /// @needs The samples are vectors with static extents.
 /// @use{concat}
 template <class... A>
@@ -121,6 +125,7 @@ AETHER_INLINE auto concat(const A&... operands) {
 /// Component `Index` of a vector, for structured bindings. After `auto [x, y, z] = v`, the names
 /// are copies; after `auto& [x, y, z] = item`, they are the Item's own components. For a sample
 /// that a kernel writes, bind `value(x)`.
+/// @return That component.
 /// @use{structured_bindings}
 template <std::size_t Index, class Vector>
   requires detail::StaticVector<std::remove_cvref_t<Vector>>

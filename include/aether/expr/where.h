@@ -80,6 +80,7 @@ struct Masked : decltype(as_masked_index(std::declval<Condition>(), std::declval
 /// with](packs.md#conditions). `where(c, x) = v`, and the compound forms, change only those lanes
 /// of a Pack, an Item, a sample or a view's elements. In `view(where(c, j))`, the other lanes read
 /// 0, store nothing and touch no memory.
+/// @return What an assignment or an index takes.
 /// @needs `condition` is a Mask or a bool or, for a sample, an Item of them.
 /// @use{where_assignment}
 template <class Condition, class Target>

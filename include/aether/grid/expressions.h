@@ -103,6 +103,7 @@ void assign(Grid<T, Axes, Component...>& destination, const Source& source,
 
 /// A new Grid with the values of a Grid or an expression of Grids. It has the ghosts of the first
 /// of them, and no rules for its walls.
+/// @return A new Grid.
 /// @use{Grid::expressions}
 template <detail::OnCells Source>
 auto eval(const Source& source, const StreamRef& stream = {}) {

@@ -35,6 +35,7 @@ GhostNeeds ghosts_of(const Owner& grid, index_t radius) {
 }  // namespace detail
 
 /// For a Grid, how many layers of ghosts surround each rank's cells.
+/// @return An option for the constructor of a Grid.
 /// @use{Grid::fillGhosts}
 template <detail::Integer Count>
 detail::GhostLayers ghosts(Count layers) {
@@ -135,33 +136,39 @@ class Grid {
 
   /// This rank's cells on the host, indexed `(components..., z, y, x)`. It takes the arguments of
   /// an Array's `hostView`, and `with_ghosts`.
+  /// @return A View.
   template <class... Argument>
   auto hostView(const Argument&... arguments) & {
     return lent<detail::Side::host>(array_, arguments...);
   }
   /// As `hostView(read)`, for a const Grid.
+  /// @return A View.
   template <class... Argument>
   auto hostView(const Argument&... arguments) const& {
     return lent<detail::Side::host>(array_, arguments...);
   }
   /// The same of a temporary Grid, as an OwningView.
+  /// @return An OwningView.
   template <class... Argument>
   auto hostView(const Argument&... arguments) const&& {
     return lent<detail::Side::host>(std::move(array_), arguments...);
   }
 
   /// As `hostView`, for the device side.
+  /// @return A View.
   /// @use{Grid::fillGhosts}
   template <class... Argument>
   auto deviceView(const Argument&... arguments) & {
     return lent<detail::Side::device>(array_, arguments...);
   }
   /// As `deviceView(read)`, for a const Grid.
+  /// @return A View.
   template <class... Argument>
   auto deviceView(const Argument&... arguments) const& {
     return lent<detail::Side::device>(array_, arguments...);
   }
   /// The same of a temporary Grid, as an OwningView.
+  /// @return An OwningView.
   template <class... Argument>
   auto deviceView(const Argument&... arguments) const&& {
     return lent<detail::Side::device>(std::move(array_), arguments...);
@@ -169,12 +176,14 @@ class Grid {
 
   /// `deviceView` as an unmanaged `Kokkos::View` of `LayoutStride`, with the same indices. It lasts
   /// as long as the Grid's memory.
+  /// @return A `Kokkos::View`.
   /// @use{Grid::fillGhosts}
   template <class... Argument>
   auto kokkosView(const Argument&... arguments) & {
     return aether::to_kokkos(deviceView(arguments...));
   }
   /// As `kokkosView(read)`, for a const Grid.
+  /// @return A `Kokkos::View`.
   template <class... Argument>
   auto kokkosView(const Argument&... arguments) const& {
     return aether::to_kokkos(deviceView(arguments...));

@@ -37,6 +37,7 @@ class Neighbours {
       : view_(view), cells_(cells), centre_(centre) {}
 
   /// The cell at these offsets, one for each axis, as `reads` would give it.
+  /// @return A read-only sample.
   /// @needs No offset exceeds the radius (unchecked, except in a checked build).
   template <detail::Integer... Offset>
   AETHER_INLINE auto at(Offset... offset) const {
@@ -64,6 +65,7 @@ class Neighbours {
 
 /// An operand of `for_each_cell` whose function reads the cells of a Grid up to `Radius` steps away
 /// on each axis, through `Neighbours`. The call fills those ghosts first.
+/// @return An operand for `for_each_cell`.
 /// @needs The Grid has `Radius` layers of ghosts, and a rule for each wall that is reached.
 /// @use{stencil}
 template <int Radius, class Source>
@@ -75,6 +77,7 @@ auto stencil(Source&& grid) {
 /// As `stencil`, for a Grid of vectors whose component `q` is read only at the offsets in row `q`.
 /// The function receives those values as an Item, and
 /// [only the components that cross a face](grids.md#one-offset-for-each-component) travel.
+/// @return An operand for `for_each_cell`.
 /// @needs Also, no offset exceeds `Radius`.
 /// @use{stencil_offsets}
 template <int Radius, class Source, detail::Integer Offset, std::size_t Count, std::size_t Axes>

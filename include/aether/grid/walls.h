@@ -41,6 +41,7 @@ class Inside {
   }
 
   /// The ghost's image in the wall: cell 0 for ghost -1, and cell 1 for ghost -2.
+  /// @return A number or an Item.
   AETHER_INLINE auto mirror() const {
     index_t sample = own();
     AETHER_UNROLL
@@ -52,6 +53,7 @@ class Inside {
 
   /// The cell at these offsets from the ghost, one for each axis. It is NaN, or 0 for integers,
   /// [beyond what the rule can see](grids.md#walls).
+  /// @return A number or an Item.
   template <detail::Integer... Offset>
   AETHER_INLINE auto at(Offset... offset) const {
     static_assert(sizeof...(Offset) == Axes, "aether::Inside::at: give one offset for each axis");
@@ -180,6 +182,7 @@ std::size_t wall_axis(const GridLayout& layout, index_t axis, bool looks_around)
 }  // namespace detail
 
 /// The rule for a wall whose ghosts all have `value`: a number, or an Item of the cell's shape.
+/// @return A rule for `setWalls`.
 /// @use{Grid::setWalls}
 template <class Value>
 detail::FixedRule<Value> fixed(const Value& value) {

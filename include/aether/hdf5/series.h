@@ -50,6 +50,7 @@ Saved describe_shown(const Source& source) {
 
 /// A named Array, view, expression or Grid, for a step of a Series. Its samples are scalars,
 /// vectors or tensors.
+/// @return A field for `addGrid` and `addPoints`.
 /// @needs The name is not empty or ".", and has no "/".
 /// @use{hdf5::Series}
 template <class Source>

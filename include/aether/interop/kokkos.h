@@ -91,6 +91,7 @@ auto view_of_mdspan(const char* function, const Span& span) {
 /// A view of a `Kokkos::View`'s elements, which it does not keep alive. It has the same indices,
 /// memory space and constness. Kokkos may pad any layout, so with two axes or more it is
 /// `layout_stride`, unless you give `Layout`.
+/// @return A View.
 /// @needs The View is no `OffsetView`, and lacks the `Atomic` trait. `Layout` can express its
 /// strides.
 /// @use{from_kokkos}
@@ -108,6 +109,7 @@ auto from_kokkos(const Source& view) {
 /// An unmanaged `Kokkos::View` of a view's elements, with the same indices, memory space and
 /// constness. `layout_soa` with components becomes `LayoutStride`, and Kokkos keeps only trailing
 /// extents static.
+/// @return A `Kokkos::View`.
 /// @needs Positive strides, and no [blocked samples](views.md#blocks).
 /// @use{to_kokkos}
 template <detail::AnyView Source>
@@ -136,6 +138,7 @@ auto to_kokkos(const Source& view) {
 /// A view of an mdspan's elements: Kokkos's, the standard's or CUDA's. They are in host memory,
 /// unless its accessor names another space. Unless you give `Layout`, that is `layout_left` or
 /// `layout_right` for their namesakes, and otherwise `layout_stride`.
+/// @return A View.
 /// @needs The default accessor or that of `to_mdspan`, Aether's or a `Kokkos::View`'s, memory that
 /// the space can reach, and strides that the layout can express.
 /// @use{from_mdspan}
@@ -145,6 +148,7 @@ auto from_mdspan(const Span& span) {
 }
 
 /// As `from_mdspan`, for elements in the memory of the default execution space. It needs the same.
+/// @return A View.
 /// @use{from_device_mdspan}
 template <class Layout = void, detail::Mdspan Span>
 auto from_device_mdspan(const Span& span) {
@@ -153,6 +157,7 @@ auto from_device_mdspan(const Span& span) {
 
 /// A `Kokkos::mdspan` of a view's elements, in one of the standard layouts. For a device view, its
 /// accessor names the memory space.
+/// @return A `Kokkos::mdspan`.
 /// @needs Positive strides that do not interleave, and no [blocked samples](views.md#blocks).
 /// @use{to_mdspan}
 template <detail::AnyView Source>

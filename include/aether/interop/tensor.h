@@ -47,6 +47,7 @@ class Tensor {
 
   /// A `layout_stride` view of the elements, for the host. It is valid while a Tensor keeps them
   /// alive.
+  /// @return A View.
   /// @needs `T` is the element type, and const if the Tensor is read-only. There is one `Extent`
   /// for each axis: its length or `dyn`. The host can reach the memory, which is aligned for `T`.
   /// @use{Tensor::hostView}
@@ -55,11 +56,13 @@ class Tensor {
     return view<T, extents<Extent...>, HostSpace>("Tensor::hostView", true);
   }
   /// The same of a temporary Tensor, as an OwningView.
+  /// @return An OwningView.
   template <class T, std::size_t... Extent>
   auto hostView() const&& {
     return OwningView(hostView<T, Extent...>(), detail::ViewOwner(owner_));
   }
   /// As `hostView`, for kernels on the default execution space.
+  /// @return A View.
   /// @needs As for `hostView`, but with memory that the device can reach.
   /// @use{Tensor::deviceView}
   template <class T, std::size_t... Extent>
@@ -67,6 +70,7 @@ class Tensor {
     return view<T, extents<Extent...>, DeviceSpace>("Tensor::deviceView", false);
   }
   /// The same of a temporary Tensor, as an OwningView.
+  /// @return An OwningView.
   template <class T, std::size_t... Extent>
   auto deviceView() const&& {
     return OwningView(deviceView<T, Extent...>(), detail::ViewOwner(owner_));

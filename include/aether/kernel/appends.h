@@ -78,6 +78,7 @@ class Appender {
 /// An operand whose function [appends samples](ensembles.md#events) to an Array, through an
 /// `Appender`: at most `most` for each of its own. They follow the old samples, in the order of
 /// those that made them. The Array may also be another operand. The call waits for its stream.
+/// @return An operand for `for_each_sample` and its kin.
 /// @needs The Array can grow, and its components' extents are static. `most` is not negative.
 /// @throws std::invalid_argument if a sample appends more. Nothing is appended then, but the
 /// function has run.

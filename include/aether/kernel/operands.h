@@ -54,6 +54,7 @@ inline constexpr bool is_accumulator<Accumulator<Destination, Order>> = true;
 
 /// An operand whose function reads its own sample of an Array, a view or an expression. A scalar
 /// arrives as a Pack.
+/// @return An operand for `for_each_sample` and its kin.
 /// @use{for_each_sample}
 template <class Source>
 auto reads(Source&& source) {
@@ -62,6 +63,7 @@ auto reads(Source&& source) {
 
 /// An operand whose function assigns every component of its own sample of an Array, a view or a
 /// part of one. The old values are neither transferred nor loaded.
+/// @return An operand for `for_each_sample` and its kin.
 /// @needs No component is left out, or read before it is assigned. A checked build and
 /// `AETHER_MIRROR=check` [test that](kernels.md#checking).
 /// @use{writes}
@@ -72,6 +74,7 @@ auto writes(Destination&& destination) {
 }
 
 /// An operand whose function reads and writes its own sample of an Array, a view or a part of one.
+/// @return An operand for `for_each_sample` and its kin.
 /// @use{for_each_sample}
 template <class Destination>
 auto updates(Destination&& destination) {
@@ -81,6 +84,7 @@ auto updates(Destination&& destination) {
 
 /// An operand whose function receives a const view of the whole of an Array, a view or a part of
 /// one, with any number of samples. An expression arrives as one that `[]` computes.
+/// @return An operand for `for_each_sample` and its kin.
 /// @use{reads_any}
 template <class Source>
 auto reads_any(Source&& source) {
@@ -90,6 +94,7 @@ auto reads_any(Source&& source) {
 /// An operand whose function adds to any samples of an Array or a view, through an
 /// `AccumulatorView`. The call finishes the sums. `deterministic`, `minimum` or `maximum` may
 /// follow. An `Accumulator` in place of the destination keeps its memory from call to call.
+/// @return An operand for `for_each_sample` and its kin.
 /// @use{adds_to}
 template <class Destination, class Order = detail::AnyOrder>
 auto adds_to(Destination&& destination, Order = Order()) {
@@ -99,6 +104,7 @@ auto adds_to(Destination&& destination, Order = Order()) {
 /// An operand whose function accumulates into Packs, which it takes as `auto&`. `result` is a
 /// number or an Item that is overwritten with the sum, or a Kokkos reducer of one, as in
 /// `parallel_reduce`.
+/// @return An operand for `for_each_sample` and its kin.
 /// @use{reduces}
 template <class Result>
 auto reduces(Result&& result) {

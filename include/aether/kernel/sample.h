@@ -96,6 +96,7 @@ struct GroupIndex<OutputLanes<Group, Ahead, InRows>> : GroupIndex<Group> {
 
 /// The values of a sample, read now: an Item or, for a scalar, a Pack. An Item, a Pack or a number
 /// gives a copy. In `for_each_sample`, write `auto old = value(x)` to keep what `x` holds.
+/// @return An Item or a Pack.
 /// @needs Static component extents.
 /// @use{value}
 template <class Source>

@@ -198,6 +198,7 @@ inline namespace AETHER_DETAIL_BUILD {
 /// lower triangle. Its errors are relative to the matrix's norm.
 /// The status is 0, or `not_finite` or `not_converged` with results of NaN: an `int`, or a Pack of
 /// them for Items of Packs.
+/// @return The status: an `int`, or a Pack of them for Items of Packs.
 /// @use{linalg::eigh_item}
 template <class V, std::size_t N>
 AETHER_INLINE auto eigh(Item<V, N, N> a, Item<V, N>& values, Item<V, N, N>& vectors) {
@@ -211,6 +212,7 @@ AETHER_INLINE auto eigh(Item<V, N, N> a, Item<V, N>& values, Item<V, N, N>& vect
 /// Factors an Item as `a = rotation stretch`, where the first is orthogonal and the second
 /// symmetric and positive semidefinite. The rotation includes a reflection if det(a) is negative.
 /// It returns a [status](linalg.md) as `eigh` of Items does.
+/// @return The status: an `int`, or a Pack of them for Items of Packs.
 /// @use{linalg::polar}
 template <class V, std::size_t N>
 AETHER_INLINE auto polar(Item<V, N, N> a, Item<V, N, N>& rotation, Item<V, N, N>& stretch) {

@@ -13,6 +13,7 @@ inline namespace AETHER_DETAIL_BUILD {
 /// Solves `a x = b` for Items, with partial pivoting, in a kernel or on the host. `b` is a vector
 /// or a matrix, and may be `x`. It returns the [status](linalg.md) as an `int`, or a Pack of them
 /// for Items of Packs, and a failure leaves NaN in `x`.
+/// @return The status: an `int`, or a Pack of them for Items of Packs.
 /// @use{linalg::solve_item}
 template <class V, std::size_t N, std::size_t... K>
 AETHER_INLINE auto solve(Item<V, N, N> a, const Item<V, N, K...>& b, Item<V, N, K...>& x) {
@@ -26,6 +27,7 @@ AETHER_INLINE auto solve(Item<V, N, N> a, const Item<V, N, K...>& b, Item<V, N, 
 
 /// Inverts an Item, with partial pivoting, and returns a status as `solve` of Items does. `result`
 /// may be `a`.
+/// @return The status: an `int`, or a Pack of them for Items of Packs.
 /// @use{linalg::inverse_item}
 template <class V, std::size_t N>
 AETHER_INLINE auto inverse(Item<V, N, N> a, Item<V, N, N>& result) {
@@ -39,6 +41,7 @@ AETHER_INLINE auto inverse(Item<V, N, N> a, Item<V, N, N>& result) {
 
 /// Writes the determinant of an Item, and returns the status 0 or `not_finite`. A singular matrix
 /// gives 0 and succeeds.
+/// @return The status: an `int`, or a Pack of them for Items of Packs.
 /// @use{linalg::det_item}
 template <class V, std::size_t N>
 AETHER_INLINE auto det(Item<V, N, N> a, V& result) {
@@ -52,6 +55,7 @@ AETHER_INLINE auto det(Item<V, N, N> a, V& result) {
 /// Finds the lower triangular Item `l` with `l transpose(l) = a`, from the lower triangle of `a`,
 /// which may be `l`. It returns a status as `solve` of Items does, where k means that pivot k is
 /// not positive.
+/// @return The status: an `int`, or a Pack of them for Items of Packs.
 /// @use{linalg::cholesky_item}
 template <class V, std::size_t N>
 AETHER_INLINE auto cholesky(const Item<V, N, N>& a, Item<V, N, N>& l) {
@@ -65,6 +69,7 @@ AETHER_INLINE auto cholesky(const Item<V, N, N>& a, Item<V, N, N>& l) {
 
 /// Solves `l transpose(l) x = b` for Items, with the factor from `cholesky`, and returns a status
 /// as `solve` of Items does. `b` is a vector or a matrix, and may be `x`.
+/// @return The status: an `int`, or a Pack of them for Items of Packs.
 /// @use{linalg::cholesky_item}
 template <class V, std::size_t N, std::size_t... K>
 AETHER_INLINE auto cholesky_solve(Item<V, N, N> l, const Item<V, N, K...>& b, Item<V, N, K...>& x) {
@@ -79,6 +84,7 @@ AETHER_INLINE auto cholesky_solve(Item<V, N, N> l, const Item<V, N, K...>& b, It
 /// Finds the `x` that makes `a x - b` shortest, by a QR factorisation of Items. It returns a status
 /// as `solve` of Items does, where k means that column k depends on those before it, up to
 /// rounding.
+/// @return The status: an `int`, or a Pack of them for Items of Packs.
 /// @needs `a` has no more columns than rows.
 /// @use{linalg::lstsq}
 template <class V, std::size_t M, std::size_t N, std::size_t... K>

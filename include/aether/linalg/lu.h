@@ -79,6 +79,7 @@ class Lu {
   }
 
   /// The `x` of `a x = b`, for a vector or for a matrix of several right sides.
+  /// @return An Item.
   /// @needs `b` is an Item or `view[i]` with N rows.
   template <detail::Sample B>
   AETHER_INLINE auto solve(const B& b) const {
@@ -86,6 +87,7 @@ class Lu {
   }
 
   /// The `x` of `transpose(a) x = b`, without conjugating.
+  /// @return An Item.
   /// @needs As for `solve`.
   template <detail::Sample B>
   AETHER_INLINE auto solveTransposed(const B& b) const {
@@ -132,6 +134,7 @@ class Lu {
 };
 
 /// The factors of a square Item or `view[i]`, as an `Lu`, in a kernel or on the host.
+/// @return An Lu.
 /// @use{linalg::lu_item}
 template <detail::Sample A>
 AETHER_INLINE auto lu(const A& a) {
@@ -202,6 +205,7 @@ class BatchLu {
 };
 
 /// The factors of each sample of `a`, as a `BatchLu`.
+/// @return A BatchLu.
 /// @needs An Array, a device view or an expression of square matrices, of floats or doubles.
 /// @use{linalg::lu}
 template <detail::Batch A>

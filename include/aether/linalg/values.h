@@ -68,12 +68,14 @@ struct InverseMatrix : OfSquareMatrix {
 
 /// The determinant of an Item, or of each sample as an expression. It is what `linalg::det` gives,
 /// with NaN where that would fail, and a double for integers.
+/// @return An Expression of Arrays or views; of Items or `view[i]`, the value at once.
 /// @needs Square matrices with static extents.
 /// @use{det}
 AETHER_DETAIL_DEFINE_UNARY(det, Determinant)
 
 /// The inverse of an Item, or of each sample as an expression. It is what `linalg::inverse` gives,
 /// with NaN where that would fail, and doubles for integers.
+/// @return An Expression of Arrays or views; of Items or `view[i]`, the value at once.
 /// @needs Square matrices with static extents.
 /// @use{inverse}
 AETHER_DETAIL_DEFINE_UNARY(inverse, InverseMatrix)

@@ -118,6 +118,7 @@ T allreduce(const T& value, Reduction reduction, MPI_Comm communicator) {
 
 /// As `allreduce` of an Item, for each element of an Array, a view or an expression, into a new
 /// Array. It passes through the host, and waits for `stream`.
+/// @return A new Array.
 /// @needs As for an Item, so the number of samples is the same on all ranks too.
 /// @throws std::overflow_error on every rank, if an integer sum does not fit the element type.
 /// @use{mpi::allreduce_array}

@@ -43,6 +43,7 @@ auto reduce_over_ranks(const char* function, const Source& source, MPI_Comm comm
 /// The sum of all elements of an Array, a view or an expression on all ranks, as `aether::sum`
 /// gives it for one. It is collective, takes one allreduce, and waits for `stream`. A rank may have
 /// no samples, and a failure on any throws on all.
+/// @return A number.
 /// @needs The same element type on all ranks.
 /// @throws std::overflow_error on every rank, if an integer sum, of one rank or of all, does not
 /// fit.
@@ -53,6 +54,7 @@ auto sum(const Source& source, MPI_Comm communicator, const StreamRef& stream = 
 }
 
 /// As `sum` over all ranks, for the least element, or NaN if any is.
+/// @return A number.
 /// @needs Some rank has an element.
 /// @use{mpi::sum}
 template <detail::Batch Source>
@@ -61,6 +63,7 @@ auto min(const Source& source, MPI_Comm communicator, const StreamRef& stream = 
 }
 
 /// As `sum` over all ranks, for the greatest element, or NaN if any is.
+/// @return A number.
 /// @needs Some rank has an element.
 /// @use{mpi::sum}
 template <detail::Batch Source>

@@ -98,6 +98,7 @@ BasicArray<T, Extents, Layout> gather(const BasicArray<T, Extents, Layout>& part
 
 /// As `scatter` of an Array, from a view in any memory. The new Array has its layout, or
 /// `layout_soa` in place of `layout_stride`.
+/// @return A new Array.
 /// @use{mpi::scatter_view}
 template <detail::AnyView Source>
 auto scatter(const Source& whole, const Partition& partition, int root = 0,
@@ -107,6 +108,7 @@ auto scatter(const Source& whole, const Partition& partition, int root = 0,
 
 /// As `gather` of an Array, from a view in any memory. The new Array has its layout, or
 /// `layout_soa` in place of `layout_stride`.
+/// @return A new Array.
 /// @use{mpi::scatter_view}
 template <detail::AnyView Source>
 auto gather(const Source& part, const Partition& partition, int root = 0,

@@ -102,6 +102,7 @@ class Random {
 
   /// The value for `id` and `draw` that is uniform from 0 up to, but not including, 1. For Lanes or
   /// a Pack it gives a Pack. It has the same bits on every back end.
+  /// @return A `T`, or a Pack of them.
   /// @needs `id` and `draw` are integers, Lanes or Packs of integers.
   /// @use{Random::uniform}
   template <class Id, class Draw>
@@ -111,6 +112,7 @@ class Random {
 
   /// The value for `id` and `draw` that is normal, with mean 0 and variance 1. It is independent of
   /// every `uniform`. It has the same bits on every CPU; a GPU build may differ in the last places.
+  /// @return A `T`, or a Pack of them.
   /// @needs As for `uniform`.
   /// @use{Random::normal}
   template <class Id, class Draw>
@@ -120,6 +122,7 @@ class Random {
 
   /// An `index_t` from `low` up to, but not including, `high`, each with exactly the same chance.
   /// Like the draws below, it is independent of every other kind.
+  /// @return An `index_t`, or a Pack of them.
   /// @needs As for `uniform`. The bounds are integers or Packs of them, and `low < high`.
   /// @use{Random::integer}
   template <class Id, class Draw, class Low, class High>
@@ -138,6 +141,7 @@ class Random {
   }
 
   /// A value that is exponential, with mean 1.
+  /// @return A `T`, or a Pack of them.
   /// @needs As for `uniform`.
   /// @use{Random::integer}
   template <class Id, class Draw>
@@ -147,6 +151,7 @@ class Random {
   }
 
   /// A value whose logarithm is normal, with that mean and standard deviation.
+  /// @return A `T`, or a Pack of them.
   /// @needs As for `uniform`.
   /// @use{Random::integer}
   template <class Id, class Draw, class Mean = T, class Deviation = T>
@@ -157,6 +162,7 @@ class Random {
   }
 
   /// True with the chance `probability`, as a bool or a Mask. It resolves 2^-52, for floats too.
+  /// @return A bool, or a Mask for Packs.
   /// @needs As for `uniform`.
   /// @use{Random::integer}
   template <class Id, class Draw, class Probability>
@@ -168,6 +174,7 @@ class Random {
 
   /// A normal vector with that mean, and with the covariance `factor transpose(factor)`, as
   /// `linalg::cholesky` factors it. The whole vector counts as one draw.
+  /// @return An Item.
   /// @needs As for `uniform`. `mean` is an Item or a sample of N components, and `factor` is N x K.
   /// @use{Random::multivariateNormal}
   template <class Id, class Draw, detail::Sample Mean, detail::Sample Factor>

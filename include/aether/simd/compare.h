@@ -38,6 +38,7 @@ AETHER_INLINE TruthOf<V> is_finite([[maybe_unused]] const V& x) {
 
 /// Whether a number is NaN, as a bool, or each lane, as a Mask. An integer never is. It works
 /// under fast math too.
+/// @return A bool, or a Mask for Packs.
 /// @use{simd::isnan}
 template <detail::Real T>
 AETHER_INLINE auto isnan(const T& x) {
@@ -50,6 +51,7 @@ AETHER_INLINE auto isnan(const T& x) {
 
 /// Whether a number is neither infinite nor NaN, as a bool, or each lane, as a Mask. An integer is
 /// always finite. It works under fast math too.
+/// @return A bool, or a Mask for Packs.
 /// @use{simd::isnan}
 template <detail::Real T>
 AETHER_INLINE auto isfinite(const T& x) {
@@ -109,6 +111,7 @@ AETHER_INLINE auto extreme(const A& a, const B& b) {
 
 /// The smaller of two numbers, or lane by lane. As in NumPy, it is NaN if either is. Signed and
 /// unsigned integers [compare by value](arithmetic.md#types).
+/// @return A number, or a Pack for Packs.
 /// @use{simd::min}
 template <detail::Real A, detail::Real B>
 AETHER_INLINE auto min(const A& a, const B& b) {
@@ -117,6 +120,7 @@ AETHER_INLINE auto min(const A& a, const B& b) {
 
 /// The larger of two numbers, or lane by lane. As in NumPy, it is NaN if either is. Signed and
 /// unsigned integers [compare by value](arithmetic.md#types).
+/// @return A number, or a Pack for Packs.
 /// @use{simd::min}
 template <detail::Real A, detail::Real B>
 AETHER_INLINE auto max(const A& a, const B& b) {
@@ -125,6 +129,7 @@ AETHER_INLINE auto max(const A& a, const B& b) {
 
 /// `min(max(x, low), high)`, for numbers or lane by lane. So it is NaN if any of the three is, and
 /// `high` if `low` is above that.
+/// @return A number, or a Pack for Packs.
 /// @use{simd::min}
 template <detail::Real T, detail::Real Low, detail::Real High>
 AETHER_INLINE auto clamp(const T& x, const Low& low, const High& high) {
@@ -141,6 +146,7 @@ AETHER_INLINE auto clamp(const T& x, const Low& low, const High& high) {
 // specialised, and more constrained.
 
 /// As `min` of numbers, for two Packs of one type. A call chooses it over `std::min`.
+/// @return A Pack.
 /// @use{simd::using}
 template <detail::AnyPack P>
 AETHER_INLINE auto min(const P& a, const P& b) {
@@ -148,6 +154,7 @@ AETHER_INLINE auto min(const P& a, const P& b) {
 }
 
 /// As `max` of numbers, for two Packs of one type. A call chooses it over `std::max`.
+/// @return A Pack.
 /// @use{simd::using}
 template <detail::AnyPack P>
 AETHER_INLINE auto max(const P& a, const P& b) {
@@ -155,6 +162,7 @@ AETHER_INLINE auto max(const P& a, const P& b) {
 }
 
 /// As `clamp` of numbers, for three Packs of one type. A call chooses it over `std::clamp`.
+/// @return A Pack.
 /// @use{simd::using}
 template <detail::AnyPack P>
 AETHER_INLINE auto clamp(const P& x, const P& low, const P& high) {

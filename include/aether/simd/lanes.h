@@ -66,6 +66,7 @@ class Lanes {
   AETHER_INLINE constexpr Lanes operator-(index_t shift) const { return *this + -shift; }
 
   /// The sum of `pack` over the lanes that hold samples. Integers add up in 64 bits.
+  /// @return A number.
   /// @use{Lanes::sum}
   template <class U>
   AETHER_INLINE auto sum(const Pack<U, Width>& pack) const {

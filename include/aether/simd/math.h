@@ -173,12 +173,14 @@ inline namespace AETHER_DETAIL_BUILD {
 
 /// The function of this name in `<cmath>`, of a number or of each lane of a floating Pack. An
 /// integer counts as a double. On a CPU the result is correctly rounded.
+/// @return A number, or a Pack for Packs.
 /// @use{simd::sqrt}
 AETHER_DETAIL_FOR_EACH_EXACT_FUNCTION(AETHER_UNARY_FUNCTION)
 
 /// The function of this name in `<cmath>`, of a number or of each lane of a floating Pack;
 /// `rsqrt(x)` is `1 / sqrt(x)`, and `exp10(x)` is `pow(10, x)`. An integer counts as a double. On a
 /// CPU the error is [at most 4 ulp](arithmetic.md#functions).
+/// @return A number, or a Pack for Packs.
 /// @use{simd::exp}
 AETHER_DETAIL_FOR_EACH_SERIES_FUNCTION(AETHER_UNARY_FUNCTION)
 #undef AETHER_UNARY_FUNCTION
@@ -192,6 +194,7 @@ AETHER_DETAIL_FOR_EACH_SERIES_FUNCTION(AETHER_UNARY_FUNCTION)
 /// The angle of the point with y = a and x = b, from -pi to pi, for numbers or lane by lane. Among
 /// plain numbers an integer counts as a double. On a CPU the error is
 /// [at most 4 ulp](arithmetic.md#functions).
+/// @return A number, or a Pack for Packs.
 /// @needs If there are Packs among the operands, at least one of them is floating.
 /// @use{simd::atan2}
 AETHER_BINARY_FUNCTION(atan2)
@@ -199,24 +202,28 @@ AETHER_BINARY_FUNCTION(atan2)
 /// `sqrt(a * a + b * b)` without overflow in the squares, for numbers or lane by lane. Among plain
 /// numbers an integer counts as a double. On a CPU the error is
 /// [at most 4 ulp](arithmetic.md#functions).
+/// @return A number, or a Pack for Packs.
 /// @needs If there are Packs among the operands, at least one of them is floating.
 /// @use{simd::atan2}
 AETHER_BINARY_FUNCTION(hypot)
 
 /// The exact remainder of `a / b`, with the sign of a, for numbers or lane by lane. Among plain
 /// numbers an integer counts as a double.
+/// @return A number, or a Pack for Packs.
 /// @needs If there are Packs among the operands, at least one of them is floating.
 /// @use{simd::fmod}
 AETHER_BINARY_FUNCTION(fmod)
 
 /// The exact difference between a and the nearest multiple of b, the even one if two are, for
 /// numbers or lane by lane. Among plain numbers an integer counts as a double.
+/// @return A number, or a Pack for Packs.
 /// @needs If there are Packs among the operands, at least one of them is floating.
 /// @use{simd::wrap}
 AETHER_BINARY_FUNCTION(remainder)
 
 /// The magnitude of a with the sign of b, for numbers or lane by lane. Among plain numbers an
 /// integer counts as a double.
+/// @return A number, or a Pack for Packs.
 /// @needs If there are Packs among the operands, at least one of them is floating.
 /// @use{simd::fmod}
 AETHER_BINARY_FUNCTION(copysign)
@@ -224,6 +231,7 @@ AETHER_BINARY_FUNCTION(copysign)
 
 /// `a * b + c` with one rounding, for numbers or lane by lane. Among plain numbers an integer
 /// counts as a double.
+/// @return A number, or a Pack for Packs.
 /// @needs If there are Packs among the operands, at least one of them is floating.
 /// @use{simd::fma}
 template <detail::Real A, detail::Real B, detail::Real C>
@@ -233,6 +241,7 @@ AETHER_INLINE auto fma(const A& a, const B& b, const C& c) {
 
 /// The sine and the cosine of a number or a floating Pack, as a `Kokkos::pair`. On a CPU the two
 /// share most of their work.
+/// @return A `Kokkos::pair`.
 /// @use{simd::sincos}
 template <detail::FloatingOperand T>
 KOKKOS_INLINE_FUNCTION auto sincos(const T& x) {
@@ -244,6 +253,7 @@ KOKKOS_INLINE_FUNCTION auto sincos(const T& x) {
 
 /// The magnitude of a number or of each lane. An integer stays an integer, and a complex number
 /// gives its modulus.
+/// @return A number, or a Pack for Packs.
 /// @use{simd::abs}
 template <class T>
   requires(detail::Number<T> || detail::AnyPack<T>)
@@ -263,6 +273,7 @@ AETHER_INLINE auto abs(const T& x) {
 }  // namespace AETHER_DETAIL_BUILD
 
 /// The real part of a complex number; a real number or a Pack keeps its value.
+/// @return A number, or a Pack for Packs.
 /// @use{simd::real}
 template <class T>
   requires(detail::Number<T> || detail::AnyPack<T>)
@@ -275,6 +286,7 @@ AETHER_INLINE auto real(const T& x) {
 }
 
 /// The imaginary part of a complex number, and zero for a real number or a Pack.
+/// @return A number, or a Pack for Packs.
 /// @use{simd::real}
 template <class T>
   requires(detail::Number<T> || detail::AnyPack<T>)
@@ -287,6 +299,7 @@ AETHER_INLINE auto imag([[maybe_unused]] const T& x) {
 }
 
 /// The conjugate of a complex number; a real number or a Pack keeps its value.
+/// @return A number, or a Pack for Packs.
 /// @use{simd::real}
 template <class T>
   requires(detail::Number<T> || detail::AnyPack<T>)

@@ -106,6 +106,7 @@ concept PackShift = std::integral<LaneOf<A>> && std::integral<LaneOf<B>> &&
 
 /// The sum, difference or product of two Packs of one width and different types, or of integer
 /// lanes and a floating number. It has the `std::common_type` of their lanes.
+/// @return A Pack.
 /// @use{simd::mixed}
 AETHER_MIXED_ARITHMETIC(+)
 AETHER_MIXED_ARITHMETIC(-)
@@ -113,17 +114,20 @@ AETHER_MIXED_ARITHMETIC(*)
 
 /// The quotient of two Packs of one width and different types, or of integer lanes and a floating
 /// number. It has the `std::common_type` of their lanes.
+/// @return A Pack.
 /// @use{simd::mixed}
 AETHER_MIXED_ARITHMETIC(/)
 
 /// The remainder of two Packs of one width and different types, lane by lane. It has the
 /// `std::common_type` of their lanes.
+/// @return A Pack.
 /// @needs Both hold integers.
 /// @use{simd::mixed}
 AETHER_MIXED_ARITHMETIC(%)
 
 /// Bitwise and, or, or exclusive or of two Packs of one width and different types, lane by lane. It
 /// has the `std::common_type` of their lanes.
+/// @return A Pack.
 /// @needs Both hold integers.
 /// @use{simd::mixed}
 AETHER_MIXED_ARITHMETIC(&)
@@ -139,6 +143,7 @@ AETHER_MIXED_ARITHMETIC(^)
   }
 
 /// The sum, difference or product of a Pack of narrow integers and an integer, as a Pack of `int`.
+/// @return A Pack.
 /// @use{simd::narrow}
 AETHER_NARROW_ARITHMETIC(+)
 AETHER_NARROW_ARITHMETIC(-)
@@ -146,6 +151,7 @@ AETHER_NARROW_ARITHMETIC(*)
 
 /// Bitwise and, or, or exclusive or of a Pack of narrow integers and an integer, as a Pack of
 /// `int`.
+/// @return A Pack.
 /// @use{simd::narrow}
 AETHER_NARROW_ARITHMETIC(&)
 AETHER_NARROW_ARITHMETIC(|)
@@ -163,6 +169,7 @@ AETHER_NARROW_ARITHMETIC(^)
 
 /// The sum, difference or product of a signed Pack and an integer of a larger type. It has the
 /// Pack's type, and holds the low bits of what plain numbers give.
+/// @return A Pack.
 /// @use{Pack::arithmetic}
 AETHER_WRAPPING_ARITHMETIC(+)
 AETHER_WRAPPING_ARITHMETIC(-)
@@ -188,6 +195,7 @@ AETHER_WRAPPING_ARITHMETIC(*)
 /// The quotient or remainder of a Pack of integers and an integer, in either order. The result has
 /// the Pack's promoted type, but the integer need not fit that. Beside a signed Pack it counts by
 /// its value.
+/// @return A Pack.
 /// @use{simd::division}
 AETHER_MIXED_DIVISION(/, false)
 AETHER_MIXED_DIVISION(%, true)
@@ -218,6 +226,7 @@ AETHER_MIXED_DIVISION(%, true)
 
 /// Compares, lane by lane, two Packs of one width and different types, or a Pack of integers and an
 /// integer. The result is a Mask. Integers compare by value, whatever their signs and sizes.
+/// @return A Mask.
 /// @use{simd::comparison}
 AETHER_MIXED_COMPARISON(==)
 AETHER_MIXED_COMPARISON(!=)
@@ -241,12 +250,14 @@ AETHER_MIXED_COMPARISON(>=)
 
 /// Shifts integers to the left, lane by lane; the value, the count or both are Packs. As in NumPy,
 /// a count that is negative or too large shifts every bit out.
+/// @return A Pack.
 /// @use{simd::shift}
 AETHER_SHIFT(<<, true)
 
 /// Shifts integers to the right, lane by lane; the value, the count or both are Packs. Signed
 /// values keep their sign. As in NumPy, a count that is negative or too large shifts every bit out,
 /// which leaves 0 or -1.
+/// @return A Pack.
 /// @use{simd::shift}
 AETHER_SHIFT(>>, false)
 #undef AETHER_SHIFT

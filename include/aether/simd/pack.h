@@ -292,6 +292,7 @@ concept Selectable =
 
 /// Lane by lane, `mask ? a : b`. Each of a and b is a Pack or a number, and the result is a Pack;
 /// between Masks or bools it is a Mask.
+/// @return A Pack.
 /// @needs Packs and Masks have the mask's width.
 /// @use{simd::select}
 template <class T, int Width, class A, class B>
@@ -323,6 +324,7 @@ AETHER_INLINE auto select(const Mask<T, Width>& mask, const A& a, const B& b) {
 
 /// `condition ? a : b`, so that one function template serves numbers and Packs. Both a and b are
 /// computed.
+/// @return A number, or a Pack for Packs.
 /// @use{simd::select}
 template <std::same_as<bool> Truth, class A, class B>
   requires(detail::Selectable<A, B> || requires(const A& a, const B& b) { true ? a : b; })

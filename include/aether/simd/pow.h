@@ -123,6 +123,7 @@ inline namespace AETHER_DETAIL_BUILD {
 /// a to the power b, for numbers or lane by lane. Among plain numbers an integer counts as a
 /// double. On a CPU the error is [at most 4 ulp](arithmetic.md#functions), and a whole exponent
 /// from -16 to 16 is multiplied out; a GPU does that from 0 to 4. So `pow(x, 2)` costs one product.
+/// @return A number, or a Pack for Packs.
 /// @needs If there are Packs among the operands, at least one of them is floating.
 /// @use{simd::pow}
 template <detail::Real A, detail::Real B>
@@ -138,6 +139,7 @@ AETHER_INLINE auto pow(const A& a, const B& b) {
 
 /// The principal value of a to the power b, where either is a `Kokkos::complex`. A whole exponent
 /// is multiplied out, and any other agrees with `std::pow`. It is 1 whenever b is 0.
+/// @return A complex number.
 /// @use{simd::pow}
 template <detail::Number A, detail::Number B>
   requires(detail::is_complex<A> || detail::is_complex<B>)

@@ -8,6 +8,7 @@ namespace aether {
 inline namespace AETHER_DETAIL_BUILD {
 
 /// Whether a number is infinite, as a bool, or each lane, as a Mask. It works under fast math too.
+/// @return A bool, or a Mask for Packs.
 /// @use{simd::sign}
 template <detail::Real T>
 AETHER_INLINE auto isinf(const T& x) {
@@ -15,6 +16,7 @@ AETHER_INLINE auto isinf(const T& x) {
 }
 
 /// -1, 0 or 1 in the type of a number or a Pack, and NaN for NaN, as in NumPy.
+/// @return A number, or a Pack for Packs.
 /// @use{simd::sign}
 template <detail::Real T>
 AETHER_INLINE auto sign(const T& x) {
@@ -41,6 +43,7 @@ AETHER_INLINE auto sign(const T& x) {
 
 /// The smaller or the larger of two numbers, or lane by lane. As in C, it passes over NaN unless
 /// both are. Among plain numbers an integer counts as a double.
+/// @return A number, or a Pack for Packs.
 /// @needs If there are Packs among the operands, at least one of them is floating.
 /// @use{simd::fmin}
 AETHER_IGNORING_NAN(min)
@@ -49,6 +52,7 @@ AETHER_IGNORING_NAN(max)
 
 /// `x` moved by whole periods into the range from `low` up to, but never including, `high`. A value
 /// within it keeps its bits. Three integers give an integer.
+/// @return A number, or a Pack for Packs.
 /// @needs `low < high`. Otherwise floating values give NaN, as infinite ones do, and integers
 /// `low`.
 /// @use{simd::wrap}

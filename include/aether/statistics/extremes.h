@@ -50,12 +50,14 @@ inline namespace AETHER_DETAIL_BUILD {
 
 /// The number of the first sample with the smallest or the largest value, among all or those at
 /// which `mask` is true. As in NumPy, the first NaN wins. It waits for the stream.
+/// @return An `index_t`.
 /// @needs One real number for each sample, on the device, and a sample that counts.
 /// @use{argmin}
 AETHER_DETAIL_DEFINE_STATISTIC(argmin, place_of<detail::Fold::min>)
 AETHER_DETAIL_DEFINE_STATISTIC(argmax, place_of<detail::Fold::max>)
 
 /// `argmin` or `argmax` of each component, as an Item of `index_t`.
+/// @return An Item of `index_t`.
 /// @needs Real elements on the device, static component extents, and a sample that counts.
 /// @use{argmin}
 AETHER_DETAIL_DEFINE_STATISTIC(argmin_samples, places_of<detail::Fold::min>)

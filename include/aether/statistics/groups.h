@@ -43,6 +43,7 @@ auto sums_of_segments(const Source& source, const Offsets& offsets, const Stream
 
 /// A new Array of `count` samples, of which sample b is the sum of those with the key b. Integers
 /// add up in 64 bits, and floats in double.
+/// @return A new Array.
 /// @needs One integer key for each sample, from 0 to `count - 1`. Both are on the device.
 /// @throws std::invalid_argument for a key out of range: at once or, with a Stream, from its
 /// `sync()`.
@@ -54,6 +55,7 @@ auto sum_by_key(const Source& source, const Keys& keys, Count count, const Strea
 }
 
 /// The same, with [bits that do not depend on the threads](irregular.md#deterministic-sums).
+/// @return A new Array.
 template <detail::Batch Source, detail::Batch Keys, detail::Integer Count>
 auto sum_by_key(const Source& source, const Keys& keys, Count count, Deterministic,
                 const StreamRef& stream = {}) {
@@ -62,6 +64,7 @@ auto sum_by_key(const Source& source, const Keys& keys, Count count, Determinist
 }
 
 /// As `sum_by_key`, where sum b is that of the samples from `offsets[b]` up to `offsets[b + 1]`.
+/// @return A new Array.
 /// @needs The offsets start at 0, never fall, and end with the number of samples, as those of
 /// `Bins` do.
 /// @use{sum_by_key}
@@ -71,6 +74,7 @@ auto sum_by_segment(const Source& source, const Offsets& offsets, const StreamRe
 }
 
 /// The same, with [bits that do not depend on the threads](irregular.md#deterministic-sums).
+/// @return A new Array.
 template <detail::Batch Source, detail::Batch Offsets>
 auto sum_by_segment(const Source& source, const Offsets& offsets, Deterministic,
                     const StreamRef& stream = {}) {

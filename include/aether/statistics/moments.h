@@ -62,6 +62,7 @@ inline namespace AETHER_DETAIL_BUILD {
 
 /// The mean of the samples, or of those at which `mask` is true, as an Item. Integers give doubles.
 /// It waits for the stream.
+/// @return An Item, or a number for scalars.
 /// @needs Static component extents, and a sample that counts. The mask has one truth value for each
 /// sample.
 /// @use{mean_samples}
@@ -69,6 +70,7 @@ AETHER_DETAIL_DEFINE_STATISTIC(mean_samples, mean_of)
 
 /// The covariance matrix of the samples, or of those at which `mask` is true, over n - 1. Scalars
 /// give their variance. A large offset costs it no accuracy. It waits for the stream.
+/// @return An Item, or a number for scalars.
 /// @needs As for `mean_samples`, with two samples that count. They are real numbers or vectors.
 /// @use{mean_samples}
 AETHER_DETAIL_DEFINE_STATISTIC(covariance_samples, covariance_of)

@@ -69,6 +69,7 @@ inline namespace AETHER_DETAIL_BUILD {
 /// The quantile of each component over the samples, as an Item, by NumPy's default rule: it is
 /// interpolated at place `level * (n - 1)` of the sorted values. It is NaN if one of them is.
 /// Integers give doubles. It waits for the stream.
+/// @return An Item, or a number for scalars.
 /// @needs Real elements, static component extents, and a sample that counts. `level` is from 0
 /// to 1.
 /// @use{quantile_samples}
@@ -80,6 +81,7 @@ auto quantile_samples(const Source& source, Level level, const StreamRef& stream
 }
 
 /// The same of the samples at which `mask` is true.
+/// @return An Item, or a number for scalars.
 template <detail::Batch Source, detail::Arithmetic Level, detail::Batch Chosen>
 auto quantile_samples(const Source& source, Level level, const Chosen& mask,
                       const StreamRef& stream = {}) {
@@ -88,6 +90,7 @@ auto quantile_samples(const Source& source, Level level, const Chosen& mask,
 
 /// A `std::vector` of the quantiles at several levels, in braces or in a `std::vector<double>`.
 /// They share their passes over the samples.
+/// @return A `std::vector` of Items, or of numbers for scalars.
 template <detail::Batch Source>
 auto quantile_samples(const Source& source, const detail::Levels& levels,
                       const StreamRef& stream = {}) {
@@ -95,6 +98,7 @@ auto quantile_samples(const Source& source, const detail::Levels& levels,
 }
 
 /// The same of the samples at which `mask` is true.
+/// @return An Item, or a number for scalars.
 template <detail::Batch Source, detail::Batch Chosen>
 auto quantile_samples(const Source& source, const detail::Levels& levels, const Chosen& mask,
                       const StreamRef& stream = {}) {

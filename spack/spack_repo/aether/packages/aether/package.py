@@ -74,13 +74,10 @@ class Aether(cmake.CMakePackage, CudaPackage, ROCmPackage):
     with when("+cuda"):
         depends_on("cuda@12.2:")
         requires("^kokkos cxxstd=20", "^kokkos cxxstd=23")
-        requires(
-            "^kokkos+wrapper",
-            "%cxx=llvm ^kokkos %cxx=llvm",
-            "%cxx=cce ^kokkos %cxx=cce",
-            policy="any_of",
-            msg="CUDA needs nvcc_wrapper, or Clang for both Kokkos and Aether",
-        )
+        # Only Clang, and Cray's compiler that is built on it, compile CUDA themselves.
+        for compiler in ("gcc", "nvhpc", "intel-oneapi-compilers"):
+            depends_on("kokkos+wrapper", when=f"%cxx={compiler}")
+            conflicts(f"^kokkos~wrapper %cxx={compiler}", msg="Only Clang needs no nvcc_wrapper")
         # Kokkos 5 always has device lambdas, and no longer has the variant.
         requires("^kokkos+cuda_lambda", when="^kokkos@:4")
     conflicts(
