@@ -32,6 +32,14 @@ if(TARGET tutorial_ranks)
   aether_add_test(manual.tutorial_ranks.3 ${AETHER_MPIEXEC} 3 $<TARGET_FILE:tutorial_ranks>)
 endif()
 
+if(AETHER_BUILD_TESTS AND TARGET aether::mpi AND TARGET aether::hdf5)
+  aether_extract_guides(source)
+  aether_add_program(guides ${source})
+  target_link_libraries(guides PRIVATE aether::hdf5)
+  target_compile_options(guides PRIVATE -w) # They show results, and use none.
+  aether_add_test_in(separate manual.guides guides)
+endif()
+
 if(AETHER_BUILD_TESTS)
   file(STRINGS ${PROJECT_SOURCE_DIR}/docs/tutorials/2-mirrors.md quoted REGEX "^aether::assign: ")
   add_test(NAME manual.tutorial_mirrors.bug COMMAND tutorial_mirrors bug)

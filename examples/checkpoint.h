@@ -1,7 +1,7 @@
 #pragma once
 
-// A folder of .npy files that always holds one whole state of a run. docs/checkpoints.md has the
-// format.
+// A folder of .npy files that always holds one whole state of a run. docs/reference/formats.md has
+// the format.
 
 #include "ranks.h"
 

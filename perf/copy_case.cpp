@@ -130,7 +130,7 @@ void add_copy(const CopyCase& copy) {
 
 namespace {
 
-/// A header line, then one copy on each: see docs/performance.md.
+/// A header line, then one copy on each: see docs/reference/performance.md.
 void register_copy_table(const std::string& path) {
   std::ifstream file(path);
   std::string line;

@@ -87,7 +87,28 @@ void add(const std::string& name, index_t edge, index_t small_edge) {
   }
 }
 
+/// One lambda on plain Kokkos Views, under both launches.
+void same_lambda(benchmark::State& state, index_t edge) {
+  const Kokkos::View<double***> in("in", edge, edge, edge), out("out", edge, edge, edge);
+  Kokkos::deep_copy(in, 1);
+  const auto stencil = KOKKOS_LAMBDA(index_t i, index_t j, index_t k) {
+    out(i, j, k) = in(i - 1, j, k) + in(i + 1, j, k) + in(i, j - 1, k) + in(i, j + 1, k) +
+                   in(i, j, k - 1) + in(i, j, k + 1) - 6 * in(i, j, k);
+  };
+  const auto inner = aether::range(1, edge - 1);
+  const Kokkos::MDRangePolicy<Kokkos::Rank<3>> policy({1, 1, 1}, {edge - 1, edge - 1, edge - 1});
+  perf::run(
+      state,
+      {[&] { aether::parallel_for("stencil", aether::indices(inner, inner, inner), stencil); },
+       {{"MDRange", [&] { Kokkos::parallel_for("stencil", policy, stencil); }}}});
+}
+
 const perf::Suite suite([] {
+  for (const index_t edge : {50, 100, 250}) {
+    perf::add(
+        "the same lambda/" + std::to_string(edge),
+        [=](benchmark::State& state) { same_lambda(state, edge); }, 31);
+  }
   add<1>("7 points", 256, 32);
   add<19>("D3Q19", 128, 12);
 });

@@ -1,4 +1,4 @@
-"""Finds the public names that lack a comment or an example, in Doxygen's XML."""
+"""Finds the public names that lack a comment, a result or an example, in Doxygen's XML."""
 
 from __future__ import annotations
 
@@ -18,11 +18,13 @@ def has_comment(node: Element) -> bool:
     return bool(text_of(node.findall("briefdescription")))
 
 
-def example_of(node: Element, by_anchor: dict[str | None, Element]) -> str:
-    """Its own, and those of the functions to which it points for one."""
-    links = [link.get("refid") for link in node.iterfind("detaileddescription//simplesect//ref")]
-    nodes = [node, *(by_anchor[link] for link in links if link in by_anchor)]
-    return " ".join(text_of(each.findall("detaileddescription//programlisting")) for each in nodes)
+def example_of(node: Element) -> str:
+    return text_of(node.findall("detaileddescription//programlisting"))
+
+
+def hides_its_result(member: Element) -> bool:
+    is_deduced = re.search(r"\bauto\b|detail::", text_of(member.findall("type")))
+    return bool(is_deduced) and member.find(".//simplesect[@kind='return']") is None
 
 
 def place_of(node: Element) -> str:
@@ -52,10 +54,11 @@ def faults_of(compound: Element) -> Iterator[str]:
                 yield f"{place_of(member)}: {named.findtext('name')}{arguments} has no comment"
         if member.get("kind") in ("function", "friend"):
             overloads[name].append(member)
-    by_anchor = {anchor.get("id"): m for m in members for anchor in m.iter("anchor")}
+            if hides_its_result(member):
+                yield f"{place_of(member)}: {name}{arguments} does not say what it returns"
     for name, functions in overloads.items():
         nodes = functions + ([compound] if is_type else [])
-        shown = " ".join(example_of(node, by_anchor) for node in nodes)
+        shown = " ".join(example_of(node) for node in nodes)
         is_unspoken = name.startswith(("operator", "~")) or owner.endswith(f"::{name}")
         if not shown.strip() or not (is_unspoken or re.search(rf"\b{name}\b", shown)):
             yield f"{place_of(functions[0])}: no example of {name} or of its class calls it"

@@ -58,14 +58,10 @@ def functions_in(code: str) -> Iterator[str]:
 
 
 def with_macros_expanded(header: str, macros: Macros) -> str:
-    """A comment above lines of macros goes to each function. The first shows the example."""
+    """A comment above lines of macros goes to each function."""
 
     def replace(run: re.Match[str]) -> str:
-        anchor = f"example_{next(numbers)}"
-        first = run[1].replace("@use{", f"@anchor {anchor} @use{{")
-        later = re.sub(r"@use\{.*\}", f'@par Example\n/// @ref {anchor} "Above"', run[1])
-        functions = functions_in(expand(run[2], macros))
-        return "".join(f"{later if k else first}{each}\n" for k, each in enumerate(functions))
+        return "".join(f"{run[1]}{each}\n" for each in functions_in(expand(run[2], macros)))
 
     return COMMENTED_INVOCATIONS.sub(replace, DEFINITION.sub("", header))
 

@@ -1,120 +1,140 @@
-"""Copies the manual and the headers into a form that Doxygen can read."""
+"""Copies the headers into a form that Doxygen can read, and the pages into one for Sphinx."""
 
 from __future__ import annotations
 
+import os
 import re
-import shutil
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from headers import macros_in, public_part
 
 FENCE = re.compile(r"^(```.*?^```)", re.MULTILINE | re.DOTALL)
-HEADING = re.compile(r"^(#+) (.*)$", re.MULTILINE)
+HEADING = re.compile(r"^#{2,} (.*)$", re.MULTILINE)
 LINK = re.compile(r"(`[^`\n]*`)|(!?)\[((?:`[^`\n]*`|[^][`])+)\]\(([^)\s]+)\)")
-
-
-def slug(heading: str) -> str:
-    """A heading's anchor, as a git host spells it."""
-    return re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-")
-
-
-def identifier(path: Path, anchor: str = "") -> str:
-    name = path.as_posix().removeprefix("docs/").removesuffix(".md")
-    return "page_" + re.sub(r"\W", "_", f"{name}__{anchor}" if anchor else name)
+CONTENTS = Path("docs/README.md")
+API = Path("docs/reference/api.md")
+LANGUAGES = {".h": "cpp", ".cpp": "cpp", ".py": "python"}
 
 
 def anchors_of(page: Path) -> set[str]:
-    prose = FENCE.sub("", page.read_text(encoding="utf-8"))
-    return {slug(title) for marks, title in HEADING.findall(prose) if marks != "#"}
+    """As a git host spells them."""
+    titles = HEADING.findall(FENCE.sub("", page.read_text(encoding="utf-8")))
+    return {re.sub(r"[^\w -]", "", title.lower()).replace(" ", "-") for title in titles}
+
+
+def place_of(path: Path) -> Path:
+    """Where a file of the project appears on the site."""
+    if path == Path("README.md"):
+        return Path("index.md")
+    return path if path.suffix in (".md", ".png", ".svg") else Path("sources", f"{path}.md")
+
+
+def toctree(pages: list[str], *options: str) -> str:
+    return "\n".join(["", "```{toctree}", *options, "", *pages, "```", ""])
+
+
+def write(file: Path, text: str) -> None:
+    file.parent.mkdir(parents=True, exist_ok=True)
+    file.write_text(text, encoding="utf-8")
 
 
 @dataclass
 class Stage:
     source: Path
-    folder: Path
+    pages: Path
     faults: list[str] = field(default_factory=list)
-    #: Files and folders other than pages that a link names. Each gets a page that shows it.
+    #: Pictures, sources and folders that a link names.
     shown: set[Path] = field(default_factory=set)
 
-    def link(self, match: re.Match[str], origin: Path, base: Path) -> str:
-        code, is_image, text, target = match.groups()
-        if code or "://" in target:
-            return match[0]
-        name, _, anchor = target.partition("#")
-        file = (self.source / base / name).resolve() if name else self.source / origin
+    def files(self, *patterns: str) -> list[Path]:
+        found = (file for pattern in patterns for file in self.source.glob(pattern))
+        return sorted(file.relative_to(self.source) for file in found)
+
+    def read(self, path: Path) -> str:
+        return (self.source / path).read_text(encoding="utf-8")
+
+    def address(self, origin: Path, target: str, file: Path, seen_from: Path) -> str:
+        """The link to `file` from a page in the folder `seen_from`."""
+        anchor = target.partition("#")[2]
         if not file.exists() or not file.is_relative_to(self.source):
             self.faults.append(f"{origin}: the link {target} names no file of the project")
-            return text
+            return target
         path = file.relative_to(self.source)
         if anchor and (path.suffix != ".md" or anchor not in anchors_of(file)):
             self.faults.append(f"{origin}: the link {target} names no heading")
-            return text
-        if is_image:
-            copy = self.folder.parent / "html" / path
-            copy.parent.mkdir(parents=True, exist_ok=True)
-            shutil.copyfile(file, copy)
-            return f'<img src="{path.as_posix()}" alt="{text}">'
         if path.suffix != ".md":
             self.shown.add(path)
-        page = "index" if path.name == "README.md" and not anchor else identifier(path, anchor)
-        return f'@ref {page} "{text.replace("`", "")}"'
+        return os.path.relpath(place_of(path), seen_from) + (f"#{anchor}" if anchor else "")
 
-    def with_links(self, text: str, origin: Path, base: Path) -> str:
-        return LINK.sub(lambda match: self.link(match, origin, base), text)
+    def page(self, path: Path) -> str:
+        def link(match: re.Match[str]) -> str:
+            code, is_image, text, target = match.groups()
+            if code or "://" in target:
+                return match[0]
+            name = target.partition("#")[0] or path.name
+            file = (self.source / path.parent / name).resolve()
+            return f"{is_image}[{text}]({self.address(path, target, file, path.parent)})"
 
-    def write(self, path: Path, text: str) -> None:
-        (self.folder / path).parent.mkdir(parents=True, exist_ok=True)
-        (self.folder / path).write_text(text, encoding="utf-8")
+        parts = FENCE.split(self.read(path))
+        return "".join(part if k % 2 else LINK.sub(link, part) for k, part in enumerate(parts))
 
-    def page(self, path: Path) -> None:
-        def heading(match: re.Match[str]) -> str:
-            name = identifier(path, "" if match[1] == "#" else slug(match[2]))
-            name = "mainpage" if name == "page_README" else name
-            return f"{match[1][1:] or '#'} {match[2].replace('`', '')} {{#{name}}}"
+    def with_links(self, path: Path, code: str) -> str:
+        """A comment names a page of the manual by its file name alone."""
+        manual = {page.name: page for page in self.files("docs/*/*.md")}
 
-        parts = FENCE.split((self.source / path).read_text(encoding="utf-8"))
-        for k in range(0, len(parts), 2):
-            parts[k] = self.with_links(HEADING.sub(heading, parts[k]), path, path.parent)
-        self.write(path, "".join(parts))
+        def link(match: re.Match[str]) -> str:
+            literal, _, text, target = match.groups()
+            if literal:
+                return match[0]
+            name = target.partition("#")[0]
+            file = self.source / manual.get(name, name)
+            return f'<a href="{self.address(path, target, file, API.with_suffix(""))}">{text}</a>'
 
-    def comments(self, path: Path, text: str, base: Path) -> None:
-        self.write(path, re.sub(r"///.*", lambda line: self.with_links(line[0], path, base), text))
+        return re.sub(r"///.*(?:\n *///.*)*", lambda comment: LINK.sub(link, comment[0]), code)
 
-    def sources(self) -> None:
-        pages = ["/** @page sources Sources", "The files to which the manual links.", ""]
-        pages += [f'- @subpage {identifier(path)} "{path}"' for path in sorted(self.shown)]
-        for path in sorted(self.shown):
-            pages.append(f"@page {identifier(path)} {path}")
-            whole = self.source / path
-            for file in sorted(whole.rglob("*")) if whole.is_dir() else [whole]:
-                if file.is_file():
-                    pages.append(f"\n<b>{file.relative_to(self.source)}</b>\n")
-                    if b"\0" not in file.read_bytes():
-                        pages.append(f"@include {file.relative_to(self.source)}")
-        self.write(Path("sources.dox"), "\n".join([*pages, "*/\n"]))
-
-    def contents(self) -> list[str]:
-        """The pages in the order of the README's table."""
-        readme = (self.source / "README.md").read_text(encoding="utf-8")
-        return re.findall(r"^\| \[.*?\]\((\S+\.md)\) \|", readme, flags=re.MULTILINE)
-
-    def everything(self) -> None:
-        def files(pattern: str) -> list[Path]:
-            return sorted(file.relative_to(self.source) for file in self.source.glob(pattern))
-
-        def read(path: Path) -> str:
-            return (self.source / path).read_text(encoding="utf-8")
-
-        for path in files("*.md") + files("docs/**/*.md"):
-            self.page(path)
-        headers = files("include/aether/**/*.h")
-        macros = macros_in(map(read, headers))
+    def headers(self, folder: Path) -> None:
+        headers = self.files("include/aether/**/*.h")
+        macros = macros_in(map(self.read, headers))
         for path in headers:
             group = "core" if path.parent.name == "aether" else path.parent.name
-            self.comments(path, public_part(read(path), group, macros), Path("docs"))
-        for path in files("docs/site/*.dox") + files("docs/site/*.css") + files("docs/site/*.xml"):
-            self.comments(path, read(path), path.parent)
-        examples = files("tests/usage/*.cpp") + files("examples/python/*.cpp")
-        self.write(Path("usage.cpp"), "".join(map(read, examples)))
-        self.sources()
+            write(folder / path, self.with_links(path, public_part(self.read(path), group, macros)))
+        groups = Path("docs/site/groups.dox")
+        write(folder / groups.name, self.with_links(groups, self.read(groups)))
+        examples = self.files("tests/usage/*.cpp", "examples/python/*.cpp")
+        write(folder / "usage.cpp", "".join(map(self.read, examples)))
+
+    def listing(self, path: Path) -> str:
+        parts = [f"---\norphan: true\nnosearch: true\n---\n# {path}"]
+        for file in self.files(f"{path}/**/*") or [path]:
+            if (self.source / file).is_file():
+                parts.append(f"## {file.name}")
+                if b"\0" not in (self.source / file).read_bytes():
+                    parts.append(f"````{LANGUAGES.get(file.suffix, '')}\n{self.read(file)}````")
+        return "\n\n".join(parts)
+
+    def sidebar(self) -> str:
+        """The groups of the contents page, and the first link of each of their items."""
+        trees = []
+        for group in self.page(CONTENTS).split("\n## ")[1:]:
+            links = re.findall(r"^(?:-|\d+\.) \[.*?\]\((\S+)\.md\)", group, flags=re.MULTILINE)
+            pages = [os.path.normpath(CONTENTS.parent / link) for link in links]
+            trees.append(toctree(pages, ":hidden:", f":caption: {group.splitlines()[0]}"))
+        return "".join(trees)
+
+    def manual(self, reference: dict[str, str]) -> None:
+        """`reference` holds the API's pages by their names."""
+        texts = {path: self.page(path) for path in self.files("*.md", "docs/**/*.md")}
+        texts[Path("README.md")] += self.sidebar()
+        texts[CONTENTS] = f"---\norphan: true\n---\n{texts[CONTENTS]}"
+        topics = [f"{API.stem}/{name}" for name in reference if "-" not in name]
+        texts[API] += "\n## By topic\n" + toctree(topics, ":titlesonly:")
+        texts |= {API.with_suffix("") / f"{name}.md": text for name, text in reference.items()}
+        for path, text in texts.items():
+            write(self.pages / place_of(path), text)
+        for path in self.shown:
+            if place_of(path) == path:
+                (self.pages / path).parent.mkdir(parents=True, exist_ok=True)
+                (self.pages / path).write_bytes((self.source / path).read_bytes())
+            else:
+                write(self.pages / place_of(path), self.listing(path))

@@ -1,8 +1,8 @@
 #pragma once
 
-// A series on disk, as docs/hdf5.md describes it. Its rows lie in segments, which are files with
-// room for further steps. The named file only refers to the rows of finished steps, and is replaced
-// whole. Segments grow with the series, so that there are few to refer to.
+// A series on disk, as docs/reference/formats.md describes it. Its rows lie in segments, which are
+// files with room for further steps. The named file only refers to the rows of finished steps, and
+// is replaced whole. Segments grow with the series, so that there are few to refer to.
 
 #include <set>
 

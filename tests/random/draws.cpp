@@ -6,7 +6,7 @@ namespace draw_tests {
 
 using aether::Array;
 
-/// The mapping of docs/random.md, with the C library's functions in long double.
+/// The mapping of docs/reference/formats.md, with the C library's functions in long double.
 template <class T>
 long double plain_normal(std::uint64_t seed, std::uint64_t id, std::uint64_t draw) {
   const auto block = aether::detail::philox(seed, id, draw / (16 / sizeof(T)) | 1ULL << 63);

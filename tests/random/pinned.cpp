@@ -33,7 +33,7 @@ struct Pinned {
   float normalFloat;
 };
 
-// From a separate implementation of docs/random.md, in Python.
+// From a separate implementation of docs/reference/formats.md, in Python.
 constexpr Pinned pinned[] = {
     {0, 0, 0, 0x1.c2d38b1acc4fcp-1, 0x1.989fap-2F, 0x1.c8032fa901dc2p-5, -0x1.11a6c8p-1F},
     {0, 0, 1, 0x1.3601b7b178af4p-1, 0x1.c2d38ap-1F, 0x1.32e9e155040adp+0, -0x1.70179cp-5F},

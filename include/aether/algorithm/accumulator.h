@@ -21,10 +21,10 @@ struct TypedTerms final : PendingTerms {
 
 }  // namespace detail
 
-/// Lets kernels [add to any samples](irregular.md#accumulators) of an Array or a device view, from
-/// any thread and with repeats. It refers to an Array as a reference does, and follows it when it
-/// grows or is moved. As a member, write `Accumulator<Array<double, 3>>`, with `Deterministic` as a
-/// second argument for such sums.
+/// Lets kernels [add to any samples](irregular.md#add-to-other-samples) of an Array or a device
+/// view, from any thread and with repeats. It refers to an Array as a reference does, and follows
+/// it when it grows or is moved. As a member, write `Accumulator<Array<double, 3>>`, with
+/// `Deterministic` as a second argument for such sums.
 /// @use{Accumulator}
 template <class Destination, class Order = detail::AnyOrder>
 class Accumulator {

@@ -67,7 +67,7 @@ std::size_t erase_marked(Owner& array, const StreamRef& stream, const MakeKernel
 /// Removes each sample for which `predicate(sample)` holds, keeps the order of the rest, and
 /// returns how many went. The predicate runs on the device, and takes an Item, or a scalar in an
 /// Array of scalars. The host needs the count, so this waits for `stream`.
-/// @needs An Array that [can grow](arrays.md#growth).
+/// @needs An Array that [can grow](arrays.md#grow-and-shrink).
 /// @use{erase_if}
 template <detail::AnyArray Owner, class Predicate>
 std::size_t erase_if(Owner& array, const Predicate& predicate, const StreamRef& stream = {}) {
@@ -78,7 +78,7 @@ std::size_t erase_if(Owner& array, const Predicate& predicate, const StreamRef& 
 
 /// As `erase_if`, with a predicate of the sample's number. It may read any device views that it
 /// captured.
-/// @needs An Array that [can grow](arrays.md#growth).
+/// @needs An Array that [can grow](arrays.md#grow-and-shrink).
 /// @use{erase_if_index}
 template <detail::AnyArray Owner, class Predicate>
 std::size_t erase_if_index(Owner& array, const Predicate& predicate, const StreamRef& stream = {}) {

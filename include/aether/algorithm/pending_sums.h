@@ -16,8 +16,9 @@ struct Deterministic {
 };
 
 /// Asks `scatter_add` or an Accumulator for
-/// [sums whose bits do not depend on the order of their terms](irregular.md#deterministic-sums).
-/// They take 40 bytes of scratch for each real element.
+/// [sums whose bits do not depend on the order of their
+/// terms](irregular.md#get-the-same-sum-in-every-run). They take 40 bytes of scratch for each real
+/// element.
 /// @use{deterministic}
 inline constexpr Deterministic deterministic{};
 

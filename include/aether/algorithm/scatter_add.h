@@ -180,8 +180,8 @@ void scatter_add(const Source& source, const Indices& indices, Destination&& des
 }
 
 /// As `scatter_add`, with
-/// [bits that do not depend on the order of the terms](irregular.md#deterministic-sums). It needs
-/// and throws the same.
+/// [bits that do not depend on the order of the terms](irregular.md#get-the-same-sum-in-every-run).
+/// It needs and throws the same.
 /// @use{deterministic}
 template <detail::Summands Source, detail::Batch Indices, detail::ArrayOrView Destination>
 void scatter_add(const Source& source, const Indices& indices, Destination&& destination,

@@ -49,9 +49,10 @@ TableAxis<T> plan_table_axis(std::size_t axis, std::span<const T> knots, index_t
 
 }  // namespace detail
 
-/// Values at rising knots on one or two axes, [to interpolate linearly](ensembles.md#tables) in a
-/// kernel. It owns a copy of them, which never changes. Knots and values are Arrays, views or
-/// expressions or, with one axis, lists such as a `std::vector`.
+/// Values at rising knots on one or two axes, [to interpolate
+/// linearly](ensembles.md#interpolate-in-a-table) in a kernel. It owns a copy of them, which never
+/// changes. Knots and values are Arrays, views or expressions or, with one axis, lists such as a
+/// `std::vector`.
 /// @needs `T` is `float` or `double`, and `Axes` is 1 or 2.
 /// @use{Table}
 template <class T, std::size_t Axes = 1>

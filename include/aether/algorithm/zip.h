@@ -71,7 +71,8 @@ class Zip {
 
   /// Removes the samples where `mask` is true, keeps the order of the rest, and returns how many
   /// went. The mask may read the fields. It waits for `stream`.
-  /// @needs One `bool` for each sample. Every field [can grow](arrays.md#growth), and is not const.
+  /// @needs One `bool` for each sample. Every field [can grow](arrays.md#grow-and-shrink), and is
+  /// not const.
   /// @use{Zip::erase}
   template <detail::Batch Mask>
   std::size_t erase(const Mask& mask, const StreamRef& stream = {}) const {
@@ -87,7 +88,8 @@ class Zip {
   }
 
   /// Gives every field so many samples. New ones are zero.
-  /// @needs `samples` is not negative. Every field [can grow](arrays.md#growth), and is not const.
+  /// @needs `samples` is not negative. Every field [can grow](arrays.md#grow-and-shrink), and is
+  /// not const.
   /// @use{Zip::resize}
   template <detail::Integer Count>
   void resize(Count samples) const {
@@ -97,7 +99,8 @@ class Zip {
   }
 
   /// Makes room for `capacity` samples in every field, and keeps their values.
-  /// @needs `capacity` is not negative. Every field [can grow](arrays.md#growth), and is not const.
+  /// @needs `capacity` is not negative. Every field [can grow](arrays.md#grow-and-shrink), and is
+  /// not const.
   /// @use{Zip::resize}
   template <detail::Integer Count>
   void reserve(Count capacity) const {
@@ -109,7 +112,7 @@ class Zip {
   /// Adds the samples of `more` at the end, on the device, and converts them as `copy` does. `more`
   /// may refer to these same Arrays.
   /// @needs `more` has as many fields, whose samples have the same shapes, in the same order. Every
-  /// field of this Zip [can grow](arrays.md#growth), and is not const.
+  /// field of this Zip [can grow](arrays.md#grow-and-shrink), and is not const.
   /// @use{Zip::append}
   template <class... Other>
   void append(const Zip<Other...>& more) const {

@@ -52,9 +52,9 @@ struct ArrayAccess;
 
 }  // namespace detail
 
-/// Owns samples on the device and [mirrors them on the host](arrays.md#mirrors). The last axis
-/// counts the samples. It is move-only. As for a standard container, any number of threads may call
-/// its const members at once. Views of it last until it reallocates.
+/// Owns samples on the device and [mirrors them on the host](arrays.md#read-and-write-on-the-host).
+/// The last axis counts the samples. It is move-only. As for a standard container, any number of
+/// threads may call its const members at once. Views of it last until it reallocates.
 /// @needs `T` is trivially copyable and not const, and `Extents` has at least one axis.
 /// @use{BasicArray}
 template <class T, class Extents, class Layout = layout_soa>
@@ -90,7 +90,8 @@ class BasicArray {
   /// Allocates an Array of zeros, which messages and Kokkos Tools call `label`. Give one size for
   /// each dynamic axis, in index order, then any of `uninitialized`, `padded` and `pinned`.
   /// @needs No size is negative.
-  /// @throws std::invalid_argument if `AETHER_MIRROR` has [an unknown value](arrays.md#mirrors).
+  /// @throws std::invalid_argument if `AETHER_MIRROR` has [an unknown
+  /// value](arrays.md#read-and-write-on-the-host).
   /// @use{Array}
   template <detail::SizeOrOption... Argument>
   explicit BasicArray(std::string label, Argument... arguments)
@@ -146,8 +147,8 @@ class BasicArray {
     mirror_.take(other.mirror_, this);
   }
   /// Takes the memory and the shape of `other`. Its own memory lives until the work that is queued
-  /// on it has finished. An [adopted](arrays.md#adoption) Array keeps its memory and takes the
-  /// values, unless `other` is adopted too, or is `{}`.
+  /// on it has finished. An [adopted](arrays.md#share-memory-with-kokkos) Array keeps its memory
+  /// and takes the values, unless `other` is adopted too, or is `{}`.
   /// @needs In that case, equal extents.
   // NOLINTNEXTLINE(performance-noexcept-move-constructor,bugprone-exception-escape)
   BasicArray& operator=(BasicArray&& other) {
@@ -163,7 +164,7 @@ class BasicArray {
 
   /// Evaluates an expression into the device side, or repeats a scalar or an Item there. It is
   /// `assign(*this, source)`, and never resizes.
-  /// @needs The shape of `source` [fits the Array's](expressions.md#operations).
+  /// @needs The shape of `source` [fits the Array's](expressions.md).
   /// @use{Array::assignment}
   template <class Source>
     requires requires { sizeof(detail::ArrayAssignment<Source>); }
@@ -233,7 +234,7 @@ class BasicArray {
   /// How many samples fit without reallocation.
   std::size_t capacity() const { return static_cast<std::size_t>(buffers().capacity()); }
   /// How many samples each component has room for: in `layout_soa`, the distance between
-  /// components. [Padding](arrays.md#padding) can make it exceed `capacity()`.
+  /// components. [Padding](arrays.md#pad-against-cache-conflicts) can make it exceed `capacity()`.
   std::size_t pitch() const { return static_cast<std::size_t>(buffers().pitch()); }
   /// The Array's name in messages and in Kokkos Tools.
   const std::string& label() const { return buffers().label(); }
@@ -248,8 +249,8 @@ class BasicArray {
 
   /// A view of the host side, to `read`, `write` or, by default, `read_write`. It downloads if the
   /// host is stale and the intent reads, and puts `stream` after
-  /// [conflicting work](arrays.md#the-order-of-work). Without a stream, it waits for the Array's
-  /// streams.
+  /// [conflicting work](streams.md#run-work-in-the-background). Without a stream, it waits for the
+  /// Array's streams.
   /// @return A View.
   /// @needs With a stream, the view is used in that stream's order, or after its `sync()`;
   /// unchecked.
@@ -281,8 +282,8 @@ class BasicArray {
 
   /// A view of the device side, to `read`, `write` or, by default, `read_write`. It uploads if the
   /// device is stale and the intent reads, and puts `stream` after
-  /// [conflicting work](arrays.md#the-order-of-work). From then on, conflicting calls come after
-  /// all that the stream has been given.
+  /// [conflicting work](streams.md#run-work-in-the-background). From then on, conflicting calls
+  /// come after all that the stream has been given.
   /// @return A View.
   /// @throws std::invalid_argument under `AETHER_MIRROR=check`, as `hostView` does.
   /// @use{Array::deviceView}
@@ -313,7 +314,8 @@ class BasicArray {
 
   /// As `deviceView`, with the same arguments, but gives a `Kokkos::View` that shares ownership.
   /// For `layout_soa` it is `LayoutLeft` and indexed `(sample, components...)`. `padded` among the
-  /// arguments says that your code [follows the View's strides](arrays.md#padding).
+  /// arguments says that your code [follows the View's
+  /// strides](arrays.md#pad-against-cache-conflicts).
   /// @return A `Kokkos::View`.
   /// @needs The layout is not blocked. Without `padded`, an Array of several components is not
   /// padded, and has had no call that may leave spare capacity since its last `shrink_to_fit()`.
@@ -378,9 +380,9 @@ class BasicArray {
     mirror().fillHost(std::as_bytes(std::span(&kernel.value, 1)), stream);
   }
 
-  /// Makes room for at least `capacity` samples. Like all [growth](arrays.md#growth), it waits for
-  /// the Array's streams, keeps the values of both sides, and changes nothing if it throws.
-  /// Reallocation ends the life of views.
+  /// Makes room for at least `capacity` samples. Like all [growth](arrays.md#grow-and-shrink), it
+  /// waits for the Array's streams, keeps the values of both sides, and changes nothing if it
+  /// throws. Reallocation ends the life of views.
   /// @needs The last axis is `dyn`, the layout is not `layout_right`, and `capacity` is not
   /// negative.
   /// @use{Array::reserve}

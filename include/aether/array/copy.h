@@ -88,7 +88,7 @@ void copy(const Source& source, Destination&& destination, const StreamRef& stre
                       detail::copy_operand(destination, Intent::write), stream);
 }
 
-/// Makes the checks of `copy` and says [which kernel it would run](copy.md#what-runs), without
+/// Makes the checks of `copy` and says [which kernel it would run](copy.md), without
 /// copying.
 /// @needs As for `copy`.
 /// @use{describe_copy}

@@ -5,8 +5,9 @@
 
 namespace aether {
 
-/// A `copy` that has been checked and planned once, to be [run again and again](copy.md#plans). It
-/// keeps Arrays and Kokkos views alive; the memory behind a view or an mdspan is yours to keep.
+/// A `copy` that has been checked and planned once, to be [run again and
+/// again](copy.md#repeat-a-small-copy). It keeps Arrays and Kokkos views alive; the memory behind a
+/// view or an mdspan is yours to keep.
 /// @use{CopyPlan}
 class CopyPlan {
  public:

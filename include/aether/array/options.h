@@ -37,7 +37,7 @@ enum class ArrayOptions : unsigned {};
 inline constexpr ArrayOptions uninitialized{1};
 /// The default, in which the pitch of `layout_soa` is the capacity. It overrides `padded`.
 inline constexpr ArrayOptions packed{2};
-/// The option that lets `layout_soa` [pad an Array's pitch](arrays.md#padding).
+/// The option that lets `layout_soa` [pad an Array's pitch](arrays.md#pad-against-cache-conflicts).
 inline constexpr ArrayOptions padded{8};
 /// The option that page-locks an Array's host side, so that transfers need no staging.
 inline constexpr ArrayOptions pinned{4};

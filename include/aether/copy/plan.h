@@ -7,7 +7,7 @@
 
 namespace aether {
 
-/// The kernels among which `copy` [chooses](copy.md#what-runs).
+/// The kernels among which `copy` [chooses](copy.md).
 enum class CopyKernel {
   none,     ///< There is nothing to copy.
   flat,     ///< Both sides are one contiguous run.

@@ -6,8 +6,8 @@ namespace aether {
 
 /// `Width` samples of each component together, then the next `Width` samples. `v(r, c, i)` lies at
 /// `i % Width + Width * (r + R * c + R * C * (i / Width))`. The memory ends with a whole block,
-/// whose spare samples are never read or written. [The manual](views.md#blocks) says when to use
-/// it.
+/// whose spare samples are never read or written. [The
+/// manual](views.md#store-large-samples-in-blocks) says when to use it.
 /// @needs `Width` is a power of two, and the rank is from 1 to 7.
 /// @use{layout_blocked}
 template <std::size_t Width>

@@ -33,7 +33,7 @@ struct ItemRefAccess;
 }  // namespace detail
 
 /// A reference to one sample, or to one for each lane: `view[i]`, a team's scratch, or
-/// [a part of one of those or of an Item](views.md#parts-of-a-sample). Unlike a View it converts to
+/// [a part of one of those or of an Item](views.md#take-a-part). Unlike a View it converts to
 /// an Item, assigns from one, and computes at once. A variable declared `auto` still refers to the
 /// memory, and must not outlive it.
 /// @use{ItemRef}

@@ -96,7 +96,7 @@ template <class From, class To>
 ///
 /// The first new axes take the components, in their order in memory. The others take the samples,
 /// as NumPy's `reshape` would: `(2, ny * nx)` becomes `(2, ny, nx)` with x the fastest. A result
-/// that [may split the samples](views.md#reshaping) is `layout_stride`; any other keeps the layout.
+/// that [may split the samples](views.md#reshape) is `layout_stride`; any other keeps the layout.
 /// `layout_right` is reshaped just as in NumPy.
 /// @return A View.
 /// @needs The number of elements stays the same. But for `layout_right`, no new axis takes both

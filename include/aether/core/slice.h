@@ -212,7 +212,8 @@ struct Slice {
 /// Part of a view, in the same memory. Give for each axis an index (which drops it), `full_extent`,
 /// a `range`, a `static_range` or a pair of begin and end. The layout stays where the types prove
 /// that it can, and is otherwise `layout_stride`, or `layout_blocked_stride` for
-/// [blocks](views.md#blocks). It works inside kernels too, where on a GPU a bad argument aborts.
+/// [blocks](views.md#store-large-samples-in-blocks). It works inside kernels too, where on a GPU a
+/// bad argument aborts.
 /// @return A View.
 /// @needs Each index and range lies within its axis: none is clipped, or counted from the end. A
 /// step is not 0, and does not lead away from the range's end. Blocked samples take no step.

@@ -161,7 +161,7 @@ class View {
   }
 
   /// One element, from an index for each axis. Any index may be
-  /// [Lanes, or a Pack of indices](packs.md#indices); the result then reads as a
+  /// [Lanes, or a Pack of indices](packs.md#load-and-store-by-hand); the result then reads as a
   /// Pack and is assigned one.
   /// @return A reference to the element; for `Lanes` or a Pack of indices, one to a Pack.
   /// @needs The indices are in range, and the calling code can reach `MemorySpace`. Both are

@@ -21,7 +21,7 @@ inline constexpr bool is_streaming<StreamingAccessor<T>> = true;
 }  // namespace detail
 
 /// A view for an output that is larger than the cache, and that the kernel does not read. An x86
-/// CPU then stores [whole, aligned Packs](views.md#derived-views) past its cache, without reading
+/// CPU then stores [whole, aligned Packs](views.md#take-a-part) past its cache, without reading
 /// their lines first. Only the speed depends on this. It works inside kernels too.
 /// @return A View.
 /// @needs The view is not const.

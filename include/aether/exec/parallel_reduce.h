@@ -208,7 +208,7 @@ void parallel_reduce(const std::string& label, const Range& range, const Functio
 
 /// As `parallel_reduce` without a stream, but enqueues on `stream`. The result is written by the
 /// time that `stream` is synced. On a GPU, a result in host memory, or a sum of floats,
-/// [still blocks](copy.md#what-still-blocks).
+/// [still blocks](execution.md#when-a-call-waits).
 /// @needs The result lives until then; unchecked.
 template <class Range, class Function, class Result>
 void parallel_reduce(const std::string& label, const Range& range, const Function& function,

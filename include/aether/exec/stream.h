@@ -40,7 +40,7 @@ class Event {
   bool ready() const { return !queue_ || reached(); }
   /// Waits for the work before this point, and rethrows its exception if it failed. The Stream's
   /// own `sync` still reports that exception.
-  /// @throws std::logic_error if the wait [could never end](copy.md#calls-from-parallel-code).
+  /// @throws std::logic_error if the wait [could never end](execution.md#calls-from-parallel-code).
   void sync() const;
 
  private:
@@ -55,7 +55,7 @@ class Event {
   std::shared_ptr<const detail::Failure> failure_;
 };
 
-/// An ordered [queue of work](copy.md#streams) that runs while the caller goes on: a native stream
+/// An ordered [queue of work](streams.md) that runs while the caller goes on: a native stream
 /// on a GPU, and a worker thread on a CPU. Copies refer to the same queue. The last one waits for
 /// its work, and prints an exception that no `sync` has seen.
 /// @use{Stream}
@@ -85,8 +85,8 @@ class Stream {
 
   /// Waits for all work, then rethrows the first exception since the last `sync`. The work after
   /// the one that failed has still run.
-  /// @throws std::logic_error if the wait [could never end](copy.md#calls-from-parallel-code), as
-  /// in the stream's own work.
+  /// @throws std::logic_error if the wait [could never end](execution.md#calls-from-parallel-code),
+  /// as in the stream's own work.
   void sync() const;
   /// Whether all work has finished. It does not wait, and leaves the work's exceptions to `sync`.
   /// @throws std::runtime_error if a kernel has failed on the GPU.

@@ -63,7 +63,7 @@ inline namespace AETHER_DETAIL_TEAMS {
 
 /// One of the workers of some samples, as a kernel over `teams<T, Tile...>` receives it. Code
 /// outside `forEach` runs on every worker, so it only reads, and all workers must make the same
-/// calls. Only [checked teams](teams.md#checked-teams) detect a breach of
+/// calls. Only [checked teams](teams.md#find-a-race-on-a-cpu) detect a breach of
 /// [these rules](teams.md#rules).
 /// @needs Each `Tile` is an Item of numbers.
 /// @use{teams}

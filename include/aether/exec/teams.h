@@ -178,8 +178,9 @@ inline namespace AETHER_DETAIL_TEAMS {
 /// @return A range for `parallel_for` and `parallel_reduce`.
 /// @needs `0 <= part.begin <= part.end`.
 /// @throws std::length_error at the launch, if a GPU's team
-/// [cannot hold the scratch](teams.md#what-runs).
-/// @throws std::logic_error at the launch, if [checked teams](teams.md#checked-teams) find a race.
+/// [cannot hold the scratch](teams.md#tune).
+/// @throws std::logic_error at the launch, if [checked teams](teams.md#find-a-race-on-a-cpu) find a
+/// race.
 template <class T, class... Tile, detail::TeamHint... Hint>
 auto teams(Range part, Hint...) {
   detail::check_samples("teams", part);

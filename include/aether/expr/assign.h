@@ -79,7 +79,7 @@ inline namespace AETHER_DETAIL_BUILD {
 
 /// Evaluates an expression into a view, in one kernel. A scalar, an Item or a per-sample scalar is
 /// repeated. The result is as if the source had been read first, which
-/// [may take a temporary](expressions.md#the-destination-on-the-right).
+/// [may take a temporary](expressions.md#assign-in-place).
 /// @needs The source has the destination's shape, or is repeated to it, and none of its Arrays has
 /// been resized since it was built. The destination is not const, and no two of its indices name
 /// one element. Either the host or the device can reach all the operands. Floating values go into

@@ -49,7 +49,7 @@ AETHER_INLINE void update_components(const Target& target, const Source& source,
 /// Adds, subtracts, multiplies or divides each element of `target` in place, and returns `target`.
 /// An Array, a view or a part of one is updated as by `assign`, without a stream. An Item or
 /// `view[i]` is updated at once; at a Pack of indices,
-/// [repeated samples get every update](packs.md#updates-through-indices).
+/// [repeated samples get every update](packs.md#update-through-indices).
 /// @needs What the operator needs and, for an Array or a view, what `assign` needs.
 /// @use{expr::compound}
 AETHER_COMPOUND_ASSIGNMENT(+)
@@ -60,7 +60,7 @@ AETHER_COMPOUND_ASSIGNMENT(/)
 /// Applies the remainder, bit operation or shift to each element of `target` in place, and returns
 /// `target`. An Array, a view or a part of one is updated as by `assign`, without a stream. An Item
 /// or `view[i]` is updated at once; at a Pack of indices,
-/// [repeated samples get every update](packs.md#updates-through-indices).
+/// [repeated samples get every update](packs.md#update-through-indices).
 /// @needs What the operator needs and, for an Array or a view, what `assign` needs.
 /// @use{expr::compound_integers}
 AETHER_COMPOUND_ASSIGNMENT(%)

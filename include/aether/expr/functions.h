@@ -36,7 +36,7 @@ AETHER_DETAIL_DEFINE_UNARY(operator~, BitNot)
 /// Array, a view or an Expression; Items and `view[i]` compute at once. A number
 /// [takes the floating precision](arithmetic.md#types) of the other operand.
 /// @return An Expression of Arrays or views; of Items or `view[i]`, the value at once.
-/// @needs [Shapes that fit](expressions.md#operations): a number goes to everything, an Item to
+/// @needs [Shapes that fit](expressions.md): a number goes to everything, an Item to
 /// every sample and a per-sample scalar to every component; others are equal.
 /// @use{expr::arithmetic}
 AETHER_DETAIL_DEFINE_BINARY(operator+, Add)
@@ -47,7 +47,7 @@ AETHER_DETAIL_DEFINE_BINARY(operator*, Multiply)
 /// is an Expression if an operand is an Array, a view or an Expression; Items and `view[i]` compute
 /// at once.
 /// @return An Expression of Arrays or views; of Items or `view[i]`, the value at once.
-/// @needs [Shapes that fit](expressions.md#operations).
+/// @needs [Shapes that fit](expressions.md).
 /// @use{expr::arithmetic}
 AETHER_DETAIL_DEFINE_BINARY(operator/, Divide)
 
@@ -55,7 +55,7 @@ AETHER_DETAIL_DEFINE_BINARY(operator/, Divide)
 /// Expression if an operand is an Array, a view or an Expression; Items and `view[i]` compute at
 /// once.
 /// @return An Expression of Arrays or views; of Items or `view[i]`, the value at once.
-/// @needs Integers, and [shapes that fit](expressions.md#operations).
+/// @needs Integers, and [shapes that fit](expressions.md).
 /// @use{expr::integers}
 AETHER_DETAIL_DEFINE_BINARY(operator%, Remainder)
 
@@ -63,7 +63,7 @@ AETHER_DETAIL_DEFINE_BINARY(operator%, Remainder)
 /// an Expression if an operand is an Array, a view or an Expression; Items and `view[i]` compute at
 /// once.
 /// @return An Expression of Arrays or views; of Items or `view[i]`, the value at once.
-/// @needs Integers or truth values, and [shapes that fit](expressions.md#operations).
+/// @needs Integers or truth values, and [shapes that fit](expressions.md).
 /// @use{expr::integers}
 AETHER_DETAIL_DEFINE_BINARY(operator&, BitAnd)
 AETHER_DETAIL_DEFINE_BINARY(operator|, BitOr)
@@ -73,7 +73,7 @@ AETHER_DETAIL_DEFINE_BINARY(operator^, BitXor)
 /// every bit out. It is an Expression if an operand is an Array, a view or an Expression; Items and
 /// `view[i]` compute at once.
 /// @return An Expression of Arrays or views; of Items or `view[i]`, the value at once.
-/// @needs Integers, and [shapes that fit](expressions.md#operations).
+/// @needs Integers, and [shapes that fit](expressions.md).
 /// @use{expr::integers}
 AETHER_DETAIL_DEFINE_BINARY(operator<<, ShiftLeft)
 AETHER_DETAIL_DEFINE_BINARY(operator>>, ShiftRight)
@@ -82,7 +82,7 @@ AETHER_DETAIL_DEFINE_BINARY(operator>>, ShiftRight)
 /// Signed and unsigned integers compare by value. It is an Expression if an operand is an Array, a
 /// view or an Expression; Items and `view[i]` compute at once.
 /// @return An Expression of Arrays or views; of Items or `view[i]`, the value at once.
-/// @needs [Shapes that fit](expressions.md#operations).
+/// @needs [Shapes that fit](expressions.md).
 /// @use{expr::comparison}
 AETHER_DETAIL_DEFINE_BINARY(operator==, Equal)
 AETHER_DETAIL_DEFINE_BINARY(operator!=, NotEqual)
@@ -95,7 +95,7 @@ AETHER_DETAIL_DEFINE_BINARY(operator>=, GreaterEqual)
 /// Expression if an operand is an Array, a view or an Expression; Items and `view[i]` compute at
 /// once.
 /// @return An Expression of Arrays or views; of Items or `view[i]`, the value at once.
-/// @needs [Shapes that fit](expressions.md#operations).
+/// @needs [Shapes that fit](expressions.md).
 /// @use{expr::comparison}
 AETHER_DETAIL_DEFINE_BINARY(operator&&, Logical<true>)
 AETHER_DETAIL_DEFINE_BINARY(operator||, Logical<false>)
@@ -117,7 +117,7 @@ AETHER_DETAIL_FOR_EACH_UNARY_FUNCTION(AETHER_UNARY_FUNCTION)
 /// the larger of two, and NaN if either is. It is an Expression if an operand is an Array, a view
 /// or an Expression; Items and `view[i]` compute at once.
 /// @return An Expression of Arrays or views; of Items or `view[i]`, the value at once.
-/// @needs [Shapes that fit](expressions.md#operations).
+/// @needs [Shapes that fit](expressions.md).
 /// @use{expr::pow}
 AETHER_DETAIL_FOR_EACH_BINARY_FUNCTION(AETHER_BINARY_FUNCTION)
 #undef AETHER_BINARY_FUNCTION
@@ -125,7 +125,7 @@ AETHER_DETAIL_FOR_EACH_BINARY_FUNCTION(AETHER_BINARY_FUNCTION)
 /// `a * b + c` with one rounding, element by element. It is an Expression if an operand is an
 /// Array, a view or an Expression; Items and `view[i]` compute at once.
 /// @return An Expression of Arrays or views; of Items or `view[i]`, the value at once.
-/// @needs [Shapes that fit](expressions.md#operations).
+/// @needs [Shapes that fit](expressions.md).
 /// @use{expr::fma}
 AETHER_DETAIL_DEFINE_TERNARY(fma, Call_fma)
 
@@ -210,7 +210,7 @@ AETHER_INLINE auto clamp(const A& a, const A& low, const A& high) {
 /// of the three is. It is an Expression if an operand is an Array, a view or an Expression; Items
 /// and `view[i]` compute at once.
 /// @return An Expression of Arrays or views; of Items or `view[i]`, the value at once.
-/// @needs [Shapes that fit](expressions.md#operations).
+/// @needs [Shapes that fit](expressions.md).
 /// @use{expr::clamp}
 AETHER_DETAIL_DEFINE_TERNARY(clamp, Clamp)
 
@@ -218,7 +218,7 @@ AETHER_DETAIL_DEFINE_TERNARY(clamp, Clamp)
 /// It is an Expression if an operand is an Array, a view or an Expression; Items and `view[i]`
 /// compute at once.
 /// @return An Expression of Arrays or views; of Items or `view[i]`, the value at once.
-/// @needs [Shapes that fit](expressions.md#operations), and b below c.
+/// @needs [Shapes that fit](expressions.md), and b below c.
 /// @use{simd::wrap}
 AETHER_DETAIL_DEFINE_TERNARY(wrap, Wrap)
 
@@ -226,7 +226,7 @@ AETHER_DETAIL_DEFINE_TERNARY(wrap, Wrap)
 /// It is an Expression if an operand is an Array, a view or an Expression; Items and `view[i]`
 /// compute at once.
 /// @return An Expression of Arrays or views; of Items or `view[i]`, the value at once.
-/// @needs The condition holds truth values, and the [shapes fit](expressions.md#operations).
+/// @needs The condition holds truth values, and the [shapes fit](expressions.md).
 /// @use{where}
 AETHER_DETAIL_DEFINE_TERNARY(where, Where)
 
@@ -243,7 +243,7 @@ AETHER_INLINE auto where(const Condition& condition, const A& a, const B& b) {
 /// samples.
 /// @return An Item.
 /// @needs The condition is a bool or a Mask, or a sample of those, and the
-/// [shapes fit](expressions.md#operations).
+/// [shapes fit](expressions.md).
 /// @use{expr::select}
 template <class Condition, class A, class B>
   requires detail::SampleOperands<Condition, A, B> &&
@@ -275,7 +275,7 @@ AETHER_INLINE auto cast(const A& a) {
 /// numbers, never Packs. It is copied, and runs where the expression does, so write it as a
 /// `KOKKOS_LAMBDA`.
 /// @return An Expression.
-/// @needs [Shapes that fit](expressions.md#operations).
+/// @needs [Shapes that fit](expressions.md).
 /// @use{map}
 template <class Function, class... A>
   requires detail::BatchOperands<A...>
@@ -287,7 +287,7 @@ auto map(const Function& function, const A&... operands) {
 /// `function(a, b, ...)` at once, for each component of Items or `view[i]`, or for numbers. Of
 /// Packs, the function receives one lane at a time.
 /// @return A number, a Pack or an Item.
-/// @needs [Shapes that fit](expressions.md#operations).
+/// @needs [Shapes that fit](expressions.md).
 /// @use{map}
 template <class Function, class... A>
   requires((detail::Sample<A> || detail::Scalar<A>) && ...)

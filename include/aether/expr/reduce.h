@@ -296,7 +296,7 @@ inline namespace AETHER_DETAIL_BUILD {
 
 /// The sum of the elements: over everything or, as `sum_samples`, over the samples alone, which
 /// gives an Item. It is 0 if there are none, and
-/// [its error does not grow with their number](arithmetic.md#position-and-threads). Integers and
+/// [its error does not grow with their number](arithmetic.md#sums). Integers and
 /// bools add up in 64 bits. For an Array, a view or an
 /// Expression it waits for the stream. `sum` of one Item or `view[i]` goes over its components, in
 /// a kernel too.

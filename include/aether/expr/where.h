@@ -77,7 +77,7 @@ struct Masked : decltype(as_masked_index(std::declval<Condition>(), std::declval
 }  // namespace detail
 
 /// The lanes of `target` for which `condition` holds, [to assign to or to index
-/// with](packs.md#conditions). `where(c, x) = v`, and the compound forms, change only those lanes
+/// with](packs.md#branch). `where(c, x) = v`, and the compound forms, change only those lanes
 /// of a Pack, an Item, a sample or a view's elements. In `view(where(c, j))`, the other lanes read
 /// 0, store nothing and touch no memory.
 /// @return What an assignment or an index takes.

@@ -158,7 +158,7 @@ CellBox to_cell_box(const IndexBox<Extents>& box) {
 
 inline namespace AETHER_DETAIL_BUILD {
 
-/// `for_each_sample` for [the cells of Grids](grids.md#kernels). It also takes the operands
+/// `for_each_sample` for [the cells of Grids](grids.md#apply-a-stencil). It also takes the operands
 /// `stencil` and `cell_index`, and fills the ghosts that a stencil reads while it computes the
 /// interior. `indices(range...)` before the operands limits it to that box of the Domain.
 /// `reduces` covers all ranks, and waits for the stream. With a stencil or `reduces` it is

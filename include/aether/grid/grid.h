@@ -109,9 +109,9 @@ class Grid {
   /// The layers of ghosts.
   index_t ghosts() const { return layout().ghosts; }
 
-  /// Gives the ghosts below and above an axis [their rules](grids.md#walls): `fixed(value)`,
-  /// `mirrored`, or an `AETHER_LAMBDA(auto cell, auto inside)` that returns a ghost's value from
-  /// its global index and an `Inside`.
+  /// Gives the ghosts below and above an axis [their rules](grids.md#set-boundary-conditions):
+  /// `fixed(value)`, `mirrored`, or an `AETHER_LAMBDA(auto cell, auto inside)` that returns a
+  /// ghost's value from its global index and an `Inside`.
   /// @needs The axis is not periodic. All ranks give the same rules. For a function, ranks that
   /// share the axis have `ghosts() + 2` cells on it.
   /// @use{Grid::setWalls}

@@ -76,7 +76,7 @@ auto stencil(Source&& grid) {
 
 /// As `stencil`, for a Grid of vectors whose component `q` is read only at the offsets in row `q`.
 /// The function receives those values as an Item, and
-/// [only the components that cross a face](grids.md#one-offset-for-each-component) travel.
+/// [only the components that cross a face](grids.md#stream-a-lattice) travel.
 /// @return An operand for `for_each_cell`.
 /// @needs Also, no offset exceeds `Radius`.
 /// @use{stencil_offsets}

@@ -52,7 +52,7 @@ class Inside {
   }
 
   /// The cell at these offsets from the ghost, one for each axis. It is NaN, or 0 for integers,
-  /// [beyond what the rule can see](grids.md#walls).
+  /// [beyond what the rule can see](grids.md#set-boundary-conditions).
   /// @return A number or an Item.
   template <detail::Integer... Offset>
   AETHER_INLINE auto at(Offset... offset) const {

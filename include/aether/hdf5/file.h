@@ -64,8 +64,8 @@ class File {
 
   /// Loads a dataset into a number, an Item, an Array, a view or a Grid, as `load_npy` does. On
   /// several ranks, each gets its own cells of a Grid, and the whole of anything else.
-  /// @throws std::invalid_argument for [what cannot be loaded](hdf5.md#loading), before anything
-  /// changes.
+  /// @throws std::invalid_argument for [what cannot be loaded](formats.md#hdf5-files), before
+  /// anything changes.
   /// @throws std::system_error if the disk fails.
   template <class Destination>
     requires(detail::Copyable<Destination> || detail::Value<std::remove_cvref_t<Destination>>)

@@ -67,8 +67,9 @@ struct Geometry {
   detail::AxisValues origin = 0.0;   ///< The place of the first cell.
 };
 
-/// Steps in time, as [a VTKHDF file for ParaView](hdf5.md#series). After each step the file is
-/// whole, so there is nothing to close. Its values lie in a folder beside it, whose name adds
+/// Steps in time, as [a VTKHDF file for ParaView](hdf5.md#write-a-time-series). After each step the
+/// file is whole, so there is nothing to close. Its values lie in a folder beside it, whose name
+/// adds
 /// ".steps". With a communicator, every call is collective, and throws on all ranks or on none.
 /// @use{hdf5::Series}
 class Series {

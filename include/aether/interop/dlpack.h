@@ -9,7 +9,7 @@ namespace aether {
 /// A Tensor on the memory of a DLPack tensor, read-only if that is flagged so. It owns `managed`
 /// from this call on, also if it throws, and its last copy calls the deleter.
 /// @needs `managed` is not null, and has DLPack's major version 1, a rank of at most 8, no negative
-/// extent, one of [Aether's element types](interchange.md#dlpack) in one lane, and a device that
+/// extent, one of [Aether's element types](formats.md#dlpack) in one lane, and a device that
 /// the build has. Unless it is empty, its data is aligned and not null. The producer's buffer is
 /// large enough (unchecked).
 /// @throws std::length_error if its span overflows.
@@ -26,7 +26,8 @@ inline const Tensor& to_tensor(const Tensor& tensor, const StreamRef& = {}) { re
 
 /// A Tensor on a view's elements that keeps `owner` alive, and with it whatever holds them. A view
 /// of const elements gives a read-only Tensor.
-/// @needs An element type that `dtype_of` takes, and no [blocked samples](views.md#blocks).
+/// @needs An element type that `dtype_of` takes, and no [blocked
+/// samples](views.md#store-large-samples-in-blocks).
 /// @use{to_tensor_owner}
 template <detail::AnyView Source, class Owner>
 Tensor to_tensor(const Source& view, std::shared_ptr<Owner> owner, const StreamRef& stream = {}) {
@@ -40,8 +41,9 @@ Tensor to_tensor(const Source& view, std::shared_ptr<Owner> owner, const StreamR
 
 /// A Tensor on a view's elements that does not keep them alive. A view of const elements gives a
 /// read-only Tensor.
-/// @needs An element type that `dtype_of` takes, and no [blocked samples](views.md#blocks). The
-/// memory lives for as long as the Tensor is used (unchecked).
+/// @needs An element type that `dtype_of` takes, and no [blocked
+/// samples](views.md#store-large-samples-in-blocks). The memory lives for as long as the Tensor is
+/// used (unchecked).
 /// @use{to_tensor_view}
 template <detail::AnyView Source>
 Tensor to_tensor(const Source& view, const StreamRef& stream = {}) {
@@ -50,9 +52,10 @@ Tensor to_tensor(const Source& view, const StreamRef& stream = {}) {
 
 /// A Tensor on an Array's device side, which it brings up to date, and keeps alive if the Array is
 /// destroyed or grows. Unless the Array is const, which makes the Tensor read-only, that side
-/// becomes the newer one. Its work is [ordered](arrays.md#the-order-of-work) as that of a device
-/// view taken with `stream`.
-/// @needs An element type that `dtype_of` takes, and no [blocked samples](views.md#blocks).
+/// becomes the newer one. Its work is [ordered](streams.md#run-work-in-the-background) as that of a
+/// device view taken with `stream`.
+/// @needs An element type that `dtype_of` takes, and no [blocked
+/// samples](views.md#store-large-samples-in-blocks).
 /// @use{to_tensor}
 template <detail::AnyArray Owner>
 Tensor to_tensor(Owner&& array, const StreamRef& stream = {}) {

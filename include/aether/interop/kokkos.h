@@ -110,7 +110,7 @@ auto from_kokkos(const Source& view) {
 /// constness. `layout_soa` with components becomes `LayoutStride`, and Kokkos keeps only trailing
 /// extents static.
 /// @return A `Kokkos::View`.
-/// @needs Positive strides, and no [blocked samples](views.md#blocks).
+/// @needs Positive strides, and no [blocked samples](views.md#store-large-samples-in-blocks).
 /// @use{to_kokkos}
 template <detail::AnyView Source>
 auto to_kokkos(const Source& view) {
@@ -158,7 +158,8 @@ auto from_device_mdspan(const Span& span) {
 /// A `Kokkos::mdspan` of a view's elements, in one of the standard layouts. For a device view, its
 /// accessor names the memory space.
 /// @return A `Kokkos::mdspan`.
-/// @needs Positive strides that do not interleave, and no [blocked samples](views.md#blocks).
+/// @needs Positive strides that do not interleave, and no [blocked
+/// samples](views.md#store-large-samples-in-blocks).
 /// @use{to_mdspan}
 template <detail::AnyView Source>
 auto to_mdspan(const Source& view) {

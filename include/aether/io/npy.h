@@ -7,9 +7,9 @@
 namespace aether {
 
 /// Writes an Array, a view, an expression, a Tensor, a `Kokkos::View` or an mdspan as a `.npy` file
-/// of the same shape. The file [appears whole or not at all](files.md#saving), and nothing is added
+/// of the same shape. The file [appears whole or not at all](files.md#save), and nothing is added
 /// to its name. It waits for `stream`.
-/// @needs One of [Aether's element types](interchange.md#dlpack). `path` is not a folder, a pipe or
+/// @needs One of [Aether's element types](formats.md#dlpack). `path` is not a folder, a pipe or
 /// a device.
 /// @throws std::system_error if the file cannot be written, which leaves an older one as it was.
 /// @use{save_npy}
@@ -34,7 +34,7 @@ void save_npy(const std::filesystem::path& path, const Source& source, const Str
 /// `stream`.
 /// @needs The file has the destination's rank and static extents, or a view's whole shape, and
 /// elements that can be assigned to the destination's.
-/// @throws std::invalid_argument for [a file that is damaged or not supported](files.md#loading),
+/// @throws std::invalid_argument for [a file that is damaged or not supported](files.md#load),
 /// or with a value that the element type cannot hold, before anything changes.
 /// @throws std::system_error if the file cannot be read. If that happens midway, the destination
 /// holds part of it.
@@ -55,7 +55,7 @@ void load_npy(const std::filesystem::path& path, Destination&& destination,
 
 /// Reads a `.npy` file into a new Tensor on the host, with the file's type, shape and order. With
 /// `samples_first`, the file's first axis becomes the last.
-/// @throws std::invalid_argument for [a file that is damaged or not supported](files.md#loading).
+/// @throws std::invalid_argument for [a file that is damaged or not supported](files.md#load).
 /// @throws std::system_error if the file cannot be read.
 /// @use{load_npy_tensor}
 Tensor load_npy(const std::filesystem::path& path, NpyOptions options = {});

@@ -75,7 +75,7 @@ class Appender {
   Index index_;
 };
 
-/// An operand whose function [appends samples](ensembles.md#events) to an Array, through an
+/// An operand whose function [appends samples](ensembles.md#collect-events) to an Array, through an
 /// `Appender`: at most `most` for each of its own. They follow the old samples, in the order of
 /// those that made them. The Array may also be another operand. The call waits for its stream.
 /// @return An operand for `for_each_sample` and its kin.

@@ -65,7 +65,7 @@ auto reads(Source&& source) {
 /// part of one. The old values are neither transferred nor loaded.
 /// @return An operand for `for_each_sample` and its kin.
 /// @needs No component is left out, or read before it is assigned. A checked build and
-/// `AETHER_MIRROR=check` [test that](kernels.md#checking).
+/// `AETHER_MIRROR=check` [test that](debugging.md).
 /// @use{writes}
 template <class Destination>
 auto writes(Destination&& destination) {

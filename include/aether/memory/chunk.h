@@ -24,7 +24,7 @@ class Chunk {
 
   /// Owns new, uninitialised memory, aligned for any element type, until the Chunk ends or
   /// `Kokkos::finalize`. Kokkos Tools and index errors show the label. It
-  /// [starts Kokkos](views.md#starting-and-stopping-kokkos) if that is not running.
+  /// [starts Kokkos](execution.md#starting-and-stopping-kokkos) if that is not running.
   /// @needs `device.available()`.
   /// @use{Chunk::allocate}
   static Chunk allocate(Device device, std::size_t bytes,

@@ -30,7 +30,7 @@ constexpr MemoryKind kind_of_type(DLDeviceType type) {
 
 }  // namespace detail
 
-/// Where memory lives, in [DLPack's terms](interchange.md#dlpack). It may name memory that this
+/// Where memory lives, in [DLPack's terms](formats.md#dlpack). It may name memory that this
 /// build lacks.
 /// @use{Device}
 class Device {

@@ -10,9 +10,10 @@ std::shared_ptr<const Decomposition> decompose(DomainShape shape, MPI_Comm commu
 
 }  // namespace detail
 
-/// A Domain of `{nz, ny, nx}` cells, [spread over the ranks](grids.md#several-ranks) in boxes whose
-/// lengths differ by one cell at most. It is collective. `split` gives the ranks along each axis,
-/// and where it has 0, the call chooses the count with the least work for the busiest rank.
+/// A Domain of `{nz, ny, nx}` cells, [spread over the ranks](grids.md#run-on-several-ranks) in
+/// boxes whose lengths differ by one cell at most. It is collective. `split` gives the ranks along
+/// each axis, and where it has 0, the call chooses the count with the least work for the busiest
+/// rank.
 /// @needs The same arguments on all ranks. The split fits their number, and leaves each a cell.
 /// @use{mpi::decompose}
 template <std::size_t Axes>

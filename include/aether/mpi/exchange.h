@@ -14,7 +14,8 @@ enum class Route {
   through_host,
   /// Device memory. In a GPU build, only for an MPI that is GPU-aware.
   gpu_aware,
-  /// Device memory if MPI [says that it takes it](mpi.md#device-buffers), and otherwise the host's.
+  /// Device memory if MPI [says that it takes it](mpi.md#exchange-ghosts), and otherwise the
+  /// host's.
   automatic,
 };
 

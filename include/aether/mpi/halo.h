@@ -4,9 +4,9 @@
 
 namespace aether::mpi {
 
-/// A reusable [exchange](mpi.md#halo) that fetches the same samples from their owners, as ghosts,
-/// or adds to them. The parameters are those of the Array whose samples travel alone, and `T` is
-/// trivially copyable. It is move-only, and its destructor waits for a pending exchange.
+/// A reusable [exchange](mpi.md#exchange-ghosts) that fetches the same samples from their owners,
+/// as ghosts, or adds to them. The parameters are those of the Array whose samples travel alone,
+/// and `T` is trivially copyable. It is move-only, and its destructor waits for a pending exchange.
 /// @use{mpi::Halo}
 template <class T, std::size_t... Component>
 class Halo {
@@ -102,7 +102,7 @@ class Halo {
   /// @needs An exchange is pending, and the Arrays that it writes have not been resized since it
   /// began. Only this rank throws for these.
   /// @throws std::invalid_argument if a rank gave bad operands or
-  /// [made another call](mpi.md#when-ranks-disagree): on all ranks or, with `Reach::neighbours`, on
+  /// [made another call](mpi.md#handle-errors): on all ranks or, with `Reach::neighbours`, on
   /// that one and those that expected its samples. The Halo stays usable, unless some rank did not
   /// begin on it at all.
   /// @throws std::runtime_error if a rank has left.

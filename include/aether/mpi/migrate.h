@@ -25,7 +25,7 @@ std::size_t migrate(const Migration& job, MPI_Comm communicator, const StreamRef
 /// to this rank. It is collective, and waits for `stream`. The samples that stay come first, in
 /// their order. The new ones follow, by the rank that they left and then in their order there.
 /// @needs One rank of the communicator for each sample; `destinations` may read the fields. These
-/// [can grow](arrays.md#growth), and have the same types and components on all ranks.
+/// [can grow](arrays.md#grow-and-shrink), and have the same types and components on all ranks.
 /// @throws std::invalid_argument on every rank, if a need is broken on any, and likewise
 /// `std::bad_alloc`. No sample has then moved.
 /// @use{mpi::migrate}

@@ -41,7 +41,7 @@ void save_npy(const std::filesystem::path& path, const Source& part, const Parti
 /// collective, and otherwise like `aether::load_npy`. A failure on any rank throws on all.
 /// @needs All ranks give the same path, agree on `samples_first`, and see the same file there. Its
 /// samples fit `part`, and a view has as many as this rank's share.
-/// @throws std::invalid_argument for [a file that is damaged or not supported](files.md#loading),
+/// @throws std::invalid_argument for [a file that is damaged or not supported](files.md#load),
 /// before anything changes.
 /// @throws std::runtime_error if the file cannot be read.
 /// @use{mpi::save_npy}

@@ -1,6 +1,7 @@
 #pragma once
 
-// From Philox's words to numbers. docs/random.md states this mapping, which never changes.
+// From Philox's words to numbers. docs/reference/formats.md states this mapping, which never
+// changes.
 
 #include <aether/random/box_muller.h>
 #include <aether/random/philox.h>

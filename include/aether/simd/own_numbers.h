@@ -9,7 +9,7 @@
 
 namespace aether {
 
-/// Specialise it to let [a number type of your own](ensembles.md#your-own-numbers) into Items,
+/// Specialise it to let [a number type of your own](ensembles.md#use-your-own-numbers) into Items,
 /// `select`, `norm` and the solvers. Give it two static functions. `value(x)` is the float, double
 /// or Pack by which pivots are chosen. `map(f, x...)` is the number whose every part is `f` of that
 /// part of each `x`.

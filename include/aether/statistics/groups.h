@@ -54,7 +54,8 @@ auto sum_by_key(const Source& source, const Keys& keys, Count count, const Strea
                                                 detail::checked_bins("sum_by_key", count), stream);
 }
 
-/// The same, with [bits that do not depend on the threads](irregular.md#deterministic-sums).
+/// The same, with [bits that do not depend on the
+/// threads](irregular.md#get-the-same-sum-in-every-run).
 /// @return A new Array.
 template <detail::Batch Source, detail::Batch Keys, detail::Integer Count>
 auto sum_by_key(const Source& source, const Keys& keys, Count count, Deterministic,
@@ -73,7 +74,8 @@ auto sum_by_segment(const Source& source, const Offsets& offsets, const StreamRe
   return detail::sums_of_segments<detail::AnyOrder>(source, offsets, stream);
 }
 
-/// The same, with [bits that do not depend on the threads](irregular.md#deterministic-sums).
+/// The same, with [bits that do not depend on the
+/// threads](irregular.md#get-the-same-sum-in-every-run).
 /// @return A new Array.
 template <detail::Batch Source, detail::Batch Offsets>
 auto sum_by_segment(const Source& source, const Offsets& offsets, Deterministic,
