@@ -28,6 +28,8 @@ def markdown(node: Element) -> str:
         for space in node.iter("sp"):
             space.text = " "
         code = "\n".join("".join(line.itertext()) for line in node)
+        # Other examples' marks, and the tests' temporary folder.
+        code = re.sub(r"^ *// \[.*\]\n?|folder(?:\.path)? / ", "", code, flags=re.MULTILINE)
         return f"\n\n```cpp\n{textwrap.dedent(code)}\n```\n\n"
     if node.tag == "computeroutput":
         return f"`{plain(node)}`"
@@ -92,7 +94,9 @@ class Reference:
 
     def pages(self) -> dict[str, str]:
         pages = {}
-        for topic in sorted(file.stem.removeprefix("group__") for file in self.xml.glob("group__*")):
+        for topic in sorted(
+            file.stem.removeprefix("group__") for file in self.xml.glob("group__*")
+        ):
             if topic not in TOPICS:
                 self.faults.append(f"docs/site/reference.py lacks the topic {topic}")
         for topic in TOPICS:

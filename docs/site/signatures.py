@@ -20,7 +20,7 @@ TERMS = {
     "Assignable": "an Array, a view, an expression, an Item or a number",
     "AxisRange": "a count, a `range` or a `static_range`",
     "AxisValues": "one number, or one for each axis",
-    "Batch": "an Array, a view or an expression",
+    "Batch": "an Array, a view or an expression; a Grid where the guide on Grids says so",
     "BatchOperands": "Arrays, views or expressions, perhaps beside Items and numbers",
     "BatchPart": "a slice or a component of an Array",
     "BatchTarget": "an Array, a view or a part of one that can be written",

@@ -158,4 +158,6 @@ class CMakeBuilder(cmake.CMakeBuilder):
 
     @run_after("install")
     def keep_consumer(self) -> None:
-        cache_extra_test_sources(self.pkg, ["README.md", "examples", join_path("tests", "consumer")])
+        cache_extra_test_sources(
+            self.pkg, ["README.md", "examples", join_path("tests", "consumer")]
+        )
