@@ -8,10 +8,10 @@ namespace {
 
 constexpr std::array<Tiling, 5> entrants{{
     {},
-    {.wholeRegisters = true, .fetchesEarly = true},
-    {.bytes = 4096},
-    {.lines = 1, .fetchesEarly = true},
-    {.lines = 4, .bytes = 1024, .sourceOrder = false},
+    {.wholeRegisters = false, .fetchesColumns = false},
+    {.fetchesEarly = true},
+    {.bytes = 4096, .sourceOrder = false},
+    {.lines = 1, .wholeRegisters = false, .fetchesEarly = true},
 }};
 /// One for each entrant, after one that warms up.
 constexpr auto laps = static_cast<index_t>(entrants.size()) + 1;

@@ -90,6 +90,7 @@ void copy_strips(const HostCopy& copy, int part, int parts) {
                       .last = index + 1 == end || at.index(0) + 1 == y_cuts.count,
                       .wholeRegisters = copy.tiling.wholeRegisters,
                       .fetchesEarly = copy.tiling.fetchesEarly,
+                      .fetchesColumns = copy.tiling.fetchesColumns,
                       .carried = thread_buffer(),
                       .convert = copy.bitwise() ? nullptr : convert_elements,
                       .context = copy.mover};

@@ -11,7 +11,6 @@ namespace {
 /// A tile grows until both sides have runs of this length and it is worth its set-up, or until it
 /// fills the buffer. Padding can treble it there.
 constexpr index_t run_bytes = 1024;
-constexpr index_t least_tile_bytes = 4096;
 constexpr index_t most_tile_bytes = thread_buffer_bytes / 3;
 /// The longest side of a matrix, whose rows need a table.
 constexpr index_t most_rows = 2048;
@@ -35,6 +34,9 @@ void fill_shuffle(Shuffle& shuffle, index_t ways, index_t size, bool split) {
 
 /// `axes` with the extents of a whole tile. The side with the shorter run doubles it first.
 AxisList tile_of(const AxisList& axes, index_t size) {
+  // Elements of a line or more are written well as they are, so their room goes to the source.
+  const index_t source_lead = size >= cache_line ? 32 : 1;
+  const index_t least_tile_bytes = size >= cache_line ? 64 << 10 : 16 << 10;
   AxisList tile = axes;
   for (CopyAxis& axis : tile) axis.extent = 1;
   struct Run {
@@ -66,7 +68,7 @@ AxisList tile_of(const AxisList& axes, index_t size) {
   };
   for (bool grew = true; grew;) {
     const Run in = run_of(&CopyAxis::source), out = run_of(&CopyAxis::destination);
-    grew = in.bytes < out.bytes ? grow(in) || grow(out) : grow(out) || grow(in);
+    grew = in.bytes < source_lead * out.bytes ? grow(in) || grow(out) : grow(out) || grow(in);
   }
   // Nearly equal pieces, of whole cache lines where an axis is a side's fastest.
   for (int k = 0; k < axes.rank; ++k) {

@@ -72,6 +72,7 @@ struct Strip {
   bool last;
   bool wholeRegisters;
   bool fetchesEarly;
+  bool fetchesColumns;
   std::byte* carried;
   /// Null, or converts `count` adjacent elements.
   void (*convert)(const void* context, const std::byte* from, std::byte* to, std::int64_t count);

@@ -161,7 +161,7 @@ class Kernels {
         if (y % 2 == 0 || strip.fetchesEarly) {
           for (Count k = 0; k < fetches_per_row; ++k) fetchLine(ahead);
         }
-        if (!strip.fetchesEarly || y >= next_rows) return;
+        if (!strip.fetchesColumns || y >= next_rows) return;
         for (Count at = 0; at < width * size; at += line)
           __builtin_prefetch(next.base + next.offsets[y] + at);
       };

@@ -176,36 +176,46 @@ struct Transposes {
     }
   }
 
-  /// Transposes blocks of Y rows of X words, the largest that fit a matrix and a lane.
+  /// Transposes the block of Y rows of X words at (x, y) of each matrix. Where a Spilling block
+  /// exceeds the matrix, it reads and writes past the ends of the rows.
+  template <class Word, int X, int Y, bool Spilling>
+  static void transposeEach(SourceRows from, DestinationRows to, const Matrices& matrices, Count x,
+                            Count y) {
+    const auto [x_count, y_count, count, from_step, to_step] = matrices;
+    constexpr Count size = sizeof(Word);
+    constexpr int n = 16 / size;
+    Count rows[Y];
+    Count columns[X];
+    AETHER_UNROLL
+    for (int r = 0; r < Y; ++r) rows[r] = from.offsets[Spilling && r >= y_count ? 0 : y + r];
+    AETHER_UNROLL
+    for (int c = 0; c < X; ++c) columns[c] = to.offsets[Spilling && c >= x_count ? 0 : x + c];
+    const std::byte* in = from.base + x * size;
+    std::byte* out = to.base + y * size;
+    for (Count left = count; left > 0; --left, in += from_step, out += to_step) {
+      Lane v[Y];
+      AETHER_UNROLL
+      for (int r = 0; r < Y; ++r) v[r] = loadPiece<X * size>(in + rows[r]);
+      transposeWithinLanes<Word, 1, Y>(v);
+      AETHER_UNROLL
+      for (int c = 0; c < X; ++c) {
+        if (!Spilling || c <= X / 2 || c < x_count)
+          storePiece<Y * size>(out + columns[c], v[c * Y / n], c % (n / Y));
+      }
+    }
+  }
+
+  /// In the largest blocks that fit a matrix and a lane. The last ones overlap.
   template <class Word, int X = 16 / sizeof(Word), int Y = X>
   static void transposeNarrow(SourceRows from, DestinationRows to, const Matrices& matrices) {
     const auto [x_count, y_count, count, from_step, to_step] = matrices;
     if constexpr (X > 1 && Y > 1) {
       if (x_count < X) return transposeNarrow<Word, X / 2, Y>(from, to, matrices);
       if (y_count < Y) return transposeNarrow<Word, X, Y / 2>(from, to, matrices);
-      constexpr Count size = sizeof(Word);
-      constexpr int n = 16 / size;
-      for (Count strip = 0; strip < y_count; strip += Y) {
-        const Count y = strip + Y <= y_count ? strip : y_count - Y;
-        for (Count block = 0; block < x_count; block += X) {
-          const Count x = block + X <= x_count ? block : x_count - X;
-          Count rows[Y];
-          Count columns[X];
-          AETHER_UNROLL
-          for (int r = 0; r < Y; ++r) rows[r] = from.offsets[y + r];
-          AETHER_UNROLL
-          for (int c = 0; c < X; ++c) columns[c] = to.offsets[x + c];
-          const std::byte* in = from.base + x * size;
-          std::byte* out = to.base + y * size;
-          for (Count left = count; left > 0; --left, in += from_step, out += to_step) {
-            Lane v[Y];
-            AETHER_UNROLL
-            for (int r = 0; r < Y; ++r) v[r] = loadPiece<X * size>(in + rows[r]);
-            transposeWithinLanes<Word, 1, Y>(v);
-            AETHER_UNROLL
-            for (int c = 0; c < X; ++c)
-              storePiece<Y * size>(out + columns[c], v[c * Y / n], c % (n / Y));
-          }
+      for (Count y = 0; y < y_count; y += Y) {
+        for (Count x = 0; x < x_count; x += X) {
+          transposeEach<Word, X, Y, false>(from, to, matrices, x + X <= x_count ? x : x_count - X,
+                                           y + Y <= y_count ? y : y_count - Y);
         }
       }
     } else {
@@ -217,9 +227,38 @@ struct Transposes {
     }
   }
 
+  /// In the smallest block that holds a matrix, whose sides are from 3 to a lane.
+  template <class Word, int X = 16 / sizeof(Word), int Y = X>
+  static void transposeSpilling(SourceRows from, DestinationRows to, const Matrices& matrices) {
+    if constexpr (X > 2 && Y > 2) {
+      if (matrices.xCount <= X / 2) return transposeSpilling<Word, X / 2, Y>(from, to, matrices);
+      if (matrices.yCount <= Y / 2) return transposeSpilling<Word, X, Y / 2>(from, to, matrices);
+      transposeEach<Word, X, Y, true>(from, to, matrices, 0, 0);
+    }
+  }
+
+  /// Whether, in all matrices but the last, what follows a source row lies within the source, and
+  /// what follows a destination row is written later.
+  static bool maySpill(DestinationRows to, const Matrices& matrices, Count size) {
+    const auto [x_count, y_count, count, from_step, to_step] = matrices;
+    const Count row_bytes = y_count * size;
+    if (count < 2 || x_count < 3 || y_count < 3 || x_count * size > 16 || row_bytes > 16 ||
+        from_step < x_count * size)
+      return false;
+    bool dense = to_step == x_count * row_bytes;
+    for (Count x = 1; x < x_count; ++x) dense &= to.offsets[x] == to.offsets[x - 1] + row_bytes;
+    return dense || to_step == row_bytes;
+  }
+
   template <class Word>
   static void transpose(SourceRows from, DestinationRows to, const Matrices& matrices) {
     const auto [x_count, y_count, count, from_step, to_step] = matrices;
+    if (maySpill(to, matrices, sizeof(Word))) {
+      transposeSpilling<Word>(from, to, {x_count, y_count, count - 1, from_step, to_step});
+      from.base += (count - 1) * from_step;
+      to.base += (count - 1) * to_step;
+      return transposeNarrow<Word>(from, to, {x_count, y_count, 1, 0, 0});
+    }
     if (x_count * sizeof(Word) < 16 || y_count * sizeof(Word) < sizeof(Vector))
       return transposeNarrow<Word>(from, to, matrices);
     for (Count k = 0; k < count; ++k, from.base += from_step, to.base += to_step) {

@@ -136,8 +136,9 @@ void check_random_copies(CopyTuning tuning, int trials) {
     tuning.streaming = random.oneIn(2);
     tuning.bytesPerThread = random.oneIn(2) ? 64 : 1 << 20;
     tuning.stagingBytes = random.integer(300, 20000);
-    tuning.tiling = {random.integer(1, 4), 256 << random.integer(0, 4), random.oneIn(2),
-                     random.oneIn(2), random.oneIn(2)};
+    tuning.tiling = {random.integer(1, 4), 256 << random.integer(0, 4),
+                     random.oneIn(2),      random.oneIn(2),
+                     random.oneIn(2),      random.oneIn(2)};
     const Side in = random_side(random, shape, true);
     const Side out = random_side(random, shape, false);
     checks.at(trial % checks.size())(random, shape, in, out, tuning,
@@ -181,14 +182,23 @@ void check_short_runs(CopyTuning tuning) {
   }
 }
 
-/// Many matrices, each transposed, of sides up to two registers.
+/// Many matrices, each transposed: one after the other, or with their rows side by side.
 void check_small_matrices(CopyTuning tuning) {
   test::Random random(9);
-  for (int trial = 0; trial < 120; ++trial) {
-    const index_t x = random.integer(2, 33), y = random.integer(2, 33), n = random.integer(2, 60);
+  for (int trial = 0; trial < 400; ++trial) {
+    const index_t longest = trial % 5 == 0 ? 33 : 17 >> trial % 4;
+    const index_t x = random.integer(2, longest), y = random.integer(2, longest);
+    const index_t n = random.integer(2, 40), gap = random.oneIn(4) ? 1 : 0;
+    const auto side = [&](index_t along, index_t rows, bool swapped) {
+      const bool whole = random.oneIn(2);
+      const index_t row = whole ? along : along * n, step = whole ? along * rows + gap : along;
+      return Side{{swapped ? row : 1, swapped ? 1 : row, step},
+                  0,
+                  (n - 1) * step + (rows - 1) * row + along};
+    };
+    const Side in = side(x, y, false), out = side(y, x, true);
     tuning.streaming = random.oneIn(2);
-    checks.at(trial % 4)(random, {x, y, n, 1, 1, 1}, {{1, x, x * y}, 0, x * y * n},
-                         {{y, 1, x * y}, 0, x * y * n}, tuning, {});
+    checks.at(trial % 4)(random, {x, y, n, 1, 1, 1}, in, out, tuning, {});
   }
 }
 
@@ -203,7 +213,7 @@ void check_host_kernels(CopyTuning tuning) {
   check_transpositions(tuning);
   check_short_runs(tuning);
   check_small_matrices(tuning);
-  tuning.tiling = {.lines = 1, .wholeRegisters = true, .fetchesEarly = true};
+  tuning.tiling = {.lines = 1, .wholeRegisters = false, .fetchesEarly = true};
   check_transpositions(tuning);
 }
 

@@ -50,9 +50,11 @@ struct Tiling {
   /// Whether the matrices follow each other as in the source, or else as in the destination.
   bool sourceOrder = true;
   /// Whether rows are loaded as whole registers, or else 16 bytes at a time.
-  bool wholeRegisters = false;
+  bool wholeRegisters = true;
   /// Whether the next strip is fetched among the loads alone, or else among the stores too.
   bool fetchesEarly = false;
+  /// Whether the next few columns are also fetched into the first cache level.
+  bool fetchesColumns = true;
 };
 
 /// Makes the calling thread's next transpositions time the tilings anew.
