@@ -23,7 +23,7 @@ struct Transposes {
     if constexpr (Size == 16) {
       return piece;
     } else {
-      return (Lane) typename Bytes<1, Unsigned<Size>>::type{piece};
+      return (Lane) typename Bytes<1, Unsigned<Size>>::type{piece, 0};
     }
   }
 
