@@ -16,8 +16,11 @@ TEST(Quaternions, FollowHamiltonsRules) {
   // A quarter turn about z takes x to y.
   EXPECT_TRUE(all(quaternion_rotate(Item<int, 4>{3, 0, 0, 3}, Item<int, 3>{1, 0, 0}) ==
                   Item<double, 3>{0, 1, 0}));
-  for (const double size : {0x1p-900, 0x1p900})
+  for (const double size : {0x1p-900, 0x1p900}) {
     EXPECT_EQ(rotation_matrix(Quaternion{size, 0, 0, size})(1, 0), 1);
+    EXPECT_EQ(quaternion_inverse(Quaternion{size, 0, 0, size})(3), -0.5 / size);
+  }
+  EXPECT_TRUE(all(isnan(quaternion_inverse(Quaternion()))));
   EXPECT_TRUE(all(quaternion_of(rotation_matrix(j)) == j));
   EXPECT_TRUE(all(isnan(quaternion_rotate(Quaternion(), Item<double, 3>{1, 0, 0}))));
 }

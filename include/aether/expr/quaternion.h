@@ -77,10 +77,12 @@ struct QuaternionConjugate : OnQuaternions<QuaternionConjugate, extents<4>, exte
 
 struct QuaternionInverse : OnQuaternions<QuaternionInverse, extents<4>, extents<4>> {
   template <class V>
-  AETHER_INLINE static Item<V, 4> of(const Item<V, 4>& q) {
-    V length = Norm{}(q);
-    return map_components([length](const V& x) { return x / length / length; },
-                          QuaternionConjugate::of(q));
+  AETHER_INLINE static Item<V, 4> of(const Item<V, 4>& given) {
+    auto exponent = largest_exponent(given);
+    auto scaled = [exponent](const V& x) { return times_power_of_two(x, -exponent); };
+    auto q = map_components(scaled, QuaternionConjugate::of(given));
+    V square = SquaredNorm{}(q);
+    return map_components([scaled, square](const V& x) { return scaled(x / square); }, q);
   }
 };
 
