@@ -39,8 +39,8 @@ TEST(Race, CopiesEveryElementAndThenRemembers) {
   for (const std::array<index_t, 3> shape :
        {std::array<index_t, 3>{800, 24, 131}, {129, 26, 801}}) {
     aether::detail::forget_races();
-    std::vector<int> counts;
-    for (int call = 0; call < 4; ++call) counts.push_back(reverse_axes(shape));
+    std::array<int, 4> counts{};
+    for (int& count : counts) count = reverse_axes(shape);
     EXPECT_GT(counts.front(), 5);
     EXPECT_EQ(counts.back(), 1);
   }
