@@ -70,7 +70,7 @@ struct LiveLanes {
   AETHER_INLINE static int inUse([[maybe_unused]] const Indices& indices) {
     if constexpr (Indices::width > 1) {
       if (indices.live <= Indices::width) return static_cast<int>(indices.live);
-      if (short_group.width == Indices::width) return short_group.count;
+      KOKKOS_IF_ON_HOST((if (short_group.width == Indices::width) return short_group.count;))
     }
     return Indices::width;
   }
