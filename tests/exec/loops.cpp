@@ -314,4 +314,26 @@ TEST(ParallelFor, TakesAFunctorAnywhere) {
   EXPECT_EQ(counts.hostView(aether::read)(2), 2);
 }
 
+/// Adds, and reads its second value again after it has written the first.
+struct RereadingSum : Kokkos::Sum<index_t, Kokkos::HostSpace> {
+  using reducer = RereadingSum;
+  using Kokkos::Sum<index_t, Kokkos::HostSpace>::Sum;
+
+  KOKKOS_FUNCTION void join(index_t& total, const index_t& other) const {
+    const volatile index_t& term = other;
+    total += 2 * term;
+    total -= term;
+  }
+};
+
+struct AddsItsIndex {
+  KOKKOS_FUNCTION void operator()(index_t i, index_t& total) const { total += i; }
+};
+
+TEST(ParallelReduce, KeepsTheSecondValueOfAJoinUnchanged) {
+  index_t total = 0;
+  aether::parallel_reduce("rereading", 20011, AddsItsIndex{}, RereadingSum(total));
+  EXPECT_EQ(total, 20011 * 20010 / 2);
+}
+
 }  // namespace loop_tests

@@ -62,6 +62,15 @@ void device_for(const std::string& label, const Policy& policy, const Kernel& ke
 /// Kokkos keeps 34 values of a reduction in shared memory, of which every GPU has 32 KiB to spare.
 inline constexpr std::size_t largest_reduced_value = result_slot_bytes;
 
+/// How a kernel's `join` must hold its second value. Kokkos's SYCL joins all neighbours at once, so
+/// there that value changes as soon as the first is written.
+template <class Value>
+#ifdef KOKKOS_ENABLE_SYCL
+using Joined = const Value;
+#else
+using Joined = const Value&;
+#endif
+
 /// Waits for the Value that the kernel of `launch(view)` leaves in that view.
 template <class Value, class Launch>
 Value launch_for_result(const std::string& label, const DeviceExecutionSpace& space,

@@ -22,7 +22,8 @@ struct ReducingKernel {
   }
   AETHER_INLINE void init(value_type& total) const { total = identity_of(reducer); }
   AETHER_INLINE void join(value_type& total, const value_type& other) const {
-    reducer.join(total, other);
+    Joined<value_type> held = other;
+    reducer.join(total, held);
   }
   AETHER_INLINE void final([[maybe_unused]] value_type& total) const {
     if constexpr (requires { reducer.final(total); }) reducer.final(total);

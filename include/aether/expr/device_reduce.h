@@ -37,7 +37,8 @@ struct DeviceReduce {
 
   AETHER_INLINE void init(value_type& value) const { Reducer::init(value.total); }
   AETHER_INLINE void join(value_type& value, const value_type& other) const {
-    Reducer::join(value.total, other.total);
+    Joined<Totals> held = other.total;
+    Reducer::join(value.total, held);
   }
   AETHER_INLINE void operator()(index_t flat, value_type& value) const {
     const auto place = sweep.at(flat);
